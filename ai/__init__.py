@@ -1,0 +1,1 @@
+"""Agents, compiled kernels, training and the arena. Internal: programs import `pentacade`."""

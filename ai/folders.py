@@ -1,0 +1,24 @@
+"""Where the arcade keeps things on the user's machine."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    """Games, scores and saved weights, unless `--data` names another folder."""
+    return Path(os.environ.get("PENTACADE_DATA") or platformdirs.user_data_dir("pentacade", False))
+
+
+def cache_folder() -> Path:
+    """Compiled kernels and unpacked weights. Anything here can be deleted and is made again."""
+    return Path(os.environ.get("PENTACADE_CACHE") or platformdirs.user_cache_dir("pentacade", False))
+
+
+def kernel_folder() -> Path:
+    return cache_folder() / "kernels"
+
+
+def saved_weights_folder(data: Path, game: str, agent: str) -> Path:
+    return data / "weights" / game / agent

@@ -1,0 +1,1 @@
+"""What every game's compiled kernels share. Importing anything here imports Numba."""

@@ -1,0 +1,103 @@
+"""Typed, bounded parameters, from which forms, validation and docs are generated."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from inspect import get_annotations
+from typing import Any, ClassVar, Literal, TypeVar, cast
+
+from pydantic import Field, create_model
+
+from games.errors import Model, validated
+
+T = TypeVar("T", bool, int, float, str)
+
+_TYPES: dict[str, type] = {"bool": bool, "int": int, "float": float, "str": str}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    kind: type
+    default: Any
+    low: float | None
+    high: float | None
+    choices: tuple[str, ...] | None
+    help: str
+
+    def describe(self) -> dict[str, Any]:
+        optional = {"low": self.low, "high": self.high, "choices": self.choices and list(self.choices)}
+        given = {key: value for key, value in optional.items() if value is not None}
+        return {"type": self.kind.__name__, "default": self.default, "help": self.help, **given}
+
+
+def param(
+    default: T,
+    *,
+    low: float | None = None,
+    high: float | None = None,
+    choices: Sequence[str] | None = None,
+    help: str = "",
+) -> T:
+    """Declares a parameter. On an instance, the attribute holds the chosen value."""
+    if type(default) not in _TYPES.values():
+        raise TypeError(f"a parameter's default must be a bool, int, float or str, not {default!r}")
+    return cast(T, Parameter(type(default), default, low, high, tuple(choices) if choices else None, help))
+
+
+class Tunable:
+    """A class whose `param` attributes are set, and checked, by keyword."""
+
+    _parameters: ClassVar[Mapping[str, Parameter]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        parameters: dict[str, Parameter] = {}
+        for base in reversed(cls.__bases__):
+            parameters.update(getattr(base, "_parameters", {}))
+        annotations = get_annotations(cls)
+        for name, value in list(vars(cls).items()):
+            if isinstance(value, Parameter):
+                # `weight: float = param(1)` is a float, whatever the default looks like.
+                annotation = annotations.get(name)
+                kind = _TYPES.get(getattr(annotation, "__name__", str(annotation)), value.kind)
+                parameters[name] = replace(value, kind=kind, default=kind(value.default))
+                setattr(cls, name, parameters[name].default)
+            elif name in parameters:
+                parameters[name] = replace(parameters[name], default=value)
+        cls._parameters = parameters
+
+    def __init__(self, **values: Any) -> None:
+        vars(self).update(checked_values(type(self), values))
+
+
+def parameters_of(tunable: type[Tunable]) -> Mapping[str, Parameter]:
+    return tunable._parameters
+
+
+def describe_parameters(tunable: type[Tunable]) -> list[dict[str, Any]]:
+    return [{"name": name, **parameter.describe()} for name, parameter in parameters_of(tunable).items()]
+
+
+def values_of(tunable: Tunable) -> dict[str, Any]:
+    return {name: getattr(tunable, name) for name in parameters_of(type(tunable))}
+
+
+def checked_values(
+    tunable: type[Tunable], values: Mapping[str, Any], what: str = "parameters"
+) -> dict[str, Any]:
+    """The given values in their declared types; text is converted. Raises InputError."""
+    if not values:
+        return {}
+    return validated(_model(tunable), values, what).model_dump(exclude_unset=True)
+
+
+@cache
+def _model(tunable: type[Tunable]) -> type[Model]:
+    fields: dict[str, Any] = {
+        name: (
+            Literal[parameter.choices] if parameter.choices else parameter.kind,
+            Field(parameter.default, ge=parameter.low, le=parameter.high),
+        )
+        for name, parameter in parameters_of(tunable).items()
+    }
+    return create_model(tunable.__name__, __base__=Model, **fields)

@@ -1,0 +1,63 @@
+"""Asks an agent for its moves: the one place that builds a turn and checks the answer."""
+
+import hashlib
+from dataclasses import replace
+from random import Random
+from time import perf_counter
+from typing import Any
+
+from ai.agent import Agent, Decision, Turn
+from ai.insight import Insight
+from games.match import Match, opening
+from games.rules import AnyRules
+
+
+def agent_seed(game_seed: int, seat: int = 0) -> int:
+    """The seed of a seat's own stream. The hash keeps the game's seed from the agent."""
+    digest = hashlib.sha256(f"agent {seat} {game_seed}".encode()).digest()
+    return int.from_bytes(digest[:6], "big")
+
+
+class Player:
+    """A prepared agent in a seat, with its own random stream."""
+
+    def __init__(self, rules: AnyRules, agent: Agent, seed: int) -> None:
+        self.rules = rules
+        self.agent = agent
+        self.rng = Random(seed)
+        self.seconds_thinking = 0.0
+        agent.prepare()
+
+    def move(self, state: Any, explain: bool = False) -> Decision:
+        """A decision whose action is legal, with insight only if asked. Raises IllegalAction."""
+        turn = Turn(state, self.rules.actions(state), self.rules, self.rng, explain)
+        began = perf_counter()
+        answer = self.agent.decide(turn)
+        seconds = perf_counter() - began
+        self.seconds_thinking += seconds
+
+        decision = answer if isinstance(answer, Decision) else Decision(answer)
+        action = self.rules.legal_action(state, decision.action)
+        if not explain:
+            return Decision(action)
+        insight = decision.insight or Insight()
+        return Decision(action, replace(insight, work={"ms": seconds * 1000, **(insight.work or {})}))
+
+
+def is_stalled(rules: AnyRules, state: Any) -> bool:
+    limit = rules.idle_limit(state)
+    return limit is not None and state.idle_moves >= limit
+
+
+def play_match(
+    rules: AnyRules, *agents: Agent, seed: int, start: Any = None, max_moves: int | None = None
+) -> Match[Any, Any]:
+    """Plays trusted agents, one for each seat, in this process, until the game ends or stalls."""
+    match = Match(rules, opening(rules, seed) if start is None else start, seed)
+    players = [Player(rules, agent, agent_seed(seed, seat)) for seat, agent in enumerate(agents)]
+    while rules.outcome(match.state) is None and not is_stalled(rules, match.state):
+        if len(match.actions) == max_moves:
+            break
+        player = players[rules.mover(match.state)]
+        match.play(player.move(match.state).action, type(player.agent).__name__)
+    return match

@@ -1,0 +1,44 @@
+"""What the rest of the arcade knows about a game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from games.driver import Driver
+from games.rules import AnyRules
+
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Race:
+    """How a single-player game is raced."""
+
+    agents: tuple[str, ...]
+    moves: int
+    """The move budget, which lasts a minute or two at `moves_per_second`."""
+    moves_per_second: float
+    boards: Mapping[str, Settings] = field(default_factory=lambda: {"Standard": {}})
+    """Named settings on offer; the first is the default."""
+
+
+@dataclass(frozen=True)
+class Game:
+    rules: AnyRules
+    title: str
+    blurb: str
+    """One line for the lobby."""
+    driver: type[Driver[Any, Any]] = Driver
+    cabinet: str | None = None
+    """The game whose cabinet this one shares, if it has none of its own."""
+    page_settings: Settings = field(default_factory=dict)
+    """Where the page opens on other settings than the rules' defaults."""
+    lobby_settings: Settings = field(default_factory=dict)
+    """Further settings for the lobby's live game."""
+    opponent: str | None = None
+    """The agent that a person faces at first, in a two-player game."""
+    race: Race | None = None
+
+    @property
+    def name(self) -> str:
+        return self.rules.name

@@ -1,0 +1,139 @@
+"""The protocol that every game's rules follow."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from pydantic import Field
+
+from games.chance import Random
+from games.errors import IllegalAction, InputError, Model, quoted
+
+Outcome = Literal["win", "loss", "draw"]
+Position = dict[str, Any]
+
+MAX_COUNT = 10**12
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
+
+
+class State(Protocol):
+    """An immutable, hashable value whose attributes are its position's fields. It hides nothing."""
+
+    @property
+    def moves(self) -> int: ...
+
+    @property
+    def idle_moves(self) -> int:
+        """Moves since the last progress."""
+
+    @property
+    def draws(self) -> int:
+        """Chance events so far. A step that calls its generator must raise this."""
+
+
+class PositionModel(Model):
+    """The fields that every position has."""
+
+    moves: Count = 0
+    idle_moves: Count = 0
+    draws: Count = 0
+
+
+S = TypeVar("S", bound=State)
+A = TypeVar("A")
+
+
+class Rules(ABC, Generic[S, A]):
+    """One game's rules. The abstract methods are public; the rest serve rooms and the arena."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    """Raised when a stored match would play differently."""
+    seats: ClassVar[tuple[str, ...]] = ("player",)
+    """In a two-player game, the outcome is that of the first seat."""
+    settings_model: ClassVar[type[Model]] = Model
+    """Takes numbers as text too, since settings also come from a command line or a URL."""
+    file_setting: ClassVar[str | None] = None
+    """The setting for which a user may bring a file, which `start_from_file` reads."""
+
+    @abstractmethod
+    def start(self, rng: Random, **settings: Any) -> S: ...
+
+    @abstractmethod
+    def actions(self, state: S) -> Sequence[A]:
+        """The legal actions in a fixed order; none exactly when the game is over."""
+
+    @abstractmethod
+    def step(self, state: S, action: A, rng: Random) -> S:
+        """The state after `action`. Raises IllegalAction."""
+
+    @abstractmethod
+    def successors(self, state: S, action: A) -> Sequence[tuple[float, S]]:
+        """Every state that `step` can give, with its probability."""
+
+    @abstractmethod
+    def outcome(self, state: S) -> Outcome | None: ...
+
+    @abstractmethod
+    def position(self, state: S) -> Position:
+        """The state as JSON values, without loss."""
+
+    @abstractmethod
+    def parse(self, position: object) -> S:
+        """The state of any well-formed position, reachable or not. Raises InputError."""
+
+    def start_from_file(self, data: bytes, rng: Random, **settings: Any) -> S:
+        raise InputError(f"{self.name} has no setting that a file can give")
+
+    def mover(self, state: S) -> int:
+        """The index of the seat whose turn it is."""
+        return 0
+
+    def score(self, state: S) -> int:
+        return int(getattr(state, "score", 0))
+
+    def stats(self, state: S) -> dict[str, int]:
+        """The game's own figures, shown beside the score and averaged by the arena."""
+        return {}
+
+    def settings(self, state: S) -> dict[str, Any]:
+        """The settings that can be read back from a state."""
+        return {}
+
+    def idle_limit(self, state: S) -> int | None:
+        """The `idle_moves` at which an agent counts as going nowhere, if the game lets it."""
+        return None
+
+    def effects(self, before: S, action: A, after: S) -> dict[str, Any]:
+        """What a renderer needs to animate this move, so that it holds no rules of its own."""
+        return {}
+
+    def action_to_json(self, action: A) -> Any:
+        return action
+
+    def legal_action(self, state: S, action: object) -> A:
+        """The legal action that an outside value, as JSON or as itself, stands for. Raises IllegalAction."""
+        actions = self.actions(state)
+        # True equals 1 and 4.0 equals 4, but neither is a cell.
+        if not isinstance(action, bool | float):
+            for legal in actions:
+                if legal == action:
+                    return legal
+        raise self.refusal(state, action)
+
+    def refusal(self, state: S, action: object) -> IllegalAction:
+        actions = self.actions(state)
+        if not actions:
+            return IllegalAction(f"action {quoted(action)} is not legal: the game is over")
+        choices = quoted([self.action_to_json(legal) for legal in actions])
+        return IllegalAction(f"action {quoted(action)} is not legal here (legal: {choices})")
+
+    def winner(self, state: S) -> str | None:
+        """The winning seat's name in a two-player game."""
+        outcome = self.outcome(state)
+        if len(self.seats) == 1 or outcome in (None, "draw"):
+            return None
+        return self.seats[0 if outcome == "win" else 1]
+
+
+AnyRules = Rules[Any, Any]

@@ -1,0 +1,8 @@
+"""Pentacade's public Python names. The `games`, `ai` and `server` packages are internal."""
+
+from ai.agent import Agent, Decision
+from ai.insight import Candidate, Insight
+from ai.parameters import param
+from games.registry import rules
+
+__all__ = ["Agent", "Candidate", "Decision", "Insight", "param", "rules"]

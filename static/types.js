@@ -1,0 +1,144 @@
+// The contract between the page shell and a game's module. Types only.
+
+/** @typedef {[number, number]} Point Board coordinates: [row, col], or [x, y] in Tetris. Fractions allowed. */
+/** @typedef {"best" | "option" | "good" | "danger" | "muted"} Tone */
+
+/**
+ * @typedef {{kind: "cell", at: Point, tone?: Tone}
+ *   | {kind: "arrow", from: Point, to: Point, weight?: number, tone?: Tone}
+ *   | {kind: "path", points: Point[], tone?: Tone}
+ *   | {kind: "heat", cells: [number, number, number][], tone?: Tone}
+ *   | {kind: "label", at: Point, text: string, tone?: Tone}} Shape
+ */
+
+/**
+ * @typedef {object} TreeNode
+ * @property {any} [action]
+ * @property {string} [label]
+ * @property {number} [value]
+ * @property {number} [visits]
+ * @property {boolean} [pruned]
+ * @property {TreeNode[]} [children]
+ */
+
+/**
+ * @typedef {object} Insight
+ * @property {{action: any, value?: number, visits?: number, risk?: number}[]} [candidates]
+ * @property {string} [unit]
+ * @property {any[]} [plan]
+ * @property {string} [why]
+ * @property {Shape[]} [shapes]
+ * @property {TreeNode} [tree]
+ * @property {Record<string, number>} [features]
+ * @property {number[][]} [network]
+ * @property {{depth?: number, nodes?: number, ms?: number}} [work]
+ */
+
+/**
+ * One moment of a game, as a renderer needs it.
+ * @typedef {object} Scene
+ * @property {any} position
+ * @property {number} index Moves played. Animate a rise of exactly one; jump on any other change.
+ * @property {any} [action] The move that led here.
+ * @property {any} [effects] What the rules say that move did. Absent after a seek and in turbo.
+ * @property {any} [view] What the driver shows on top of the position, such as a falling piece.
+ * @property {any[]} [actions] The legal actions, in a game without keys.
+ * @property {number} pace Milliseconds until the next move is expected; 0 in turbo.
+ * @property {"win" | "loss" | "draw" | null} outcome
+ */
+
+/**
+ * @typedef {object} Theme
+ * @property {boolean} dark
+ * @property {string} background
+ * @property {string} panel
+ * @property {string} text
+ * @property {string} muted
+ * @property {string} person
+ * @property {string} ai
+ * @property {string} font The body typeface, as a CSS font family.
+ * @property {string} titleFont
+ */
+
+/**
+ * What a renderer draws on. The context is cleared, and scaled so that units are CSS pixels.
+ * @typedef {object} Surface
+ * @property {CanvasRenderingContext2D} context
+ * @property {number} width
+ * @property {number} height
+ * @property {number} pixelRatio
+ * @property {number} now Milliseconds, on the clock of `performance.now()`.
+ * @property {Theme} theme
+ * @property {boolean} reducedMotion
+ * @property {boolean} colourBlind
+ * @property {boolean} overlay Whether the AI's thinking is drawn.
+ * @property {any} pointed The action under the pointer or the keyboard focus, or null.
+ */
+
+/**
+ * A short synthesised note. Times are in seconds.
+ * @typedef {object} Note
+ * @property {number} pitch Hertz.
+ * @property {number} length
+ * @property {number} [glide] The pitch that it slides to.
+ * @property {number} [delay]
+ * @property {number} [volume] From 0 to 1.
+ * @property {OscillatorType | "noise"} [wave]
+ */
+
+/**
+ * @typedef {object} Renderer
+ * @property {(scene: Scene, now: number) => string[]} show Takes a scene, perhaps of the same index as the
+ *   last, and returns the names of the sounds that it calls for.
+ * @property {() => number} aspect Width over height of the last scene's picture.
+ * @property {(surface: Surface) => boolean} draw Returns true while something still moves.
+ * @property {(point: Point, width: number, height: number) => {x: number, y: number, size: number}} locate
+ *   The centre and the side of a cell, in a picture of that size.
+ */
+
+/**
+ * A cell that the shell covers with a real button, for pointers, keyboards and screen readers.
+ * @typedef {object} Target
+ * @property {any} action
+ * @property {Point} at
+ * @property {string} label What a screen reader says: where it is, what it holds, what playing it does.
+ */
+
+/**
+ * A handling preference, which the shell remembers and sends to the game's driver.
+ * @typedef {object} Preference
+ * @property {string} name
+ * @property {string} label
+ * @property {number} default
+ * @property {number} low
+ * @property {number} high
+ * @property {string} unit
+ */
+
+/**
+ * One of the driver's keys.
+ * @typedef {object} Control
+ * @property {string} key
+ * @property {string} label
+ * @property {string[]} codes Default physical keys, as `KeyboardEvent.code`. The person can remap them.
+ * @property {string} [glyph] The face of its touch button; no glyph, no button.
+ * @property {"left" | "right" | "pad"} [thumb] Where that button goes; "pad" is a cross of four directions.
+ */
+
+/**
+ * The default export of `static/<game>/index.js`.
+ * @typedef {object} GameModule
+ * @property {string} rule The game in two lines.
+ * @property {Control[]} controls Empty in a game played by `targets`.
+ * @property {boolean} [swipes] Whether a swipe on the board taps the key of its direction.
+ * @property {boolean} [repeats] Whether a held key repeats at the system's rate.
+ * @property {Preference[]} [preferences]
+ * @property {Record<string, Note[]>} sounds
+ * @property {() => Renderer} createRenderer
+ * @property {(action: any, position: any) => string} nameAction A short name, for the thinking panel.
+ * @property {(position: any) => Target[]} [targets] Every cell, playable or not.
+ * @property {(position: any) => string[][]} [readBoard] The board as a table, for screen readers.
+ * @property {(scene: Scene) => string} [announce] What the last move did, for screen readers.
+ */
+
+export {};
