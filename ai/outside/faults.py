@@ -1,0 +1,70 @@
+"""Tells an agent's author what went wrong, in their own code."""
+
+import re
+from pathlib import Path
+from traceback import FrameSummary, StackSummary, TracebackException
+
+from ai.outside.limits import MEMORY_LIMIT_BYTES
+from games.errors import InputError
+
+MAX_MESSAGE_LENGTH = 400
+MAX_TRACEBACK_LENGTH = 6000
+
+_ROOT = Path(__file__).parents[2]
+_OUR_FOLDERS = (_ROOT / "ai", _ROOT / "games")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def describe_fault(error: BaseException) -> tuple[str, str]:
+    """One line that names the fault, and a traceback without the arcade's own frames."""
+    report = TracebackException.from_exception(error)
+    _drop_our_frames(report)
+    frames = [frame for frame in report.stack if not frame.filename.startswith("<")]
+    if isinstance(error, InputError) and not frames:
+        return one_line(str(error)), ""
+
+    if isinstance(error, SyntaxError):
+        line = f"{type(error).__name__}: {error.msg}"
+        place = error.filename and (error.filename, error.lineno)
+    else:
+        line = _headline(error, report)
+        place = (frames[-1].filename, frames[-1].lineno) if frames else None
+    where = f" ({Path(place[0]).name}, line {place[1]})" if place else ""
+    return one_line(line) + printable(where), shortened("".join(report.format()), MAX_TRACEBACK_LENGTH)
+
+
+def one_line(text: str) -> str:
+    return " ".join(shortened(text, MAX_MESSAGE_LENGTH).split())
+
+
+def shortened(text: str, length: int) -> str:
+    """Printable text of about `length` characters at most, which keeps both of its ends."""
+    if len(text) > length:
+        text = f"{text[: length // 2]} [...] {text[-length // 2 :]}"
+    return printable(text)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal or fail to encode."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def _headline(error: BaseException, report: TracebackException) -> str:
+    if isinstance(error, SystemExit):
+        return f"the agent exited with {error.code!r}"
+    if isinstance(error, MemoryError):
+        return f"MemoryError: the agent ran out of memory; its limit is {MEMORY_LIMIT_BYTES // 2**20:,} MiB"
+    return f"{type(error).__name__}: {report}".removesuffix(": ")
+
+
+def _drop_our_frames(report: TracebackException) -> None:
+    pending = [report]
+    while pending:
+        link = pending.pop()
+        link.stack = StackSummary.from_list([frame for frame in link.stack if not _is_ours(frame)])
+        pending += [cause for cause in (link.__cause__, link.__context__) if cause]
+
+
+def _is_ours(frame: FrameSummary) -> bool:
+    path = Path(frame.filename)
+    return frame.filename.startswith("<frozen ") or any(map(path.is_relative_to, _OUR_FOLDERS))
