@@ -1,0 +1,1 @@
+"""The commands of `pentacade` other than `serve`. Each imports its heavy parts only when it runs."""

@@ -1,0 +1,1 @@
+"""The textbook searches, each written once for every game."""

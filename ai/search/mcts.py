@@ -1,0 +1,136 @@
+"""Monte Carlo tree search with UCB1 (Kocsis and Szepesvári, 2006)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from math import log, sqrt
+from typing import Any, ClassVar
+
+from ai.agent import Agent, Decision, Turn
+from ai.insight import Candidate, Insight, Tree
+from ai.parameters import param
+from ai.search.trace import BRANCHES_SHOWN
+
+RESULTS = {"win": 1.0, "loss": -1.0, "draw": 0.0, None: 0.0}
+
+
+@dataclass(slots=True)
+class Node:
+    """A sequence of moves rather than a state: chance is drawn afresh on every descent."""
+
+    visits: int = 0
+    total: float = 0.0
+    """The sum of the first seat's rewards."""
+    children: dict[Any, "Node"] = field(default_factory=dict)
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.visits
+
+    def most_visited(self) -> list[tuple[Any, "Node"]]:
+        return sorted(self.children.items(), key=lambda item: -item[1].visits)
+
+    def line(self) -> Iterator[Any]:
+        """The most travelled moves from here, for as long as they were tried more than once."""
+        for action, child in self.most_visited()[:1]:
+            if child.visits > 1:
+                yield action
+                yield from child.line()
+
+    def tree(self, sign: int, level: int = 0) -> Tree:
+        shown = self.most_visited()[: BRANCHES_SHOWN[level]] if level < len(BRANCHES_SHOWN) else []
+        children = [{"action": action, **child.tree(sign, level + 1)} for action, child in shown]
+        return {"value": sign * self.mean, "visits": self.visits, "children": children}
+
+    def size(self) -> int:
+        return 1 + sum(child.size() for child in self.children.values())
+
+
+class MctsAgent(Agent):
+    """Plain UCB1 with random playouts. A game may replace any step."""
+
+    unit: ClassVar[str] = "mean result"
+    playout_moves: ClassVar[int] = 200
+
+    simulations: int = param(500, low=1, high=20_000, help="Playouts for each move")
+    exploration: float = param(1.4, low=0, high=10, help="How much a seldom-tried move is favoured")
+
+    def decide(self, turn: Turn[Any, Any]) -> Decision:
+        root = Node()
+        depth = max(self._simulate(turn, root) for _ in range(self.simulations))
+        action = self.choose(turn, root)
+        if not turn.explain:
+            return Decision(action)
+
+        sign = _sign(turn, turn.state)
+        chosen = root.children.get(action, Node())
+        insight = Insight(
+            candidates=[
+                Candidate(tried, sign * node.mean, node.visits) for tried, node in root.children.items()
+            ],
+            unit=self.unit,
+            plan=[action, *chosen.line()],
+            why=f"{chosen.visits:,} of {root.visits:,} playouts went through this move.",
+            tree=root.tree(sign),
+            work={"depth": depth, "nodes": root.size()},
+        )
+        return Decision(action, self.illustrate(turn, action, insight))
+
+    def advance(self, turn: Turn[Any, Any], state: Any, action: Any) -> Any:
+        """One step inside the tree."""
+        return turn.rules.step(state, action, turn.rng)
+
+    def playout(self, turn: Turn[Any, Any], state: Any) -> float:
+        """The first seat's reward after playing on at random."""
+        for _ in range(self.playout_moves):
+            actions = turn.rules.actions(state)
+            if not actions:
+                break
+            state = turn.rules.step(state, actions[int(turn.rng.random() * len(actions))], turn.rng)
+        return self.reward(turn, state)
+
+    def reward(self, turn: Turn[Any, Any], state: Any) -> float:
+        return RESULTS[turn.rules.outcome(state)]
+
+    def choose(self, turn: Turn[Any, Any], root: Node) -> Any:
+        """The most visited move, whose value is the one least likely to be a fluke."""
+        sign = _sign(turn, turn.state)
+        return max(root.children.items(), key=lambda item: (item[1].visits, sign * item[1].mean))[0]
+
+    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+        """Adds the game's own shapes and words."""
+        return insight
+
+    def _simulate(self, turn: Turn[Any, Any], root: Node) -> int:
+        """Selects, expands, plays out and backs up. Returns how deep the descent went."""
+        node, state, path = root, turn.state, [root]
+        while actions := turn.rules.actions(state):
+            untried = [action for action in actions if action not in node.children]
+            if untried:
+                action = turn.rng.choice(untried)
+                node.children[action] = Node()
+            else:
+                action = self._most_promising(node, actions, _sign(turn, state))
+            node, state = node.children[action], self.advance(turn, state, action)
+            path.append(node)
+            if untried:
+                break
+
+        reward = self.playout(turn, state)
+        for visited in path:
+            visited.visits += 1
+            visited.total += reward
+        return len(path) - 1
+
+    def _most_promising(self, node: Node, actions: Any, sign: int) -> Any:
+        log_visits = log(node.visits)
+
+        def upper_bound(action: Any) -> float:
+            child = node.children[action]
+            return sign * child.mean + self.exploration * sqrt(log_visits / child.visits)
+
+        return max(actions, key=upper_bound)
+
+
+def _sign(turn: Turn[Any, Any], state: Any) -> int:
+    """Turns the first seat's values into the mover's."""
+    return 1 if turn.rules.mover(state) == 0 else -1

@@ -1,0 +1,104 @@
+"""Runs training in a terminal: progress, checkpoints, and a Ctrl-C that keeps what was learnt."""
+
+import signal
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from time import monotonic
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from ai.training.run import Run
+from ai.training.weights import Header, Weights
+from games.errors import InputError
+
+CHECKPOINT_SECONDS = 20
+MAX_CHECKPOINT_SHARE = 0.02
+"""A large network takes a while to write, and so is written less often."""
+LOG_SECONDS = 10
+
+
+def train_in_terminal(
+    header: Header, resumed: Weights | None, out: Path, steps: int | None, seconds: float | None
+) -> None:
+    console = Console(highlight=False, markup=False, soft_wrap=True)
+    with _writing(out):  # Better to learn that now than after hours.
+        out.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out.parent).close()
+    console.print(f"Preparing {header.game} {header.agent}...")
+    with _stop_on_signal() as stop:
+        run = Run(header, resumed)
+        if steps is None and seconds is None:
+            steps = run.trainer.default_steps
+        _train(run, out, steps, seconds, stop, console)
+        if stop.is_set() and run.steps == header.steps:
+            console.print("Stopped before anything was learnt; nothing is written.")
+            return
+        with _writing(out):
+            run.save_checkpoint(out)
+            run.save(out)
+    ending = "Stopped" if stop.is_set() else "Done"
+    console.print(
+        f"{ending} after {run.steps:,} {run.trainer.step_unit} in {run.seconds:,.1f} s. Wrote {out}"
+    )
+    console.print(f"Try it: pentacade bench {header.game} --agent {header.agent}:weights={out}")
+
+
+def _train(
+    run: Run, out: Path, steps: int | None, seconds: float | None, stop: Event, console: Console
+) -> None:
+    first_step, first_second = run.steps, run.seconds
+    next_checkpoint, next_log = monotonic() + CHECKPOINT_SECONDS, monotonic() + 1
+    score = ""
+    columns = (BarColumn(), TaskProgressColumn(), TimeRemainingColumn(), TextColumn("{task.description}"))
+    with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+        done = 0.0
+        while done < 1 and not stop.is_set():
+            progress = run.advance(steps and first_step + steps - run.steps)
+            made, spent = run.steps - first_step, run.seconds - first_second
+            done = made / steps if steps else spent / (seconds or 1)
+            if progress.score is not None:
+                score = f", {progress.score:,.1f} {run.trainer.score_unit}"
+            line = f"{run.steps:,} {run.trainer.step_unit} ({made / max(spent, 1e-9):,.0f} a second){score}"
+            bar.update(task, completed=done, description=line)
+            if not console.is_terminal and (monotonic() >= next_log or done >= 1):
+                console.print(f"{min(done, 1):4.0%} {line}")
+                next_log = monotonic() + LOG_SECONDS
+            if monotonic() >= next_checkpoint and done < 1:
+                began = monotonic()
+                with _writing(out):
+                    run.save_checkpoint(out)
+                next_checkpoint = monotonic() + max(
+                    CHECKPOINT_SECONDS, (monotonic() - began) / MAX_CHECKPOINT_SHARE
+                )
+
+
+@contextmanager
+def _stop_on_signal() -> Iterator[Event]:
+    """The first Ctrl-C asks the run to stop between slices; a second one is left to act as usual."""
+    stop = Event()
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def request_stop(number: int, _frame: object) -> None:
+        stop.set()
+        signal.signal(number, usual[signal.Signals(number)])
+
+    for number in usual:
+        signal.signal(number, request_stop)
+    try:
+        yield stop
+    finally:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
