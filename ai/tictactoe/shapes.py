@@ -1,0 +1,41 @@
+"""Thinking drawn on a board of marks. Each function is told where on the grid an action lies."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from ai.insight import Shape
+from ai.tictactoe.verdict import Verdict
+from games.grid import Cell
+
+Locator = Callable[[int], Cell]
+
+_LINE_SHOWN = 6
+
+
+def locate(action: int) -> Cell:
+    return divmod(action, 3)
+
+
+def heat(weights: Mapping[int, float], at: Locator) -> Shape:
+    """From the least of the weights, which is cold, to the greatest."""
+    low, high = min(weights.values()), max(weights.values())
+    cells = [
+        [*at(action), (weight - low) / (high - low) if high > low else 0.5]
+        for action, weight in weights.items()
+    ]
+    return {"kind": "heat", "cells": cells, "tone": "good"}
+
+
+def numbered_line(plan: Sequence[int], at: Locator) -> list[Shape]:
+    """The chosen cell, and the line expected after it, with the mover's own marks standing out."""
+    labels: list[Shape] = [
+        {"kind": "label", "at": at(action), "text": str(number), "tone": "best" if number % 2 else "option"}
+        for number, action in enumerate(plan[:_LINE_SHOWN], start=1)
+    ]
+    return [{"kind": "cell", "at": at(plan[0])}, *labels]
+
+
+def verdict_labels(judged: Mapping[int, Verdict], at: Locator) -> list[Shape]:
+    return [
+        {"kind": "label", "at": at(action), "text": verdict.label, "tone": verdict.tone}
+        for action, verdict in judged.items()
+    ]
