@@ -1,0 +1,58 @@
+// Numbers and names as people read them.
+
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const FINE = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/**
+ * Whole from 100 up, and three digits below: "182,400", "0.52".
+ * @param {number} value
+ */
+export function formatNumber(value) {
+  const size = Math.abs(value);
+  if (size >= 1e9) return value.toExponential(1);
+  if (size < 1e-4) return "0";
+  return (size >= 100 ? WHOLE : FINE).format(value).replace("-", "−");
+}
+
+/**
+ * "41.2K".
+ * @param {number} value
+ */
+export function formatCompact(value) {
+  return COMPACT.format(value);
+}
+
+/** @param {string} isoTime */
+export function formatMoment(isoTime) {
+  return MOMENT.format(new Date(isoTime));
+}
+
+/**
+ * "1 move", "1,200 moves".
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${WHOLE.format(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * "ghost_policy" becomes "Ghost policy".
+ * @param {string} name
+ */
+export function labelOf(name) {
+  return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
+
+/**
+ * "Width 20 · Height 20".
+ * @param {Record<string, unknown>} settings
+ */
+export function describeSettings(settings) {
+  return Object.entries(settings)
+    .filter(([, value]) => value != null)
+    .map(([name, value]) => `${labelOf(name)} ${value}`)
+    .join(" · ");
+}

@@ -1,0 +1,38 @@
+/** @import { GameInfo } from "./protocol.js" */
+
+/**
+ * Fetches JSON. A Blob is sent as it is, and any other body as JSON.
+ * @param {string} url
+ * @param {unknown} [body]
+ * @param {string} [method] POST if there is a body, and otherwise GET.
+ * @returns {Promise<any>} Rejects with an error whose message is fit to show.
+ */
+export async function request(url, body, method = body === undefined ? "GET" : "POST") {
+  const raw = body instanceof Blob;
+  const response = await fetch(url, {
+    method,
+    headers: { "Content-Type": raw ? "application/octet-stream" : "application/json" },
+    body: raw ? body : JSON.stringify(body),
+  }).catch(() => {
+    throw new Error("The arcade's server does not answer.");
+  });
+  const reply = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(reply?.error ?? `The server answered with status ${response.status}.`);
+  return reply;
+}
+
+/** @returns {Promise<GameInfo[]>} */
+export async function fetchGames() {
+  return (await request("/api/v1/games")).games;
+}
+
+/**
+ * A path with a query, from which null and undefined are left out.
+ * @param {string} path
+ * @param {Record<string, unknown>} query
+ */
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value != null);
+  const text = new URLSearchParams(given.map(([name, value]) => [name, `${value}`])).toString();
+  return text ? `${path}?${text}` : path;
+}
