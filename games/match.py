@@ -11,7 +11,7 @@ PERSON = "person"
 KEYFRAME_INTERVAL = 100
 
 
-def opening(rules: Rules[S, A], seed: int, **settings: Any) -> S:
+def opening(rules: Rules[S, A], seed: int, /, **settings: Any) -> S:
     return rules.start(Chance(seed), **settings)
 
 

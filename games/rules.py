@@ -121,6 +121,10 @@ class Rules(ABC, Generic[S, A]):
                     return legal
         raise self.refusal(state, action)
 
+    def listed_action(self, state: S, action: A) -> A:
+        """The one among `actions` that a legal action amounts to, if a move can be made in several ways."""
+        return action
+
     def refusal(self, state: S, action: object) -> IllegalAction:
         actions = self.actions(state)
         if not actions:

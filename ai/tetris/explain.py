@@ -1,0 +1,73 @@
+"""The parts of insight that every Tetris agent shares."""
+
+from collections.abc import Mapping, Sequence
+
+from ai.insight import Shape
+from ai.tetris.features import holes
+from games.tetris.board import FULL_ROW, ROW, cells_of, clear_rows, mask_of
+from games.tetris.pieces import Cells
+from games.tetris.state import Placement, TetrisState
+
+GHOSTS = 3
+_CLEARS = ("", "single", "double", "triple", "tetris")
+
+
+def ghosts(ranked: Sequence[Placement]) -> list[Shape]:
+    """The best few placements. Where they overlap, a cell goes to the better one."""
+    tones: dict[tuple[int, int], str] = {}
+    for rank, placement in enumerate(ranked[:GHOSTS]):
+        for cell in placement.cells:
+            tones.setdefault(cell, "option" if rank else "best")
+    return [{"kind": "cell", "at": list(cell), "tone": tone} for cell, tone in tones.items()]
+
+
+def hole_marks(board: int) -> list[Shape]:
+    return [{"kind": "cell", "at": list(cell), "tone": "danger"} for cell in cells_of(holes(board))]
+
+
+def numbered_plan(board: int, plan: Sequence[Cells]) -> list[Shape]:
+    """A number on each planned piece, drawn where its rows stand now, before the plan clears any."""
+    shapes: list[Shape] = []
+    gone: list[int] = []
+    for number, cells in enumerate(plan, start=1):
+        today = [(x, _row_today(y, gone)) for x, y in cells]
+        x, y = min(today, key=lambda cell: sum(abs(cell[0] - a) + abs(cell[1] - b) for a, b in today))
+        shapes.append({"kind": "label", "at": [x, y], "text": str(number)})
+        board, cleared = clear_rows(board | mask_of(cells))
+        gone = sorted(gone + [_row_today(row, gone) for row in cleared])
+    return shapes
+
+
+def contrast(names: Sequence[str], best: Sequence[float], runner_up: Sequence[float]) -> dict[str, float]:
+    """What each weighted feature adds to the best move's lead over the runner-up."""
+    gaps = {name: round(ours - theirs, 3) for name, ours, theirs in zip(names, best, runner_up, strict=True)}
+    return {name: gap for name, gap in gaps.items() if gap}
+
+
+def clear_name(board: int, placement: Placement) -> str:
+    """Such as "T-spin double"; empty if the placement neither spins nor clears."""
+    filled = board | mask_of(placement.cells)
+    rows = sum(filled >> y * ROW & FULL_ROW == FULL_ROW for y in {y for _, y in placement.cells})
+    spin = {None: "", "mini": "mini T-spin", "full": "T-spin"}[placement.spin]
+    return f"{spin} {_CLEARS[rows]}".strip()
+
+
+def describe(state: TetrisState, placement: Placement) -> str:
+    first, last = placement.cells[0][0] + 1, placement.cells[-1][0] + 1
+    columns = f"column {first}" if first == last else f"columns {first}–{last}"
+    clear = clear_name(state.board, placement)
+    return f"Puts the {state.piece} in {columns}" + (f" for a {clear}" if clear else "")
+
+
+def reason(state: TetrisState, placement: Placement, lead: Mapping[str, float]) -> str:
+    """One sentence, naming the feature that did most to decide."""
+    if not lead or max(lead.values()) <= 0:
+        return f"{describe(state, placement)}; no other placement rates higher."
+    decisive = max(lead, key=lead.__getitem__)
+    return f"{describe(state, placement)}, which beats the runner-up mostly on {decisive}."
+
+
+def _row_today(y: int, gone: Sequence[int]) -> int:
+    for row in gone:
+        y += y >= row
+    return y
