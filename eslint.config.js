@@ -2,10 +2,10 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["static/vendor/"] },
+  { ignores: ["static/vendor/", ".venv/"] },
   js.configs.recommended,
   {
-    files: ["static/**/*.js"],
+    files: ["**/static/**/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],

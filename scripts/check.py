@@ -1,0 +1,83 @@
+"""Gets the development tools and runs every check. Arguments go to pytest.
+
+Without Node or a browser it runs the rest and says what it left out; with CI set, that is a failure.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from scripts.environment import ROOT, prepare, succeeds
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+BROWSER_TESTS = "tests/browser"
+MOST_TEST_PROCESSES = 4
+
+
+def main() -> None:
+    python = prepare("requirements-dev.txt")
+    checks = {
+        "ruff": [str(python), "-m", "ruff", "check", "."],
+        "formatting": [str(python), "-m", "ruff", "format", "--check", "."],
+        "imports": [str(python.with_name("lint-imports")), "--no-cache"],
+        "mypy": [str(python), "-m", "mypy"],
+    }
+    left_out = []
+    processes = min(os.cpu_count() or 1, MOST_TEST_PROCESSES)
+    tests = [str(python), "-m", "pytest", "-q", f"--numprocesses={processes}", "--dist=loadfile"]
+
+    if npx := _get_node_tools():
+        checks["prettier"] = [npx, "--no-install", "prettier", "--check", "static", "tests/sixth_game"]
+        checks["eslint"] = [npx, "--no-install", "eslint", "."]
+        checks["tsc"] = [npx, "--no-install", "tsc"]
+    else:
+        left_out.append("prettier, eslint, tsc and the accessibility tests, which need Node.js")
+        tests += ["-k", "not axe"]
+    if not _get_browser(python):
+        left_out.append("the browser tests, which need Chromium (set PENTACADE_CHROMIUM to name one)")
+        tests.append(f"--ignore={BROWSER_TESTS}")
+    if left_out and os.environ.get("CI"):
+        sys.exit(f"CI may leave nothing out, but cannot run {'; '.join(left_out)}.")
+    checks["tests"] = [*tests, *sys.argv[1:]]
+
+    failed = [name for name, command in checks.items() if not _run(name, command)]
+    for part in left_out:
+        print(f"Left out: {part}.")
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}.")
+    print("Every check that ran has passed." if left_out else "Every check has passed.")
+
+
+def _run(name: str, command: list[str]) -> bool:
+    print(f"== {name}", flush=True)
+    began = time.monotonic()
+    passed = subprocess.run(command, cwd=ROOT).returncode == 0
+    print(f"== {name} {'passed' if passed else 'FAILED'} in {time.monotonic() - began:.0f} s\n", flush=True)
+    return passed
+
+
+def _get_node_tools() -> str | None:
+    npm, npx = shutil.which("npm"), shutil.which("npx")
+    if not npm or not npx:
+        return None
+    installed = ROOT / "node_modules" / ".package-lock.json"
+    fresh = installed.exists() and installed.stat().st_mtime >= (ROOT / "package-lock.json").stat().st_mtime
+    return npx if fresh or succeeds([npm, "ci", "--no-audit", "--no-fund"]) else None
+
+
+def _get_browser(python: Path) -> bool:
+    if os.environ.get("PENTACADE_CHROMIUM") or any(shutil.which(name) for name in BROWSERS):
+        return True
+    print("Fetching Playwright's Chromium.", flush=True)
+    launch = "from playwright.sync_api import sync_playwright as s\nwith s() as p: p.chromium.launch()"
+    fetched = succeeds([str(python), "-m", "playwright", "install", "chromium"])
+    return fetched and succeeds([str(python), "-c", launch])
+
+
+if __name__ == "__main__":
+    main()
