@@ -88,16 +88,17 @@ def checked_values(
     """The given values in their declared types; text is converted. Raises InputError."""
     if not values:
         return {}
-    return validated(_model(tunable), values, what).model_dump(exclude_unset=True)
+    return validated(_model(cast(type, tunable)), values, what).model_dump(exclude_unset=True, by_alias=True)
 
 
 @cache
 def _model(tunable: type[Tunable]) -> type[Model]:
+    # Names go in as aliases, so that a user's parameter may be called `json` or `model_size`.
     fields: dict[str, Any] = {
-        name: (
+        f"field_{index}": (
             Literal[parameter.choices] if parameter.choices else parameter.kind,
-            Field(parameter.default, ge=parameter.low, le=parameter.high),
+            Field(parameter.default, alias=name, ge=parameter.low, le=parameter.high),
         )
-        for name, parameter in parameters_of(tunable).items()
+        for index, (name, parameter) in enumerate(parameters_of(tunable).items())
     }
     return create_model(tunable.__name__, __base__=Model, **fields)

@@ -48,7 +48,8 @@ def validated(model: type[M], data: object, what: str) -> M:
 
 def _reason(model: type[BaseModel], kind: str, message: str, location: tuple[int | str, ...]) -> str:
     if kind == "extra_forbidden" and len(location) == 1:
-        return f"unknown name (known: {', '.join(model.model_fields) or 'none'})"
+        known = ", ".join(field.alias or name for name, field in model.model_fields.items())
+        return f"unknown name (known: {known or 'none'})"
     if kind == "model_type":
         return "should be an object"
     return message.removeprefix("Value error, ").replace("Input should", "should")

@@ -39,7 +39,7 @@ def plan(game: str, spec: str, settings: Mapping[str, Any], seed: int) -> Header
 def plan_resumption(
     game: str, spec: str, settings: Mapping[str, Any], seed: int | None, weights: Path
 ) -> tuple[Header, Weights]:
-    """Carries on from a weights file's checkpoint, or else from that file. What is not given stays as it was."""
+    """Carries on from a file's checkpoint, or else from the file. What is not given stays as it was."""
     agent, given = parse_spec(spec)
     checkpoint = checkpoint_path(weights)
     if not checkpoint.exists() and not weights.exists():

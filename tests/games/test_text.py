@@ -1,0 +1,36 @@
+import pytest
+
+from games.errors import InputError
+from games.text import decode_json, decode_text, read_file
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_reads_alike_however_it_was_saved(encoding, line_end):
+    assert decode_text(f"a{line_end}Zoë{line_end}".encode(encoding), "file") == "a\nZoë\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"a":\n}', "line 2, column 1"),
+        (b"[" * 100_000, "nested too deeply"),
+        (b"1" * 5000, "too long"),
+        (b'"\xe9"', "not UTF-8"),
+        (b"", "not valid JSON"),
+    ],
+    ids=["syntax", "nesting", "number", "encoding", "empty"],
+)
+def test_bad_json_names_its_cause(data, cause):
+    with pytest.raises(InputError, match=cause):
+        decode_json(data, "the file")
+
+
+def test_a_file_is_read_up_to_its_limit_and_no_further(tmp_path):
+    path = tmp_path / "file"
+    path.write_bytes(b"12345")
+    assert read_file(path, 5) == b"12345"
+    with pytest.raises(InputError, match="limit of 4 bytes"):
+        read_file(path, 4)
+    with pytest.raises(InputError, match="cannot read"):
+        read_file(tmp_path / "missing", 4)
