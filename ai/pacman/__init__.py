@@ -1,0 +1,13 @@
+"""Pac-Man's agents. Each plays both the classroom and the arcade rules."""
+
+from ai.pacman.lookahead import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
+from ai.pacman.mcts import PlainMcts, ReflexMcts
+
+AGENTS = {
+    "champion": ReflexMcts,
+    "reflex-mcts": ReflexMcts,
+    "mcts": PlainMcts,
+    "minimax": MinimaxAgent,
+    "alphabeta": AlphaBetaAgent,
+    "expectimax": ExpectimaxAgent,
+}

@@ -1,0 +1,141 @@
+"""Monte Carlo tree search, alone and with the reflexes of Rath, Hastu, Guntur and Porter."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ai.agent import Turn
+from ai.insight import Insight, Shape
+from ai.pacman.shapes import with_moves_drawn
+from ai.parameters import param
+from ai.search.mcts import MctsAgent, Node
+from games.grid import Cell
+from games.pacman.state import Action, State
+
+PLAYOUT_SINGLE_MOVES = 50
+CRITICAL_DISTANCE = 3
+
+
+class PlainMcts(MctsAgent):
+    """Plays out random futures, spends more of them on the moves that look better, and takes the favourite.
+
+    A playout earns 1 for a win, -1 for a death, and otherwise a little for ending near a pellet.
+    Near a ghost almost every random playout dies, so all moves look alike just when it matters.
+    """
+
+    game = "pacman"
+
+    simulations: int = param(50, low=1, high=5000, help="Playouts for each move")
+    exploration: float = param(2.0, low=0, high=10, help="How much a seldom-tried move is favoured")
+
+    def advance(self, turn: Turn[Any, Any], state: State, action: Action) -> Any:
+        """A lost life or a cleared level is as far as the search looks."""
+        is_settled = (state.caught or state.cleared) and state is not turn.state
+        return state if is_settled else turn.rules.step(state, action, turn.rng)
+
+    def playout(self, turn: Turn[Any, Any], state: State) -> float:
+        rules, rng = turn.rules, turn.rng
+        for _ in range(PLAYOUT_SINGLE_MOVES // (1 + len(state.ghosts))):
+            if state.caught or state.cleared:
+                break
+            actions = rules.actions(state)
+            state = rules.step(state, actions[int(rng.random() * len(actions))], rng)
+        return self.reward(turn, state)
+
+    def reward(self, turn: Turn[Any, Any], state: State) -> float:
+        if state.caught or state.cleared:
+            return -1.0 if state.caught else 1.0
+        perimeter = 2 * (state.board.width + state.board.height)
+        return 1 / (max(_manhattan_to_food(state), 1) * perimeter)
+
+    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+        return with_moves_drawn(turn.state, action, insight)
+
+
+class ReflexMcts(PlainMcts):
+    """Tree search picks out the moves that are about as good as the best, and a reflex chooses among them.
+
+    With a ghost closer than three cells, the reflex gets as far from the ghosts as it can.
+    Otherwise it never stops, and follows the shortest path to the nearest pellet.
+    """
+
+    margin: float = param(0.5, low=0, high=2, help="How far below the best a move may be and still count")
+
+    def choose(self, turn: Turn[Any, Any], root: Node) -> Action:
+        state: State = turn.state
+        means: dict[Action, float] = {action: node.mean for action, node in root.children.items()}
+        threats = _threats(state)
+        is_critical = _is_critical(state.pacman, threats)
+        if not is_critical and len(means) > 1:
+            means.pop("stop", None)
+        ranked = sorted(means, key=means.__getitem__, reverse=True)
+        good = [action for action in ranked if means[action] >= means[ranked[0]] - self.margin]
+        if is_critical:
+            return max(good, key=lambda action: sum(_manhattan(_after(state, action), at) for at in threats))
+        return next((action for action in _path_to_food(state)[:1] if action in good), good[0])
+
+    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+        state: State = turn.state
+        threats, path = _threats(state), _path_to_food(state)
+        if _is_critical(state.pacman, threats):
+            why = "A ghost is close: of the moves that the search trusts, this one gets farthest away."
+        elif path[:1] == [action]:
+            why = "The search trusts the way to the nearest pellet, so the reflex takes it."
+            insight = replace(insight, plan=path)
+        else:
+            why = "The search distrusts the way to the nearest pellet, and likes this one best."
+        zone = [[*cell, 0.5] for cell in state.board.exits if _is_critical(cell, threats)]
+        heat: list[Shape] = [{"kind": "heat", "cells": zone, "tone": "danger"}] if zone else []
+        return with_moves_drawn(state, action, replace(insight, why=why), *heat)
+
+
+def _threats(state: State) -> list[Cell]:
+    """Where the ghosts are that can do harm. One in the house cannot, as yet."""
+    active = (ghost for ghost in state.ghosts if not ghost.scared and not ghost.eyes)
+    return [ghost.at for ghost in active if ghost.at in state.board.floor]
+
+
+def _is_critical(cell: Cell, threats: Sequence[Cell]) -> bool:
+    return any(_manhattan(cell, at) < CRITICAL_DISTANCE for at in threats)
+
+
+def _manhattan(one: Cell, other: Cell) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+
+
+def _after(state: State, action: Action) -> Cell:
+    return state.pacman if action == "stop" else state.board.exits[state.pacman][action]
+
+
+def _food(state: State) -> int:
+    """Capsules count once they are all that is left, which only happens under arcade rules."""
+    return state.pellets or state.capsules
+
+
+def _manhattan_to_food(state: State) -> int:
+    """Takes the nearest food in each row straight from the bits, since playouts ask this very often."""
+    (row, column), width, food = state.pacman, state.board.width, _food(state)
+    nearest = width + state.board.height
+    for other in range(state.board.height):
+        if abs(other - row) < nearest and (bits := food >> other * width & (1 << width) - 1):
+            right, left = bits >> column, bits & (1 << column) - 1
+            if right:
+                nearest = min(nearest, abs(other - row) + (right & -right).bit_length() - 1)
+            if left:
+                nearest = min(nearest, abs(other - row) + column - left.bit_length() + 1)
+    return nearest
+
+
+def _path_to_food(state: State) -> list[Action]:
+    """Breadth first, to the nearest."""
+    maze, food = state.board, _food(state)
+    paths: dict[Cell, list[Action]] = {state.pacman: []}
+    queue = [state.pacman]
+    for cell in queue:
+        if food & maze.bit(cell) and paths[cell]:
+            return paths[cell]
+        for way, beyond in maze.exits[cell].items():
+            if beyond not in paths:
+                paths[beyond] = [*paths[cell], way]
+                queue.append(beyond)
+    return []
