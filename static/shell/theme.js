@@ -28,13 +28,6 @@ export function onLook(listener) {
   return () => listeners.delete(listener);
 }
 
-/** Resolves once a canvas can write in our typefaces, or they have failed to load. */
-export const fontsReady = Promise.allSettled(
-  [`1em ${look.theme.font}`, `bold 1em ${look.theme.font}`, `1em ${look.theme.titleFont}`].map((font) =>
-    document.fonts.load(font),
-  ),
-);
-
 /** @returns {Look} */
 function apply() {
   const root = document.documentElement;

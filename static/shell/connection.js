@@ -1,0 +1,110 @@
+// A socket that says how it is doing, acknowledges frames, and never saves up inputs for later.
+
+/** @import { Frame, Thought } from "./protocol.js" */
+import { io } from "../vendor/socket.io/socket.io.esm.min.js";
+
+const ACKNOWLEDGE_EVERY = 4;
+const RETRY_MS = 500;
+const REPLY_TIMEOUT_MS = 30_000;
+
+/** @typedef {{state: "open" | "lost"} | {state: "refused", message: string, code: string}} Link */
+/** @typedef {ReturnType<typeof connect>} Connection */
+
+/**
+ * @param {{room: string, token?: string, namespace?: string}} address With no token, a spectator's.
+ * @param {Record<string, (message: any) => void>} handlers By event. A `frame` arrives parsed.
+ * @param {(link: Link) => void} [onLink]
+ */
+export function connect({ room, token, namespace = "/" }, handlers, onLink = () => {}) {
+  const socket = io(namespace, {
+    query: { room },
+    auth: token ? { token } : {},
+    transports: ["websocket", "polling"],
+    tryAllTransports: true,
+    forceNew: true,
+    reconnectionDelay: RETRY_MS,
+    reconnectionDelayMax: 4 * RETRY_MS,
+  });
+  const open = new AbortController();
+  let acknowledged = -Infinity;
+
+  const { frame: onFrame, ...others } = handlers;
+  for (const [event, handler] of Object.entries(others)) socket.on(event, handler);
+  socket.on("frame", (text) => {
+    const frame = JSON.parse(text);
+    if (Math.abs(frame.n - acknowledged) >= ACKNOWLEDGE_EVERY) {
+      acknowledged = frame.n;
+      socket.emit("ack", { n: frame.n });
+    }
+    onFrame(frame);
+  });
+  socket.on("connect", () => onLink({ state: "open" }));
+  socket.on("disconnect", (reason) => {
+    socket.sendBuffer = [];
+    acknowledged = -Infinity;
+    if (reason === "io client disconnect") return;
+    onLink({ state: "lost" });
+    if (!socket.active) setTimeout(() => open.signal.aborted || socket.connect(), RETRY_MS);
+  });
+  socket.on("connect_error", (/** @type {Error & {data?: {code: string}}} */ { message, data }) => {
+    onLink(socket.active ? { state: "lost" } : { state: "refused", message, code: data?.code ?? "" });
+  });
+  // Reconnecting must not snatch the seat back from the tab that took it.
+  socket.on("displaced", () => (socket.auth = {}));
+  // A page kept for the Back button would otherwise hold its seat.
+  addEventListener("pagehide", () => socket.disconnect(), { signal: open.signal });
+  addEventListener("pageshow", ({ persisted }) => persisted && socket.connect(), { signal: open.signal });
+
+  return {
+    /**
+     * Does nothing while the connection is down.
+     * @param {string} event
+     * @param {object} [message]
+     */
+    send(event, message = {}) {
+      if (socket.connected) socket.emit(event, message);
+    },
+
+    /**
+     * @param {string} event
+     * @param {object} [message]
+     * @returns {Promise<any>} The reply. Rejects with an error whose message is fit to show.
+     */
+    async ask(event, message = {}) {
+      if (!socket.connected) throw new Error("The arcade is not connected just now.");
+      const reply = await socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(event, message);
+      if (reply?.error) throw new Error(reply.error);
+      return reply;
+    },
+
+    close() {
+      open.abort();
+      socket.disconnect();
+    },
+  };
+}
+
+/**
+ * Frames leave out what has not changed. This makes a function that puts it back.
+ * @returns {(sent: Frame) => {frame: Frame, thought: Thought | null}}
+ */
+export function frameReader() {
+  /** @type {any} */
+  let position;
+  /** @type {Thought | null} */
+  let thought = null;
+  return (sent) => {
+    const before = position;
+    position = sent.position ?? position;
+    if (sent.insight !== undefined) {
+      const index = sent.insight_index ?? sent.index;
+      thought = sent.insight && {
+        insight: sent.insight,
+        index,
+        position: index === sent.index ? position : (before ?? position),
+        action: sent.insight_action,
+      };
+    }
+    return { frame: { ...sent, position }, thought };
+  };
+}
