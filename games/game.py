@@ -37,6 +37,8 @@ class Game:
     """Further settings for the lobby's live game."""
     opponent: str | None = None
     """The agent that a person faces at first, in a two-player game."""
+    opening_moves: int = 1
+    """Random moves that vary a two-player game in the arena: too few to lose it for either side."""
     race: Race | None = None
 
     @property

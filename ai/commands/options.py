@@ -5,6 +5,7 @@ import click
 from games.chance import MAX_SEED
 
 SEED = click.IntRange(0, MAX_SEED)
+FAILED_CHECK = 1
 
 
 def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:

@@ -1,11 +1,13 @@
 """Tells an agent's author what went wrong, in their own code."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from traceback import FrameSummary, StackSummary, TracebackException
+from traceback import FrameSummary, StackSummary, TracebackException, format_exception, walk_tb
+from typing import Literal
 
 from ai.outside.limits import MEMORY_LIMIT_BYTES
-from games.errors import InputError
+from games.errors import IllegalAction, InputError, Model
 
 MAX_MESSAGE_LENGTH = 400
 MAX_TRACEBACK_LENGTH = 6000
@@ -13,6 +15,45 @@ MAX_TRACEBACK_LENGTH = 6000
 _ROOT = Path(__file__).parents[2]
 _OUR_FOLDERS = (_ROOT / "ai", _ROOT / "games")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+Kind = Literal["load", "syntax", "crash", "exit", "memory", "timeout", "illegal", "flood"]
+
+
+class Fault(Model):
+    kind: Kind
+    message: str
+    traceback: str = ""
+
+
+class AgentFailed(Exception):
+    def __init__(self, kind: Kind, message: str, traceback: str = "") -> None:
+        super().__init__(message)
+        self.fault = Fault(kind=kind, message=message, traceback=traceback)
+
+
+def failure(error: BaseException, otherwise: Kind = "crash", built_in: bool = False) -> AgentFailed:
+    """What an exception says of the agent. A built-in agent's traceback keeps all its frames."""
+    line, traceback = describe_fault(error)
+    if built_in:
+        traceback = shortened("".join(format_exception(error)), MAX_TRACEBACK_LENGTH)
+    # An agent that tries an illegal move in its own search has crashed, not played it.
+    thinking = any(frame.f_code.co_name == "decide" for frame, _ in walk_tb(error.__traceback__))
+    if isinstance(error, IllegalAction) and not thinking:
+        return AgentFailed("illegal", line, traceback)
+    kinds: dict[type, Kind] = {SyntaxError: "syntax", SystemExit: "exit", MemoryError: "memory"}
+    return AgentFailed(
+        next((kinds[cause] for cause in kinds if isinstance(error, cause)), otherwise), line, traceback
+    )
+
+
+def describe_stack(frames: Iterable[FrameSummary]) -> str:
+    """Where a running agent was, outermost call first."""
+    lines = StackSummary.from_list([frame for frame in frames if not _is_ours(frame)]).format()
+    return (
+        shortened("".join(["Traceback (most recent call last):\n", *lines]), MAX_TRACEBACK_LENGTH)
+        if lines
+        else ""
+    )
 
 
 def describe_fault(error: BaseException) -> tuple[str, str]:

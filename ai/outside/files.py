@@ -53,16 +53,29 @@ def load_agent_class(path: Path, game: str | None = None) -> type[Agent]:
     raise InputError(f'{name} does not say what it plays: give it a line such as game = "NAME"')
 
 
+def forget_agent_modules() -> None:
+    """Drops the loaded file and the modules beside it, so that the next load begins from nothing."""
+    loaded = {
+        name
+        for name, module in list(sys.modules.items())
+        if isinstance(getattr(module, "__loader__", 0), _Loader)
+    }
+    for name in [name for name in sys.modules if name.partition(".")[0] in loaded]:
+        vars(
+            sys.modules.pop(name)
+        ).clear()  # Frees its tables even if a cache still holds one of its classes.
+
+
 class _Loader(machinery.SourceFileLoader):
     """Reads source however an editor saved it, and leaves no bytecode behind to go stale."""
 
     def get_code(self, fullname: str) -> CodeType:
-        source = _read_source(Path(self.path))
+        source = read_source(Path(self.path))
         linecache.cache[self.path] = (len(source), None, source.splitlines(keepends=True), self.path)
         return compile(source, self.path, "exec", dont_inherit=True)
 
 
-def _read_source(path: Path) -> str:
+def read_source(path: Path) -> str:
     data = read_file(path, MAX_AGENT_FILE_BYTES)
     try:
         return decode_text(data, path.name)
@@ -82,7 +95,7 @@ def _run_module(path: Path) -> ModuleType:
     )
     loader = _Loader(_MODULE_NAME, str(path))
     module = ModuleType(_MODULE_NAME)
-    module.__file__ = str(path)
+    module.__file__, module.__loader__ = str(path), loader
     sys.modules[_MODULE_NAME] = module  # Dataclasses and pickle look their module up by name.
     loader.exec_module(module)
     return module

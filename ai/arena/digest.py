@@ -1,0 +1,114 @@
+"""A results document boiled down for reading: the terminal and the HTML report show the same things."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ai.arena.results import Document
+from ai.arena.wording import counted, mean_with_margin, number, p_value, rate_with_interval
+
+_MILESTONES_SHOWN = 6
+_CUTOFFS = {"no-progress": "cut off for making no progress", "max-moves": "cut off at the move limit"}
+
+
+class Table(NamedTuple):
+    """The first column holds names."""
+
+    title: str
+    headings: list[str]
+    rows: list[list[str]]
+
+
+class Incident(NamedTuple):
+    agent: str
+    kind: str
+    text: str
+    traceback: str = ""
+
+
+def ranked_agents(document: Document) -> list[dict[str, Any]]:
+    played = [agent for agent in document["agents"] if agent["games"]]
+    return sorted(played, key=lambda agent: -agent["summary"]["score"]["mean"])
+
+
+def describe_conditions(document: Document) -> str:
+    parts = [f"{key}={value}" for key, value in document["settings"].items() if value is not None]
+    parts.append(f"{counted(document['games_per_agent'], 'game')} each from seed {document['seed']}")
+    if document["opponent"]:
+        parts.append(f"against {document['opponent']}")
+    if document["max_moves"]:
+        parts.append(f"at most {counted(document['max_moves'], 'move')}")
+    return ", ".join(parts)
+
+
+def describe_anova(document: Document) -> str | None:
+    anova = document["comparison"]["anova"]
+    return anova and f"One-way ANOVA on scores: F = {number(anova['f'])}, {p_value(anova['p'])}."
+
+
+def tables(document: Document) -> list[Table]:
+    agents = ranked_agents(document)
+    if not agents:
+        return []
+    columns: dict[str, Callable[[dict[str, Any]], str]] = {"score": lambda it: mean_with_margin(it["score"])}
+    if document["opponent"] or any(agent["summary"]["wins"]["rate"] for agent in agents):
+        columns["wins"] = lambda it: rate_with_interval(it["wins"])
+    columns["outcomes"] = lambda it: ", ".join(f"{count:,} {name}" for name, count in it["outcomes"].items())
+    columns["ms a move"] = lambda it: number(it["ms_per_move"])
+    found = [_table("Means and rates, with 95% intervals", agents, columns)]
+    if document["opponent"]:
+        return found  # A two-player game's own figures belong to the seats, which were swapped.
+
+    figures = {"moves": lambda it: mean_with_margin(it["moves"])}
+    for name in dict.fromkeys(name for agent in agents for name in agent["summary"]["stats"]):
+        if name not in agents[0]["summary"]["reached"]:
+            figures[name.replace("_", " ")] = _figure(name)
+    found.append(_table("The game's own figures", agents, figures))
+    return found + [_milestones(agents, name) for name in agents[0]["summary"]["reached"]]
+
+
+def incidents(document: Document) -> list[Incident]:
+    """Faults and cutoffs, one for each agent and kind, with the first game that showed it."""
+    found = []
+    for agent in document["agents"]:
+        counts: Counter[tuple[str, str]] = Counter()
+        firsts: dict[tuple[str, str], tuple[int, Mapping[str, str]]] = {}
+        for game in agent["games"]:
+            cutoff = game.get("cutoff") and {"kind": game["cutoff"], "message": _CUTOFFS[game["cutoff"]]}
+            sources = [(agent["agent"], game.get("fault")), (agent["agent"], cutoff)]
+            for name, fault in [*sources, (f"{document['opponent']} (opponent)", game.get("opponent_fault"))]:
+                if fault:
+                    counts[name, fault["kind"]] += 1
+                    firsts.setdefault((name, fault["kind"]), (game["seed"], fault))
+        for (name, kind), (seed, fault) in firsts.items():
+            text = f"{fault['message']} ({counted(counts[name, kind], 'game')}, first on seed {seed})"
+            found.append(Incident(name, kind, text, fault.get("traceback", "")))
+    return found
+
+
+def _table(title: str, agents: list[dict[str, Any]], columns: Mapping[str, Callable[[Any], str]]) -> Table:
+    rows = [[agent["agent"], *(cell(agent["summary"]) for cell in columns.values())] for agent in agents]
+    return Table(title, ["agent", *columns], rows)
+
+
+def _figure(name: str) -> Callable[[Any], str]:
+    return lambda summary: mean_with_margin(summary["stats"][name]) if name in summary["stats"] else ""
+
+
+def _milestones(agents: list[dict[str, Any]], name: str) -> Table:
+    shares = [
+        {float(mark): share for mark, share in agent["summary"]["reached"][name].items()} for agent in agents
+    ]
+    marks = sorted({mark for reached in shares for mark in reached})[-_MILESTONES_SHOWN:]
+    rows = [
+        [
+            agent["agent"],
+            *(f"{max((reached[at] for at in reached if at >= mark), default=0):.0%}" for mark in marks),
+        ]
+        for agent, reached in zip(agents, shares, strict=True)
+    ]
+    return Table(
+        f"Games that reached each {name.replace('_', ' ')}",
+        ["agent", *(f"{mark:.0f}" for mark in marks)],
+        rows,
+    )

@@ -1,0 +1,54 @@
+"""The files that a bench writes."""
+
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+from ai.arena.plan import Plan
+from ai.arena.results import Document, to_json
+from ai.arena.run import save
+from ai.arena.spreadsheet import to_csv
+from games.errors import InputError
+
+
+class Outputs(NamedTuple):
+    json: Path | None = None
+    csv: Path | None = None
+    html: Path | None = None
+    replays: Path | None = None
+
+    def check(self, plan: Plan, start: Path | None) -> None:
+        """Refuses, before hours of play, a file that cannot be written or would take the place of another."""
+        taken = {path.resolve() for path in _inputs(plan, start)}
+        for option, path in self._asdict().items():
+            if path is None:
+                continue
+            try:
+                if path.resolve() in taken:
+                    raise InputError(f"--{option} {path} would write over another file of this run")
+                taken.add(path.resolve())
+                if option != "replays" and path.exists() and not path.is_file():
+                    raise InputError(f"--{option} {path} is not an ordinary file")
+                folder = path if option == "replays" else path.resolve().parent
+                folder.mkdir(parents=True, exist_ok=True)
+                TemporaryFile(dir=folder).close()
+            except OSError as error:
+                raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+    def write(self, document: Document) -> None:
+        if self.json:
+            save(self.json, to_json(document))
+        if self.csv:
+            save(self.csv, to_csv(document))
+        if self.html:
+            from ai.arena.report import to_html
+
+            save(self.html, to_html(document))
+
+
+def _inputs(plan: Plan, start: Path | None) -> list[Path]:
+    conditions = plan.conditions
+    paths = [entrant.file for entrant in plan.entrants if entrant.file]
+    if conditions.start:
+        paths.append(start or Path(conditions.settings[str(conditions.rules.file_setting)]))
+    return paths

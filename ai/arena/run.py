@@ -1,0 +1,99 @@
+"""Plays the games that a bench still lacks, and saves as it goes."""
+
+import hashlib
+import re
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+from pathlib import Path
+from time import monotonic
+
+from ai.arena.plan import Job
+from ai.arena.results import Results, to_json
+from ai.arena.rows import Played, Row
+from ai.arena.venue import Venue
+from ai.atomic import atomic_write
+from games.errors import InputError
+
+TICK_SECONDS = 0.1
+_WORK_PER_CHORE = 10
+
+
+def play_remaining(results: Results, venue: Venue, replays: Path | None = None) -> Iterator[None]:
+    """Adds games to `results` as they finish. Yields at least once a tick, for the caller to look or stop."""
+    plan = results.plan
+    waiting = ((index, slot) for index, slot in plan.order() if slot not in results.played[index])
+    running: dict[Future[Played], tuple[int, Job]] = {}
+    while True:
+        for index, slot in islice(waiting, max(0, venue.backlog - len(running))):
+            job = Job(
+                conditions=plan.conditions,
+                slot=slot,
+                agent=plan.agents[index],
+                opponent=plan.opponent,
+                wants_replay=replays is not None,
+            )
+            running[venue.submit(job)] = index, job
+        if not running:
+            return
+        for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
+            index, job = running.pop(future)
+            results.played[index][job.slot] = _keep_replay(job, future.result(), replays)
+        yield
+
+
+class Chore:
+    """Says when to repeat work whose cost grows with the results, so that it never takes over the run."""
+
+    def __init__(self, results: Results, rest_seconds: float) -> None:
+        self._results, self._rest_seconds = results, rest_seconds
+        self._covered = results.finished
+        self._next_time = self._began = 0.0
+
+    def is_due(self) -> bool:
+        self._began = monotonic()
+        return self._results.finished > self._covered and self._began >= self._next_time
+
+    def done(self) -> None:
+        now = monotonic()
+        self._covered = self._results.finished
+        self._next_time = now + max(self._rest_seconds, _WORK_PER_CHORE * (now - self._began))
+
+
+def play_and_save(
+    results: Results, venue: Venue, path: Path | None, replays: Path | None = None
+) -> Generator[None, None, None]:
+    """As `play_remaining`, keeping `path` close enough behind that a killed run can be continued."""
+    saving, before = Chore(results, TICK_SECONDS), results.finished
+    try:
+        for _ in play_remaining(results, venue, replays):
+            if path and saving.is_due():
+                save(path, to_json(results.checkpoint()))
+                saving.done()
+            yield
+    finally:
+        venue.close()
+        if path and results.finished > before:
+            save(path, to_json(results.checkpoint()))
+
+
+def save(path: Path, data: bytes) -> None:
+    try:
+        with atomic_write(path.resolve()) as file:
+            file.write(data)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _keep_replay(job: Job, played: Played, folder: Path | None) -> Row:
+    if folder is None or played.replay is None:
+        return played.row
+    # The hash tells apart agents whose names look alike, and benches that share the folder.
+    mark = hashlib.sha256(repr((job.conditions, job.agent.label, played.row.opponent)).encode()).hexdigest()[
+        :8
+    ]
+    name = re.sub(r"[^A-Za-z0-9]+", "-", job.agent.label)[-40:].strip("-")
+    parts = [job.conditions.game, name, mark, f"seed{job.slot.seed}", played.row.seat]
+    path = folder / f"{'-'.join(filter(None, parts))}.json"
+    save(path, played.replay.encode())
+    return played.row.model_copy(update={"replay": str(path)})

@@ -1,0 +1,92 @@
+"""Where jobs are played. The local venue has a referee process for each job that runs at once."""
+
+import os
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Lock
+from typing import Protocol
+
+from ai.arena.limits import MAX_JOBS
+from ai.arena.plan import Job
+from ai.arena.referee import make_row, start_of
+from ai.arena.rows import Played
+from ai.outside.child import Child, ChildGone
+from ai.outside.faults import Fault
+from games.errors import InputError
+from games.match import Match
+
+
+class Venue(Protocol):
+    @property
+    def backlog(self) -> int:
+        """How many jobs to have in hand so that nothing stands idle."""
+
+    def submit(self, job: Job) -> Future[Played]: ...
+
+    def close(self) -> None:
+        """Abandons whatever is still being played."""
+
+
+def core_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_JOBS)
+
+
+class Referees:
+    """Referee processes, of which any thread can borrow one."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._all: set[Child] = set()
+        self._idle: list[Child] = []
+        self._closed = False
+
+    def play(self, job: Job) -> Played:
+        """Raises InputError if a built-in agent refuses what it was given, such as a weights file."""
+        referee = self._borrow()
+        try:
+            answer = referee.ask(job.model_dump())
+        except ChildGone:
+            with self._lock:
+                self._all.discard(referee)
+                referee.stop()
+            return _lost_game(job)
+        self._idle.append(referee)
+        if "error" in answer:
+            raise InputError(answer["error"])
+        return Played(**answer)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for referee in self._all:
+                referee.stop()
+
+    def _borrow(self) -> Child:
+        with self._lock:
+            if self._closed:
+                raise ChildGone
+            referee = self._idle.pop() if self._idle else Child("ai.arena.referee")
+            self._all.add(referee)
+            return referee
+
+
+class LocalVenue:
+    def __init__(self, jobs: int) -> None:
+        self.backlog = 2 * jobs
+        self._referees = Referees()
+        self._threads = ThreadPoolExecutor(jobs)
+
+    def submit(self, job: Job) -> Future[Played]:
+        return self._threads.submit(self._referees.play, job)
+
+    def close(self) -> None:
+        self._referees.close()
+        self._threads.shutdown(cancel_futures=True)
+
+
+def _lost_game(job: Job) -> Played:
+    fault = Fault(
+        kind="crash", message="the process that played this game died; it may have run out of memory"
+    )
+    match = Match(job.conditions.rules, start_of(job), job.slot.seed)
+    return Played(row=make_row(job, match, "crash", [], False, {"fault": fault}), replay=None)

@@ -1,0 +1,37 @@
+"""Numbers and lists as a reader wants them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_NAMES_LISTED = 6
+
+
+def number(value: float) -> str:
+    """Whole above 100, and three significant digits below."""
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    return f"{round(value, 4) + 0:.3g}"
+
+
+def mean_with_margin(estimate: Mapping[str, Any]) -> str:
+    if estimate["high"] is None:
+        return number(estimate["mean"])
+    return f"{number(estimate['mean'])} ± {number(estimate['high'] - estimate['mean'])}"
+
+
+def rate_with_interval(estimate: Mapping[str, float]) -> str:
+    return f"{estimate['rate']:.0%} ({estimate['low'] * 100:.0f}-{estimate['high'] * 100:.0f})"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    if len(names) > _NAMES_LISTED:
+        names = [*names[: _NAMES_LISTED - 1], f"{len(names) - _NAMES_LISTED + 1} others"]
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -1,0 +1,35 @@
+"""`pentacade new-agent`."""
+
+from pathlib import Path
+
+import click
+
+from games.errors import InputError
+from games.registry import find_game
+
+
+@click.command("new-agent")
+@click.argument("game")
+@click.argument("file", type=click.Path(path_type=Path))
+def new_agent(game: str, file: Path) -> None:
+    """Write a working agent to start from."""
+    from ai.outside.files import is_python
+    from ai.outside.starter import starter_source
+
+    source = starter_source(find_game(game))
+    if not is_python(file):
+        raise InputError(f"{file} should end in .py")
+    try:
+        if file.exists():
+            raise InputError(f"{file} already exists; choose another name")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with file.open("x", encoding="utf-8") as opened:
+            opened.write(source)
+    except OSError as error:
+        raise InputError(f"cannot write {file}: {error.strerror}") from None
+
+    quoted_file = f'"{file}"' if " " in str(file) else file
+    click.echo(f"Wrote {file}. Edit it, and then:")
+    click.echo(f"  pentacade check {quoted_file}")
+    click.echo(f"  pentacade bench {game} --agent {quoted_file} --agent random")
+    click.echo("  pentacade serve --agents ITS_FOLDER")
