@@ -125,5 +125,6 @@ GAME = Game(
     blurb="Nine boards in one: the cell you take picks your opponent's board.",
     driver=MarkDriver,
     cabinet="tictactoe",
+    opening_moves=3,
     opponent="medium",
 )

@@ -20,7 +20,7 @@ def minimax() -> dict[str, int]:
 
 
 def _body() -> object:
-    """Clients label JSON with all sorts of content types, so a body counts as a form only if it is not JSON."""
+    """Clients give JSON all sorts of content types, so only what is not JSON can count as a form."""
     request.max_content_length = MAX_BODY_BYTES
     try:
         return decode_json(request.get_data(), "the request's body")

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from ai.agent import Agent, Decision, Turn
+from ai.tictactoe.shapes import shows_plan
 
 ODDS_OF_THINKING = {"easy": 0.0, "medium": 0.5, "hard": 1.0}
 
@@ -40,8 +41,6 @@ class LevelAgent(Agent):
         values = {candidate.action: candidate.value for candidate in best.insight.candidates}
         luck = "happened on a best move" if values[lot] == values[best.action] else "passed up a better move"
         lead = "The dice said to guess: it" if self.level == "medium" else "It"
-        shapes = [
-            shape for shape in best.insight.shapes if shape.get("tone", "best") not in ("best", "option")
-        ]
+        shapes = [shape for shape in best.insight.shapes if not shows_plan(shape)]
         why = f"{lead} picked a cell at random, and {luck}."
         return Decision(lot, replace(best.insight, why=why, plan=[lot], shapes=shapes))

@@ -8,7 +8,7 @@ from games.grid import Cell
 
 Locator = Callable[[int], Cell]
 
-_LINE_SHOWN = 6
+LINE_SHOWN = 6
 
 
 def locate(action: int) -> Cell:
@@ -22,16 +22,21 @@ def heat(weights: Mapping[int, float], at: Locator) -> Shape:
         [*at(action), (weight - low) / (high - low) if high > low else 0.5]
         for action, weight in weights.items()
     ]
-    return {"kind": "heat", "cells": cells, "tone": "good"}
+    return {"kind": "heat", "cells": cells}
 
 
 def numbered_line(plan: Sequence[int], at: Locator) -> list[Shape]:
     """The chosen cell, and the line expected after it, with the mover's own marks standing out."""
     labels: list[Shape] = [
         {"kind": "label", "at": at(action), "text": str(number), "tone": "best" if number % 2 else "option"}
-        for number, action in enumerate(plan[:_LINE_SHOWN], start=1)
+        for number, action in enumerate(plan[:LINE_SHOWN], start=1)
     ]
     return [{"kind": "cell", "at": at(plan[0])}, *labels]
+
+
+def shows_plan(shape: Shape) -> bool:
+    """Whether a shape tells what is to be played, rather than what the moves are worth."""
+    return shape["kind"] == "cell" or shape.get("tone") in ("best", "option")
 
 
 def verdict_labels(judged: Mapping[int, Verdict], at: Locator) -> list[Shape]:

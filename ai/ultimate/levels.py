@@ -1,7 +1,7 @@
 """The three levels, which play the champion's moves some of the time."""
 
 from ai.tictactoe.levels import LevelAgent
-from ai.ultimate.textbook import AlphaBetaAgent as Champion
+from ai.ultimate.champion import Champion
 
 
 class Easy(LevelAgent):

@@ -1,0 +1,134 @@
+"""The champion's search of one position: iterative deepening, and reading back what it found."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ai.insight import Tree
+from ai.search.trace import BRANCHES_SHOWN
+from ai.tictactoe.verdict import Verdict
+from ai.training.weights import Weights, load_weights
+from ai.ultimate.geometry import Symmetry
+from ai.ultimate.kernels.network import SCORE_SCALE, SHAPES, Network
+from ai.ultimate.kernels.position import count_free, pack
+from ai.ultimate.kernels.search import (
+    BEST_MOVE,
+    BEST_SCORE,
+    NODE_LIMIT,
+    NODES,
+    PROVEN,
+    UNSETTLED,
+    WIN,
+    new_search,
+    search_root,
+    settled_score,
+    shifted_proof,
+)
+from ai.ultimate.kernels.table import Entry, key_of, look_up
+from games.ultimate import Ultimate, UltimateState
+
+SHIPPED = Path(__file__).with_name("weights")
+
+_RULES = Ultimate()
+_SUREST_GUESS = 0.95
+"""An estimate stays clear of the values of proofs."""
+
+
+def network_from(weights: Weights) -> Network:
+    return Network(**{name: weights.array(name, np.int16, shape) for name, shape in SHAPES.items()})
+
+
+def load_network(path: Path) -> Network:
+    return network_from(load_weights(path, "ultimate", "champion"))
+
+
+@cache
+def shipped_network(rules: str) -> Network:
+    return load_network(SHIPPED / f"{rules}.npz")
+
+
+def proof_in(score: int) -> Verdict | None:
+    return Verdict(1 if score > 0 else -1, WIN - abs(score)) if abs(score) >= PROVEN else None
+
+
+def value_of(score: int) -> float:
+    """The result to expect, from -1 to 1."""
+    proof = proof_in(score)
+    return proof.value if proof else round(_SUREST_GUESS * math.tanh(score / SCORE_SCALE), 3)
+
+
+class Analysis:
+    """Searches a state's image under a symmetry. What it offers is in terms of the state itself."""
+
+    def __init__(self, network: Network, state: UltimateState, nodes: int, symmetry: Symmetry) -> None:
+        self._search = new_search(network, nodes)
+        self._root, self._originals = symmetry.image(state), symmetry.originals
+        position, status = pack(self._root), self._search.status
+        self.depth = 0
+        self.is_exact = False
+        while not (self.is_exact or self._is_spent):
+            score = search_root(self._search, position, self.depth + 1)
+            if self.depth == 0 or not self._is_spent:
+                self.depth += 1
+                self.is_exact = self.depth >= min(count_free(position), WIN - abs(score))
+        # An unfinished pass still counts for the moves that it got through, the last best one first.
+        self._move, self.score = int(status[BEST_MOVE]), int(status[BEST_SCORE])
+        self.action = self._originals[self._move]
+
+    @property
+    def nodes(self) -> int:
+        return int(self._search.status[NODES])
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return proof_in(self.score) or (Verdict(0) if self.is_exact and self.score == 0 else None)
+
+    def score_every_move(self, nodes: int) -> dict[int, int]:
+        """Alpha-beta only shows that the other moves are no better. This spends `nodes` on how much worse."""
+        scores = {self._move: self.score}
+        others = {move: pack(_RULES.play(self._root, move)) for move in _RULES.actions(self._root)}
+        del others[self._move]
+        for move, after in list(others.items()):
+            if (settled := settled_score(after, 1)) != UNSETTLED:
+                scores[move] = -settled
+                del others[move]
+        self._search.status[NODE_LIMIT] = self.nodes + nodes
+        for depth in range(1, max(2, self.depth)):
+            deeper = {move: search_root(self._search, after, depth) for move, after in others.items()}
+            if depth > 1 and self._is_spent:
+                break
+            scores |= {move: -shifted_proof(score, 1) for move, score in deeper.items()}
+        return {self._originals[move]: min(score, self.score) for move, score in scores.items()}
+
+    def line(self) -> Iterator[int]:
+        """The chosen move and the best replies, for as long as the table remembers them."""
+        state, move = self._root, self._move
+        while move in _RULES.actions(state):
+            yield self._originals[move]
+            state = _RULES.play(state, move)
+            move = self._entry(state).move
+
+    def replies(self, action: int) -> list[Tree]:
+        """The answers to a move, as valued for the root's mover. Those never searched in depth are pruned."""
+        state = _RULES.play(self._root, self._originals.index(action))
+        best = self._entry(state).move
+        nodes: list[Tree] = []
+        for move in sorted(_RULES.actions(state), key=lambda move: move != best):
+            after = _RULES.play(state, move)
+            score, entry = settled_score(pack(after), 2), self._entry(after)
+            node: dict[str, Any] = {"action": self._originals[move]}
+            if score == UNSETTLED and entry.depth:
+                score = shifted_proof(entry.score, 2)
+            nodes.append(node | ({"pruned": True} if score == UNSETTLED else {"value": value_of(score)}))
+        return nodes[: BRANCHES_SHOWN[1]]
+
+    @property
+    def _is_spent(self) -> bool:
+        return bool(self.nodes > self._search.status[NODE_LIMIT])
+
+    def _entry(self, state: UltimateState) -> Entry:
+        return look_up(self._search.table, key_of(pack(state)))

@@ -1,0 +1,1 @@
+"""Compiled code for ultimate tic-tac-toe. Importing anything here imports Numba."""
