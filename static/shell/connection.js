@@ -27,8 +27,11 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
   });
   const open = new AbortController();
   let acknowledged = -Infinity;
+  let questions = 0;
 
-  const { frame: onFrame, ...others } = handlers;
+  const { frame: onFrame, refused: onRefused, ...others } = handlers;
+  // Whoever asked hears of the refusal from the reply.
+  socket.on("refused", (refusal) => questions === 0 && onRefused?.(refusal));
   for (const [event, handler] of Object.entries(others)) socket.on(event, handler);
   socket.on("frame", (text) => {
     const frame = JSON.parse(text);
@@ -72,7 +75,12 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
      */
     async ask(event, message = {}) {
       if (!socket.connected) throw new Error("The arcade is not connected just now.");
-      const reply = await socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(event, message);
+      questions += 1;
+      const reply = await socket
+        .timeout(REPLY_TIMEOUT_MS)
+        .emitWithAck(event, message)
+        .catch(() => ({ error: "The arcade's server did not answer." }));
+      questions -= 1;
       if (reply?.error) throw new Error(reply.error);
       return reply;
     },

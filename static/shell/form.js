@@ -123,9 +123,9 @@ function numberEditor(field) {
     step: whole ? 1 : "any",
     required: !optional,
     placeholder: optional && "auto",
-    // Enter ends the typing, so that keys reach the game again.
-    onkeydown: ({ key }) => key === "Enter" && !input.form && input.blur(),
   });
+  // Enter ends the typing, so that keys reach the game again.
+  input.addEventListener("keydown", ({ key }) => key === "Enter" && !input.form && input.blur());
   const slider = low != null && high != null && low < high ? createSlider(input, low, high, whole) : null;
   return {
     element: h("div", { class: "form-number" }, slider?.element, input),

@@ -17,7 +17,7 @@ const WEIGHTS = "weights";
  */
 export function createAgentPicker({ label, agents, spec, onChange = () => {}, people = {} }) {
   const id = uniqueId();
-  const select = h("select", { id, onchange: () => choose(select.value) });
+  const select = h("select", { id, onchange: ({ target }) => choose(target.value) });
   const about = disclosure("help", `${label}: how it works`);
   const tuning = disclosure("sliders", `${label}: parameters`);
   const fault = h("p", { class: "error", role: "status" });

@@ -50,6 +50,7 @@
  * @property {string} game
  * @property {"player" | "spectator"} role
  * @property {number[]} seats The seats that this client holds.
+ * @property {number} seat The seat that the switch hands to the agent.
  * @property {Values} settings
  * @property {number | null} seed
  * @property {boolean} realtime

@@ -29,5 +29,7 @@ export function toastError(error) {
 
 /** @param {unknown} error */
 export function messageOf(error) {
-  return error instanceof Error ? error.message : `${error}`;
+  const text = error instanceof Error ? error.message : `${error}`;
+  // The server's messages start in lower case, to follow "Error:" on a command line.
+  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 }

@@ -1,0 +1,115 @@
+// Finds the room that the page's address asks for.
+
+/** @import { GameInfo, Values } from "../../shell/protocol.js" */
+/** @import { Session, Ticket } from "./session.js" */
+import { request } from "../../shell/http.js";
+import { preference, remember } from "../../shell/preferences.js";
+import { toast } from "../../shell/toast.js";
+
+/** @typedef {{settings?: Values, agent?: string, opponent?: string, seat?: number}} Habits */
+
+const OWN_QUERY = ["seed", "agent", "opponent", "ai", "position", "invite", "move"];
+
+/**
+ * @param {Session} session
+ * @param {string} mode
+ * @param {string} subject The room to watch, or the replay to open.
+ */
+export async function enterFromAddress(session, mode, subject) {
+  const query = new URLSearchParams(location.search);
+  if (mode === "watch") return void (await session.enter({ room: subject }));
+  if (await rejoin(session, query.get("ai") === "1")) return;
+  if (mode === "replay")
+    return openRoom(session, { replay: subject, move: numberOrText(query.get("move")) ?? 0 });
+
+  const invitation = query.get("invite");
+  if (invitation)
+    return take(session, await request(`/app/invitations/${encodeURIComponent(invitation)}`, {}));
+
+  const wishes = readWishes(query, session.game);
+  if (wishes) return openRoom(session, wishes);
+
+  // A habit can go stale, as when an agent's file is removed. That must not lock anyone out.
+  const start = query.get("ai") === "1" ? { ai: true } : { resume: true };
+  await openRoom(session, { ...habitsOf(session.game), ...start }).catch(() => openRoom(session, start));
+  if (start.resume && session.inProgress) toast("Welcome back. Your game is as you left it.");
+}
+
+/**
+ * @param {Session} session
+ * @param {object} wishes What `POST /app/rooms` takes.
+ */
+export async function openRoom(session, wishes) {
+  await take(session, await request("/app/rooms", { game: session.game.name, ...wishes }));
+}
+
+/**
+ * The choices that this person made last time.
+ * @param {GameInfo} game
+ * @returns {Habits}
+ */
+export function habitsOf(game) {
+  return preference(`habits.${game.name}`, {});
+}
+
+/**
+ * @param {GameInfo} game
+ * @param {Habits} habits
+ */
+export function rememberHabits(game, habits) {
+  remember(`habits.${game.name}`, { ...habitsOf(game), ...habits });
+}
+
+/**
+ * The ticket lives in the history entry: a reload or Back finds it, and a new tab does not.
+ * @param {Session} session
+ * @param {Ticket} ticket
+ */
+async function take(session, { room, token }) {
+  history.replaceState({ room, token }, "");
+  await session.enter({ room, token });
+}
+
+/**
+ * @param {Session} session
+ * @param {boolean} ai
+ */
+async function rejoin(session, ai) {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  if (!history.state?.token || arrival?.type === "navigate") return false;
+  const now = await session.enter(history.state).catch(() => null);
+  if (now?.room.ai && !ai) {
+    session.send("switch", { on: false });
+    if (now.room.realtime && !session.finished) session.send("pause", { on: true });
+  }
+  return now !== null;
+}
+
+/**
+ * What the query says about a new game. `ai=1` alone says nothing about which game.
+ * @param {URLSearchParams} query
+ * @param {GameInfo} game
+ */
+function readWishes(query, game) {
+  const names = game.settings.map(({ name }) => name);
+  const strays = [...query.keys()].filter((name) => !names.includes(name) && !OWN_QUERY.includes(name));
+  if (strays.length > 0) toast(`${game.title} has no setting called “${strays[0]}”, so it was left out.`);
+  const settings = [...query].filter(([name]) => names.includes(name));
+  const wishes = {
+    settings: settings.length > 0 ? Object.fromEntries(settings) : undefined,
+    seed: numberOrText(query.get("seed")),
+    agent: query.get("agent") ?? undefined,
+    opponent: query.get("opponent") ?? undefined,
+    position: query.get("position") ?? undefined,
+  };
+  const any = Object.values(wishes).some((wish) => wish !== undefined);
+  return any ? { ...wishes, ai: query.get("ai") === "1" } : null;
+}
+
+/**
+ * Text that is no number goes to the server as it is, which says what is wrong with it.
+ * @param {string | null} text
+ */
+function numberOrText(text) {
+  return text !== null && /^\d+$/.test(text) ? Number(text) : (text ?? undefined);
+}

@@ -1,0 +1,98 @@
+// The card that ends a game: how it went, and what to do next.
+
+/** @import { Moment, Session } from "./session.js" */
+import { button, byId, h, icon } from "../../shell/dom.js";
+import { counted, formatNumber } from "../../shell/format.js";
+import { fetchNickname, nicknameForm } from "../../shell/nickname.js";
+
+const LISTS = { human: "human", assisted: "assisted", ai: "AI" };
+
+/**
+ * @param {Session} session
+ * @param {Moment} now
+ */
+export function gameOverCard(session, now) {
+  const { room, frame } = now;
+  const { seats } = session.game;
+  const ours = room.role === "player";
+  const solo = seats.length === 1;
+  const close = h(
+    "button",
+    { type: "button", class: "button quiet square", "aria-label": "Look at the board" },
+    icon("close"),
+  );
+  // The card is built again when the room changes, and only its first showing waits for the last animation.
+  const style = byId("banner").querySelector(".ending") ? "card ending again" : "card ending";
+  const card = h(
+    "div",
+    { class: style },
+    close,
+    h("h2", { class: "title" }, headline(now, seats)),
+    solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
+    h("p", { class: "muted" }, solo ? describeResult(now) : describeTally(now, seats)),
+    ours &&
+      h(
+        "div",
+        { class: "row" },
+        againButton(now),
+        button("Review", () => byId("open-review").click()),
+      ),
+  );
+  close.onclick = () => (card.hidden = true);
+  if (ours && solo && room.kind !== "ai" && byId("play").dataset.mode === "play") offerNickname(card);
+  return card;
+}
+
+/**
+ * @param {Moment} now
+ * @param {string[]} seats
+ */
+function headline({ room, frame }, seats) {
+  const byHand = room.role === "player" && !room.ai;
+  if (frame.outcome === "draw") return "A draw";
+  if (seats.length === 1) return frame.outcome === "loss" ? "Game over" : byHand ? "You win!" : "Won!";
+  if (!byHand || room.seats.length > 1) return `${frame.winner} wins`;
+  return seats[room.seats[0]] === frame.winner ? "You win!" : `${frame.winner} wins`;
+}
+
+/** @param {Moment} now */
+function describeResult({ room, frame }) {
+  const best = room.best ?? frame.score;
+  const record = frame.score > 0 && frame.score >= best;
+  const standing = record ? `the best ${LISTS[room.kind]} score` : `best ${formatNumber(best)}`;
+  return `${counted(frame.moves, "move")} · ${standing}`;
+}
+
+/**
+ * @param {Moment} now
+ * @param {string[]} seats
+ */
+function describeTally({ room, frame }, seats) {
+  if (!room.tally) return counted(frame.moves, "move");
+  const { wins, draws } = room.tally;
+  const counts = wins.map((count, seat) => `${seats[seat]} ${count}`);
+  return `${counts.join(" · ")} · ${counted(draws, "draw")}`;
+}
+
+/** @param {Moment} now */
+function againButton({ room }) {
+  const asked = room.rematch.includes(room.seats[0]);
+  const rematch = asked
+    ? "Waiting for your friend"
+    : room.rematch.length > 0
+      ? "Accept the rematch"
+      : "Rematch";
+  const again = button(
+    room.opponent === "friend" ? rematch : "Play again",
+    () => byId("restart").click(),
+    "primary",
+  );
+  again.disabled = asked;
+  again.title = "R";
+  return again;
+}
+
+/** @param {HTMLElement} card */
+async function offerNickname(card) {
+  if ((await fetchNickname().catch(() => null)) === "") card.append(nicknameForm(""));
+}

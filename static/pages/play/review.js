@@ -1,0 +1,141 @@
+// After a game: how the person stood over time, and their costliest moves.
+
+/** @import { Session } from "./session.js" */
+import { button, byId, fill, h } from "../../shell/dom.js";
+import { formatNumber } from "../../shell/format.js";
+import { messageOf, toast } from "../../shell/toast.js";
+import { openSheet } from "./sheet.js";
+
+/** @typedef {{index: number, played: any, better: any, cost: number, why: string | null, position: any}} Mistake */
+/** @typedef {{progress: number, error?: string, unit?: string, standing?: [number, number][], mistakes?: Mistake[]}} Review */
+
+const CHART_HEIGHT = 130;
+
+/** @param {Session} session */
+export function mountReview(session) {
+  const [panel, body, open] = [byId("review"), byId("review-body"), byId("open-review")];
+  const progress = h("progress", { "aria-label": "Review", value: 0 });
+  /** @type {{destroy: () => void} | undefined} */
+  let chart;
+  /** The length of the game under review. Any other length is another game. */
+  let reviewed = 0;
+
+  /** @param {boolean} shown */
+  function setShown(shown) {
+    chart?.destroy();
+    chart = undefined;
+    panel.hidden = !shown;
+    byId("thinking").hidden = shown;
+  }
+
+  /** @param {unknown} error */
+  const showError = (error) => fill(body, h("p", { class: "error", role: "alert" }, messageOf(error)));
+
+  open.onclick = () => {
+    setShown(true);
+    openSheet(true);
+    reviewed = session.now?.frame.length ?? 0;
+    progress.value = 0;
+    fill(body, h("p", { class: "muted" }, "The champion is going through your moves."), progress);
+    byId("review-title").focus();
+    session.ask("review").catch(showError);
+  };
+  byId("close-review").onclick = () => setShown(false);
+
+  session.on("review", async (/** @type {Review} */ review) => {
+    if (panel.hidden) return;
+    if (review.error) return showError(review.error);
+    progress.value = review.progress;
+    if (!review.standing) return;
+    const box = h("div");
+    const { mistakes = [], standing, unit = "value" } = review;
+    const list = h(
+      "ol",
+      { class: "mistakes" },
+      mistakes.map((mistake) => mistakeItem(session, mistake, unit)),
+    );
+    const verdict = mistakes.length > 0 ? "Costliest moves" : "The champion finds no move to improve on";
+    const { createChart } = await import("../../shell/chart.js");
+    fill(body, box, h("h3", { class: "caption" }, verdict), list);
+    chart?.destroy();
+    chart = plotStanding(createChart, box, session, standing, mistakes, unit);
+  });
+
+  session.watch(({ frame }) => {
+    open.hidden = !session.finished;
+    if (!panel.hidden && frame.length !== reviewed) setShown(false);
+  });
+}
+
+/**
+ * @param {typeof import("../../shell/chart.js").createChart} createChart
+ * @param {HTMLElement} box
+ * @param {Session} session
+ * @param {[number, number][]} standing
+ * @param {Mistake[]} mistakes
+ * @param {string} unit
+ */
+function plotStanding(createChart, box, session, standing, mistakes, unit) {
+  const costly = new Set(mistakes.map(({ index }) => index));
+  const chart = createChart(box, {
+    label: `How you stood at each move, in ${unit}`,
+    x: "Move",
+    height: CHART_HEIGHT,
+    lines: [
+      { label: "Standing", colour: "person", area: true },
+      { label: "Costly", colour: "danger", width: 0, points: { show: true, size: 8, width: 4 } },
+    ],
+    more: { legend: { show: false } },
+    onPick: (index) => session.send("seek", { index }),
+  });
+  box.before(h("small", {}, `How you stood, move by move · ${unit}`));
+  chart.setData([
+    standing.map(([index]) => index),
+    standing.map(([, value]) => value),
+    standing.map(([index, value]) => (costly.has(index) ? value : null)),
+  ]);
+  return chart;
+}
+
+/**
+ * @param {Session} session
+ * @param {Mistake} mistake
+ * @param {string} unit
+ */
+function mistakeItem(session, { index, played, better, cost, why, position }, unit) {
+  const name = (/** @type {any} */ action) => session.module.nameAction(action, position);
+
+  function goThere() {
+    if (session.now?.room.ai) session.send("switch", { on: false });
+    session.send("seek", { index });
+  }
+
+  function show() {
+    goThere();
+    session.send("hint");
+    for (const other of item.parentElement?.children ?? []) other.classList.toggle("shown", other === item);
+  }
+
+  function tryAgain() {
+    goThere();
+    openSheet(false);
+    toast("Your move. The game goes on from here.");
+  }
+
+  const summary = h(
+    "button",
+    {
+      type: "button",
+      class: "mistake",
+      title: `Show this position. The move cost ${formatNumber(cost)} (${unit}).`,
+      onclick: show,
+    },
+    h("strong", {}, `Move ${index + 1}`),
+    h("span", { class: "mistake-cost" }, formatNumber(-cost)),
+    h("span", {}, `Played ${name(played)}; better was `, h("strong", {}, name(better))),
+  );
+  const retry = button("Try again", tryAgain);
+  retry.ariaLabel = `Try again from here: move ${index + 1}`;
+  const item = h("li", {}, summary, retry, why && h("small", {}, why));
+  return item;
+}

@@ -1,0 +1,139 @@
+// Who plays: the switch, the agent and the opponent, their speed, and the hint.
+
+/** @import { Session } from "./session.js" */
+import { byId, setIcon, setText } from "../../shell/dom.js";
+import { fetchGames } from "../../shell/http.js";
+import { createAgentPicker } from "../../shell/picker.js";
+import { toastError } from "../../shell/toast.js";
+import { openRoom, rememberHabits } from "./entry.js";
+import { isOurMove, isPerson } from "./session.js";
+import { mayStartOver } from "./setup.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"];
+const SPEED_NAMES = ["¼×", "½×", "1×", "2×", "4×", "8×", "16×", "Turbo"];
+const PEOPLE = { person: "A friend at this screen", friend: "A friend, by invitation" };
+
+/** @param {Session} session */
+export function mountSeat(session) {
+  mountSwitch(session);
+  mountSpeed(session);
+  mountPickers(session);
+
+  const hint = byId("hint", HTMLButtonElement);
+  const choices = byId("choices", HTMLFieldSetElement);
+  hint.onclick = () => session.send("hint");
+  session.watch((now) => {
+    hint.disabled = !session.inControl || now.room.ai || now.frame.outcome !== null;
+    hint.ariaDisabled = `${!isOurMove(now)}`;
+    choices.disabled = !session.inControl;
+  });
+}
+
+/** @param {Session} session */
+function mountSwitch(session) {
+  const control = byId("switch", HTMLButtonElement);
+  /** Flips that the server has yet to answer. A quick second flip must undo the first, not repeat it. */
+  let pending = 0;
+
+  /** @param {boolean} on */
+  function show(on) {
+    if (control.ariaChecked !== `${on}`) control.ariaChecked = `${on}`;
+    setIcon(control, on ? "chip" : "person");
+  }
+
+  control.onclick = async () => {
+    const on = control.ariaChecked !== "true";
+    show(on);
+    pending += 1;
+    await session.ask("switch", { on }).catch((error) => {
+      toastError(error);
+      show(session.now?.room.ai ?? false);
+    });
+    pending -= 1;
+  };
+  session.watch(({ room }) => {
+    control.disabled = !session.inControl;
+    if (pending === 0) show(room.ai);
+  });
+}
+
+/** @param {Session} session */
+function mountSpeed(session) {
+  const slider = byId("speed", HTMLInputElement);
+  /** @type {number | string | undefined} */
+  let told;
+
+  function showName() {
+    slider.ariaValueText = SPEED_NAMES[slider.valueAsNumber];
+    setText(byId("speed-name"), slider.ariaValueText);
+  }
+
+  slider.oninput = () => {
+    showName();
+    session.send("speed", { speed: SPEEDS[slider.valueAsNumber] });
+  };
+  session.watch(({ room }) => {
+    if (room.speed === told) return;
+    told = room.speed;
+    slider.valueAsNumber = SPEEDS.indexOf(told);
+    showName();
+  });
+}
+
+/** @param {Session} session */
+function mountPickers(session) {
+  const { game } = session;
+  const { agents } = game;
+  const agent = createAgentPicker({ label: "Agent", agents, spec: agents[0].name, onChange: chooseAgent });
+  const opponent = game.opponent
+    ? createAgentPicker({
+        label: "Opponent",
+        agents,
+        spec: game.opponent,
+        people: PEOPLE,
+        onChange: chooseOpponent,
+      })
+    : null;
+  byId("pickers").append(...(opponent ? [opponent.element] : []), agent.element);
+  let told = "";
+
+  function showChoices() {
+    const room = session.now?.room;
+    if (room) agent.set(room.agent);
+    if (room?.opponent) opponent?.set(room.opponent);
+  }
+
+  /** @param {unknown} error */
+  function takeBack(error) {
+    toastError(error);
+    showChoices();
+  }
+
+  /** @param {string} spec */
+  function chooseAgent(spec) {
+    session.ask("agent", { spec }).then(() => rememberHabits(game, { agent: spec }), takeBack);
+  }
+
+  /** @param {string} spec */
+  async function chooseOpponent(spec) {
+    const room = session.now?.room;
+    try {
+      if (!isPerson(spec) && !isPerson(room?.opponent ?? null)) await session.ask("opponent", { spec });
+      else if (!(await mayStartOver(session))) return showChoices();
+      else await openRoom(session, { settings: room?.settings, agent: room?.agent, opponent: spec });
+      if (!isPerson(spec)) rememberHabits(game, { opponent: spec });
+    } catch (error) {
+      takeBack(error);
+    }
+  }
+
+  session.watch(({ room }) => {
+    const choices = JSON.stringify([room.agent, room.opponent]);
+    if (choices !== told) showChoices();
+    told = choices;
+  });
+  session.on("agents", async () => {
+    const fresh = (await fetchGames().catch(() => [])).find(({ name }) => name === game.name);
+    for (const picker of fresh ? [agent, opponent] : []) picker?.setAgents(fresh?.agents ?? agents);
+  });
+}

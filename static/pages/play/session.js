@@ -1,0 +1,165 @@
+// This tab's place in a room: what the server last said, and the way to answer.
+
+/** @import { GameModule } from "../../types.js" */
+/** @import { Connection, Link } from "../../shell/connection.js" */
+/** @import { Frame, GameInfo, Room, Thought } from "../../shell/protocol.js" */
+import { connect, frameReader } from "../../shell/connection.js";
+import { toast, toastError } from "../../shell/toast.js";
+
+/** @typedef {{room: string, token?: string}} Ticket */
+/** @typedef {{room: Room, frame: Frame, thought: Thought | null}} Moment */
+
+const PEOPLE = ["person", "friend"];
+
+export class Session {
+  /** @type {Moment | null} Null until the first frame. */
+  now = null;
+  /** @type {Link | {state: "connecting"}} */
+  link = { state: "connecting" };
+  /** @type {Connection | undefined} */
+  #connection;
+  #events = new EventTarget();
+  #inputs = 0;
+
+  /**
+   * @param {GameInfo} game
+   * @param {GameModule} module
+   */
+  constructor(game, module) {
+    this.game = game;
+    this.module = module;
+  }
+
+  /**
+   * Leaves the present room, if any, for this one.
+   * @param {Ticket} ticket
+   * @returns {Promise<Moment>} Its first moment. Rejects if the server will not have us.
+   */
+  enter(ticket) {
+    this.#connection?.close();
+    const read = frameReader();
+    /** @type {Room} */
+    let room;
+    let joining = true;
+    this.now = null;
+    this.link = { state: "connecting" };
+
+    return new Promise((resolve, reject) => {
+      /** @type {Record<string, (message: any) => void>} */
+      const handlers = {
+        room: (sent) => {
+          room = sent;
+          if (!this.now || joining) return;
+          this.now = { ...this.now, room };
+          this.#emit("change");
+        },
+        frame: (sent) => {
+          this.now = { room, ...read(sent) };
+          this.link = { state: "open" };
+          if (joining) this.#emit("join");
+          joining = false;
+          this.#emit("change");
+          resolve(this.now);
+        },
+        review: (review) => this.#emit("review", review),
+        agents: () => this.#emit("agents"),
+        refused: ({ error }) => toastError(error),
+        displaced: () => toast("This game went on in another tab, so this one only watches."),
+      };
+      this.#connection = connect(ticket, handlers, (link) => {
+        // The link counts as open only from its first frame, when there is a game to act on.
+        if (link.state === "open") return;
+        joining = true;
+        if (link.state === "refused" && !this.now) reject(new Error(link.message));
+        else this.showLink(link);
+      });
+    });
+  }
+
+  /** @param {Link} link */
+  showLink(link) {
+    this.link = link;
+    this.#emit("link");
+    this.#emit("change");
+  }
+
+  /**
+   * @param {"join" | "link" | "review" | "agents"} event
+   * @param {(message: any) => void} listener
+   */
+  on(event, listener) {
+    this.#events.addEventListener(event, (sent) => listener(/** @type {CustomEvent} */ (sent).detail));
+  }
+
+  /** @param {(now: Moment) => void} view Called whenever the room, the frame or the link changes. */
+  watch(view) {
+    this.#events.addEventListener("change", () => this.now && view(this.now));
+  }
+
+  /** Whether this tab may act on the game. */
+  get inControl() {
+    return this.link.state === "open" && this.now?.room.role === "player";
+  }
+
+  /** Whether starting over would lose something. */
+  get inProgress() {
+    return this.now !== null && this.now.frame.length > 0 && !this.finished;
+  }
+
+  /** Whether the game has ended, even if an earlier move is on show. */
+  get finished() {
+    return this.now !== null && (this.now.frame.outcome !== null || this.now.room.replay !== null);
+  }
+
+  /**
+   * @param {string} event
+   * @param {object} [message]
+   */
+  send(event, message) {
+    if (this.inControl) this.#connection?.send(event, message);
+  }
+
+  /**
+   * Sends a key or a move, numbered.
+   * @param {"key" | "act"} event
+   * @param {object} message
+   */
+  input(event, message) {
+    this.send(event, { ...message, seq: ++this.#inputs });
+  }
+
+  /**
+   * @param {string} event
+   * @param {object} [message]
+   * @returns {Promise<any>}
+   */
+  async ask(event, message) {
+    return this.#connection?.ask(event, message);
+  }
+
+  /** @param {boolean} on Whether anyone here can see the agent's thinking. */
+  explain(on) {
+    this.#connection?.send("explain", { on });
+  }
+
+  /**
+   * @param {string} event
+   * @param {unknown} [detail]
+   */
+  #emit(event, detail) {
+    this.#events.dispatchEvent(new CustomEvent(event, { detail }));
+  }
+}
+
+/** @param {string | null} opponent */
+export function isPerson(opponent) {
+  return PEOPLE.includes(opponent ?? "");
+}
+
+/**
+ * Whether the next move is one for the hands at this screen.
+ * @param {Moment} now
+ */
+export function isOurMove({ room, frame }) {
+  return room.seats.includes(frame.mover) && !room.ai && frame.outcome === null && frame.status !== "waiting";
+}

@@ -1,0 +1,61 @@
+// Links to this position and to this game, and the replay's file.
+
+/** @import { Session } from "./session.js" */
+import { button, byId } from "../../shell/dom.js";
+import { withQuery } from "../../shell/http.js";
+import { toast, toastError } from "../../shell/toast.js";
+import { isPerson } from "./session.js";
+
+/** @param {Session} session */
+export function mountSharing(session) {
+  const download = byId("download", HTMLAnchorElement);
+
+  byId("copy-link").onclick = async () => {
+    if (!session.now) return;
+    const { game, agent, opponent } = session.now.room;
+    try {
+      const { position } = await session.ask("share");
+      const path = withQuery(`/play/${game}`, {
+        position,
+        agent,
+        opponent: isPerson(opponent) ? null : opponent,
+      });
+      await copy(location.origin + path, "Copied a link to this position.");
+    } catch (error) {
+      toastError(error);
+    }
+  };
+  byId("watch-link").onclick = () =>
+    session.now &&
+    copy(`${location.origin}/watch/${session.now.room.id}`, "Copied a link for others to watch.");
+
+  session.watch(({ room }) => {
+    download.hidden = room.replay === null;
+    if (room.replay) download.href = `/app/replays/${room.replay}`;
+  });
+}
+
+/**
+ * @param {string} label
+ * @param {string} link
+ */
+export function copyButton(label, link) {
+  return button(label, () => copy(link, "Copied."), "primary");
+}
+
+/**
+ * A page served over plain HTTP on a home network has no clipboard, so there the link is shown.
+ * @param {string} link
+ * @param {string} confirmation
+ */
+async function copy(link, confirmation) {
+  try {
+    await navigator.clipboard.writeText(link);
+    toast(confirmation);
+  } catch {
+    const text = byId("share-text", HTMLInputElement);
+    text.value = link;
+    byId("share", HTMLDialogElement).showModal();
+    text.select();
+  }
+}

@@ -1,0 +1,58 @@
+// Pause, step and scrub.
+
+/** @import { Session } from "./session.js" */
+import { byId, setIcon, setText } from "../../shell/dom.js";
+import { toastError } from "../../shell/toast.js";
+
+/** @param {Session} session */
+export function mountTimeline(session) {
+  const timeline = byId("timeline", HTMLFieldSetElement);
+  const scrubber = byId("scrubber", HTMLInputElement);
+  const pause = byId("pause");
+  const place = byId("timeline-place");
+  /** @type {number | null} Where the person wants to be, until the server is there. */
+  let wanted = null;
+
+  /**
+   * One request is out at a time, and the newest wish follows it, so a fast scrub builds no queue.
+   * @param {number} index
+   */
+  async function seek(index) {
+    const idle = wanted === null;
+    wanted = Math.max(0, index);
+    if (!idle) return;
+    for (let asked = null; asked !== wanted;) {
+      asked = wanted;
+      await session.ask("seek", { index: asked }).catch(toastError);
+    }
+    wanted = null;
+  }
+
+  /** Whether the button would start play. A turn-based game that waits for its person is not paused. */
+  const standsStill = () => ["paused", "over"].includes(session.now?.frame.status ?? "");
+
+  scrubber.oninput = () => seek(scrubber.valueAsNumber);
+  byId("to-start").onclick = () => seek(0);
+  byId("to-end").onclick = () => seek(session.now?.frame.length ?? 0);
+  byId("step-back").onclick = () => seek((wanted ?? session.now?.frame.index ?? 0) - 1);
+  byId("step-forward").onclick = () => {
+    if (session.now?.frame.outcome) return;
+    if (!standsStill()) session.send("pause", { on: true });
+    session.send("step");
+  };
+  pause.onclick = () => {
+    const still = standsStill();
+    if (session.now?.frame.outcome) session.send("seek", { index: 0 });
+    session.send("pause", { on: !still });
+  };
+
+  session.watch(({ frame }) => {
+    timeline.disabled = !session.inControl;
+    const label = standsStill() ? "Play" : "Pause";
+    if (pause.ariaLabel !== label) pause.ariaLabel = label;
+    setIcon(pause, label.toLowerCase());
+    if (scrubber.max !== `${frame.length}`) scrubber.max = `${frame.length}`;
+    if (wanted === null && scrubber.valueAsNumber !== frame.index) scrubber.valueAsNumber = frame.index;
+    setText(place, `${frame.index} / ${frame.length}`);
+  });
+}
