@@ -1,0 +1,23 @@
+"""Checks an uploaded replay, which takes too long for the server's own process."""
+
+from base64 import b64decode
+from typing import Any
+
+from ai.worker.chunks import chunks_from
+from games.errors import InputError
+from games.replay import parse_replay, play_replay
+
+
+class Session:
+    def read(self, data: str, most_moves: int) -> dict[str, Any]:
+        replay = parse_replay(b64decode(data))
+        if len(replay.actions) > most_moves:
+            raise InputError(f"the replay has more than the limit of {most_moves:,} moves")
+        match = play_replay(replay)
+        return {
+            "game": replay.game,
+            "seed": match.seed,
+            "start": match.rules.position(match.start),
+            "result": replay.result.model_dump(),
+            "chunks": list(chunks_from(match, 0)),
+        }

@@ -1,0 +1,105 @@
+"""One seat's agent, as the server's requests reach it."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache, partial
+from inspect import cleandoc
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from ai.agent import Agent
+from ai.insight_json import insight_to_json
+from ai.outside.files import load_agent_class
+from ai.outside.limits import limit_memory
+from ai.parameters import describe_parameters
+from ai.player import Player, is_stalled
+from ai.registry import agents_of
+from ai.worker.channel import current_channel
+from ai.worker.judge import judge
+from ai.worker.wire import encode
+from games.match import advance
+from games.registry import rules as rules_of
+
+_warming = threading.Lock()
+"""Numba's settings are global, so one agent compiles at a time."""
+_prepared: set[type[Agent]] = set()
+_game_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+"""Agents that prepare anything may share it within a process, so those of one game take turns."""
+
+
+def needs_warming(agent: type[Agent]) -> bool:
+    return agent.prepare is not Agent.prepare
+
+
+class Session:
+    def describe(self, path: str) -> dict[str, Any]:
+        """What the page lists for a user's file."""
+        with current_channel().holding(_warming):
+            agent = _own_agent(path)
+        return {
+            "game": agent.game,
+            "description": cleandoc(vars(agent).get("__doc__") or ""),
+            "parameters": describe_parameters(agent),
+        }
+
+    def create(self, game: str, name: str, values: dict[str, Any], path: str | None, seed: int) -> None:
+        channel = current_channel()
+        self._rules = rules_of(game)
+        if path:
+            self.describe(path)
+        agent = _own_agent(path) if path else agents_of(game)[name]
+        self._take_turn: Callable[[], AbstractContextManager[None]] = nullcontext
+        if path or needs_warming(agent):
+            self._take_turn = partial(channel.holding, _game_locks[game])
+        self._new_player = lambda: Player(self._rules, agent(**values), seed)
+        cold = needs_warming(agent) and agent not in _prepared
+        with channel.holding(_warming) if cold else nullcontext(), self._take_turn():
+            self._player = self._new_player()
+        _prepared.add(agent)
+
+    def play(
+        self, position: object, game_seed: int | None, moves: int, seconds: float, explain: bool
+    ) -> dict[str, Any]:
+        """Up to `moves` moves in about `seconds`, with the insight behind the last.
+
+        Given the game's seed, it follows the match, and a position of None carries on after its last move.
+        """
+        if position is not None:
+            self._state = self._rules.parse(position)
+        with self._take_turn():
+            return current_channel().interruptibly(lambda: self._play(game_seed, moves, seconds, explain))
+
+    def judge(self, position: object, played: object) -> dict[str, Any]:
+        """What a fresh instance makes of a move that someone else played."""
+        state = self._rules.parse(position)
+        with self._take_turn():
+            player = self._new_player()
+            return current_channel().interruptibly(lambda: judge(player, state, played))
+
+    def _play(self, game_seed: int | None, moves: int, seconds: float, explain: bool) -> dict[str, Any]:
+        rules, actions = self._rules, []
+        seat, deadline = rules.mover(self._state), perf_counter() + seconds
+        while True:
+            last = game_seed is None or len(actions) + 1 >= moves or perf_counter() >= deadline
+            decision = self._player.move(self._state, explain and last)
+            actions.append(rules.action_to_json(decision.action))
+            if game_seed is not None:
+                self._state = advance(rules, self._state, decision.action, game_seed)
+            state = self._state
+            if last or rules.outcome(state) or rules.mover(state) != seat or is_stalled(rules, state):
+                break
+        if decision.insight is None:
+            return {"actions": actions}
+        # Encoded here, since the server only passes them on. The tree is large, and wanted only in a pause.
+        insight = insight_to_json(decision.insight, rules)
+        tree = insight.pop("tree", None)
+        return {"actions": actions, "insight": encode(insight), "tree": tree and encode(tree)}
+
+
+@cache
+def _own_agent(path: str) -> type[Agent]:
+    limit_memory()
+    return load_agent_class(Path(path))

@@ -1,0 +1,52 @@
+"""`pentacade serve`."""
+
+from pathlib import Path
+
+import click
+
+from ai.folders import data_folder
+from server.config import Config
+
+
+@click.command()
+@click.option("--host", default=Config.host, show_default=True, help="0.0.0.0 lets other devices in.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=Config.port,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@click.option(
+    "--data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where games, scores and saved weights are kept.  [default: your data folder]",
+)
+@click.option(
+    "--agents",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of your own agents, each reloaded when it is saved.",
+)
+@click.option(
+    "--allow-origin",
+    metavar="URL",
+    multiple=True,
+    help="A site whose pages may call /api/, and whose name this server answers to. Repeat for more.",
+)
+@click.option("--no-browser", is_flag=True, help="Do not open the lobby.")
+def serve(
+    host: str,
+    port: int,
+    data: Path | None,
+    agents: Path | None,
+    allow_origin: tuple[str, ...],
+    no_browser: bool,
+) -> None:
+    """Serve the arcade until Ctrl-C."""
+    from server.guards import checked_origin
+    from server.launch import launch
+
+    origins = tuple(map(checked_origin, allow_origin))
+    launch(
+        Config((data or data_folder()).absolute(), host, port, agents, origins), open_browser=not no_browser
+    )

@@ -1,0 +1,76 @@
+"""Limits on how fast, and how much at once, one visitor may ask."""
+
+from collections import Counter, OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from server.errors import TooMany, Unavailable
+
+_VISITORS_REMEMBERED = 10_000
+
+
+class Bucket:
+    """Fills at `rate` a second, up to `burst`."""
+
+    __slots__ = ("_burst", "_filled", "_rate", "level")
+
+    def __init__(self, rate: float, burst: float) -> None:
+        self._rate, self._burst = rate, burst
+        self.level = burst
+        self._filled = monotonic()
+
+    def take(self, amount: float = 1) -> float:
+        """Takes it, if need be on credit, and gives the seconds until the debt is paid."""
+        now = monotonic()
+        self.level = min(self._burst, self.level + (now - self._filled) * self._rate) - amount
+        self._filled = now
+        return 0 if self.level >= 0 else -self.level / self._rate
+
+
+class RateLimit:
+    """`what` names the things counted, as in "too many new games"."""
+
+    def __init__(self, what: str, rate: float, burst: float) -> None:
+        self._what, self._rate, self._burst = what, rate, burst
+        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+
+    def check(self, visitor: str) -> None:
+        """Counts one, or raises TooMany."""
+        bucket = self._buckets[visitor] = self._buckets.pop(visitor, None) or Bucket(self._rate, self._burst)
+        if len(self._buckets) > _VISITORS_REMEMBERED:
+            self._buckets.popitem(last=False)
+        if bucket.take():
+            bucket.level += 1
+            raise TooMany(f"too many {self._what} in a short time; wait a moment and try again")
+
+
+class Quota:
+    """How many of something may be under way at once, for one visitor and for all."""
+
+    def __init__(self, what: str, each: int, total: int) -> None:
+        self._what, self._each, self._total = what, each, total
+        self._held: Counter[str] = Counter()
+        self._count = 0
+
+    def take(self, visitor: str) -> None:
+        if self._held[visitor] >= self._each:
+            raise TooMany(f"you already have as many {self._what} as one visitor may ({self._each})")
+        if self._count >= self._total:
+            raise Unavailable(f"the arcade has all the {self._what} that it can take; please try again soon")
+        self._held[visitor] += 1
+        self._count += 1
+
+    def give_back(self, visitor: str) -> None:
+        self._count -= 1
+        self._held[visitor] -= 1
+        if not self._held[visitor]:
+            del self._held[visitor]
+
+    @contextmanager
+    def held(self, visitor: str) -> Iterator[None]:
+        self.take(visitor)
+        try:
+            yield
+        finally:
+            self.give_back(visitor)

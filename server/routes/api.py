@@ -1,0 +1,110 @@
+"""The stateless public API under /api/v1."""
+
+import json
+import secrets
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from flask import Blueprint, Flask
+
+from games.chance import MAX_SEED
+from games.errors import InputError
+from games.game import Game
+from games.match import advance
+from games.registry import all_games, find_game
+from games.rules import AnyRules
+from server.errors import Unprocessable
+from server.rates import Quota
+from server.routes.api_models import ActionsRequest, MoveRequest, StepRequest
+from server.routes.bodies import game_named, read_body
+from server.routes.openapi import document
+from server.services import Services
+from server.visitors import current_visitor
+from server.workers.remote import AgentFailed, RemoteAgent
+
+MOVES_AT_ONCE = 64
+_OPTION_TYPES = {"boolean": "bool", "integer": "int", "number": "float", "string": "str"}
+
+
+def install(app: Flask, services: Services) -> None:
+    api = Blueprint("api", __name__, url_prefix="/api/v1")
+    thinking = Quota("moves being worked out", MOVES_AT_ONCE // 4, MOVES_AT_ONCE)
+
+    @api.get("/games")
+    def games() -> dict[str, Any]:
+        describe = services.catalogue.describe
+        return {"games": [{**_entry(game.name), "agents": describe(game.name)} for game in all_games()]}
+
+    @api.post("/games/<game>/actions")
+    def actions(game: str) -> dict[str, Any]:
+        rules = game_named(game).rules
+        state = rules.parse(read_body(ActionsRequest).position)
+        return {"actions": list(map(rules.action_to_json, rules.actions(state))), **_standing(rules, state)}
+
+    @api.post("/games/<game>/step")
+    def step(game: str) -> dict[str, Any]:
+        rules, body = game_named(game).rules, read_body(StepRequest)
+        state = rules.parse(body.position)
+        state = advance(rules, state, rules.legal_action(state, body.action), body.seed)
+        return {"position": rules.position(state), **_standing(rules, state)}
+
+    @api.post("/games/<game>/move")
+    def move(game: str) -> dict[str, Any]:
+        rules, body = game_named(game).rules, read_body(MoveRequest)
+        state = rules.parse(body.position)
+        recipe = services.catalogue.recipe(game, body.agent)
+        if rules.outcome(state):
+            raise InputError("position: the game is over, so there is no move to make")
+        seed = secrets.randbelow(MAX_SEED + 1) if body.seed is None else body.seed
+        with thinking.held(current_visitor()), RemoteAgent(services.catalogue, recipe, seed) as agent:
+            try:
+                thought = agent.move(state, explain=True)
+            except AgentFailed as error:
+                raise Unprocessable(str(error)) from None
+        return {"action": thought.actions[0], "insight": json.loads(thought.with_tree() or "{}")}
+
+    api.add_url_rule("/openapi.json", "openapi", document)
+    app.register_blueprint(api)
+
+
+def _standing(rules: AnyRules, state: Any) -> dict[str, Any]:
+    return {"outcome": rules.outcome(state)} | (
+        {"winner": rules.winner(state)} if len(rules.seats) > 1 else {}
+    )
+
+
+@cache
+def _entry(name: str) -> dict[str, Any]:
+    game = find_game(name)
+    return {
+        "name": game.name,
+        "title": game.title,
+        "blurb": game.blurb,
+        "cabinet": game.cabinet,
+        "seats": game.rules.seats,
+        "realtime": game.driver.realtime,
+        "opponent": game.opponent,
+        "file_setting": game.rules.file_setting,
+        "page_settings": game.page_settings,
+        "race": game.race and asdict(game.race),
+        "settings": _options(game),
+    }
+
+
+def _options(game: Game) -> list[dict[str, Any]]:
+    """A game's settings, in the same form as an agent's parameters."""
+    options = []
+    for name, schema in game.rules.settings_model.model_json_schema().get("properties", {}).items():
+        schema = {**schema.get("anyOf", [{}])[0], **schema}  # An optional setting lists its own type first.
+        bounds = {"low": schema.get("minimum"), "high": schema.get("maximum"), "choices": schema.get("enum")}
+        options.append(
+            {
+                "name": name,
+                "type": _OPTION_TYPES[schema["type"]],
+                "default": schema.get("default"),
+                "help": schema.get("description", ""),
+                **{key: value for key, value in bounds.items() if value is not None},
+            }
+        )
+    return options

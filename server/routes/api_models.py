@@ -1,0 +1,94 @@
+"""The shapes of the public API. Requests are checked against them, and openapi.json is made from them."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from games.chance import Seed
+from games.errors import Model
+from games.rules import Outcome, Position
+
+
+class ActionsRequest(Model):
+    position: Position = Field(description="A well-formed position of this game; it need not be reachable.")
+
+
+class StepRequest(ActionsRequest):
+    action: Any = Field(description="One of the position's legal actions.")
+    seed: Seed = Field(
+        description="The match's seed. With the position's `draws`, it decides what chance does."
+    )
+
+
+class MoveRequest(ActionsRequest):
+    agent: str = Field(description="A SPEC: `name` or `name:key=value,key=value`.")
+    seed: Seed | None = Field(None, description="Seeds the agent's own generator. Left out, it is random.")
+
+
+class Standing(Model):
+    outcome: Outcome | None = Field(description="Null while the game runs. In a two-player game, it is X's.")
+    winner: str | None = Field(None, description="Only in two-player games.")
+
+
+class ActionsReply(Standing):
+    actions: list[Any]
+
+
+class StepReply(Standing):
+    position: Position
+
+
+class MoveReply(Model):
+    action: Any
+    insight: dict[str, Any] = Field(description="The candidates, plan and work behind the action.")
+
+
+class Refusal(Model):
+    error: str = Field(description="What is wrong, and where.")
+
+
+class Option(Model):
+    """A game's setting or an agent's parameter."""
+
+    name: str
+    type: Literal["bool", "int", "float", "str"]
+    default: Any
+    help: str
+    low: float | None = None
+    high: float | None = None
+    choices: list[Any] | None = None
+
+
+class AgentEntry(Model):
+    name: str
+    description: str
+    parameters: list[Option]
+    own: bool = Field(description="Whether it comes from the `--agents` folder.")
+    saved: list[str] = Field(description="Names for its `weights` parameter, saved in the lab.")
+    error: str | None = Field(None, description="Why a user's file does not load.")
+
+
+class RaceEntry(Model):
+    agents: list[str]
+    moves: int
+    moves_per_second: float
+    boards: dict[str, dict[str, Any]]
+
+
+class GameEntry(Model):
+    name: str
+    title: str
+    blurb: str
+    cabinet: str | None
+    seats: list[str]
+    realtime: bool
+    opponent: str | None
+    file_setting: str | None
+    page_settings: dict[str, Any]
+    race: RaceEntry | None
+    settings: list[Option]
+    agents: list[AgentEntry]
+
+
+class GamesReply(Model):
+    games: list[GameEntry]

@@ -1,0 +1,54 @@
+"""The pages that need no room."""
+
+import io
+
+import segno
+from flask import Blueprint, Response, render_template
+
+from games.registry import find_game
+from server.errors import NotFound
+from server.routes.bodies import game_named
+from server.services import current_services
+
+blueprint = Blueprint("pages", __name__)
+
+
+@blueprint.get("/")
+def lobby() -> str:
+    return render_template("lobby.html", address=current_services().address)
+
+
+@blueprint.get("/play/<game>")
+def play(game: str) -> str:
+    return render_template("play.html", game=game_named(game), mode="play", subject=None)
+
+
+@blueprint.get("/replay/<replay>")
+def replay(replay: str) -> str:
+    game = find_game(current_services().library.replay(replay).game)
+    return render_template("play.html", game=game, mode="replay", subject=replay)
+
+
+@blueprint.get("/history")
+def history() -> str:
+    return render_template("history.html")
+
+
+@blueprint.get("/scores")
+def scores() -> str:
+    return render_template("scores.html")
+
+
+@blueprint.get("/app/qr.svg")
+def qr_code() -> Response:
+    address = current_services().address
+    if address is None:
+        raise NotFound("only this machine can reach the arcade; start it with --host 0.0.0.0 to share it")
+    picture = io.BytesIO()
+    segno.make(address, micro=False).save(picture, kind="svg", scale=4, border=2, light="#fff")
+    return Response(picture.getvalue(), mimetype="image/svg+xml")
+
+
+@blueprint.get("/healthz")
+def health() -> dict[str, str]:
+    return {"status": "ok"}

@@ -1,0 +1,112 @@
+"""Routes for what is stored: history, scores, nicknames, positions and replays."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from flask import Blueprint, Flask, Response, request
+from pydantic import AfterValidator, Field
+
+from games.chance import Chance
+from games.errors import Model, validated
+from games.registry import find_game
+from games.rules import Position
+from server.rates import Quota, RateLimit
+from server.routes.bodies import game_named, read_body
+from server.services import Services
+from server.storage import lists
+from server.visitors import current_visitor
+
+MAX_UPLOAD_BYTES = 16 * 2**20
+MAX_NICKNAME_LENGTH = 24
+
+
+def _readable(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 1 <= len(name) <= MAX_NICKNAME_LENGTH:
+        raise ValueError(f"should have from 1 to {MAX_NICKNAME_LENGTH} characters")
+    # Direction overrides would scramble the rest of a table's row.
+    if any(
+        unicodedata.category(mark) == "Cc" or unicodedata.bidirectional(mark) in _STEERING for mark in name
+    ):
+        raise ValueError("should hold no control characters")
+    return name
+
+
+_STEERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+class Nickname(Model):
+    nickname: Annotated[str, Field(max_length=200), AfterValidator(_readable)]
+
+
+class NewPosition(Model):
+    game: str
+    position: Position
+
+
+class HistoryQuery(Model):
+    game: str | None = None
+    before: float | None = None
+
+
+def install(app: Flask, services: Services) -> None:
+    routes = Blueprint("records", __name__, url_prefix="/app")
+    database, library = services.database, services.library
+    writes = RateLimit("things saved", rate=5, burst=60)
+    uploads = Quota("uploads under way", each=2, total=8)
+
+    @routes.get("/history")
+    def history() -> dict[str, Any]:
+        query = validated(HistoryQuery, {key: value for key, value in request.args.items() if value}, "query")
+        visitor, game = current_visitor(), query.game and find_game(query.game).name
+        return database.run(lambda connection: lists.history(connection, visitor, game, query.before))
+
+    @routes.get("/scores")
+    def scores() -> dict[str, Any]:
+        game = find_game(request.args.get("game", "")).name
+        return {"tables": database.run(lambda connection: lists.scores(connection, game))}
+
+    @routes.get("/nickname")
+    def nickname() -> dict[str, Any]:
+        visitor = current_visitor()
+        return {"nickname": database.run(lambda connection: lists.nickname(connection, visitor))}
+
+    @routes.put("/nickname")
+    def set_nickname() -> dict[str, Any]:
+        visitor, name = current_visitor(), read_body(Nickname).nickname
+        writes.check(visitor)
+        database.run(lambda connection: lists.set_nickname(connection, visitor, name))
+        return {"nickname": name}
+
+    @routes.post("/positions")
+    def add_position() -> dict[str, Any]:
+        writes.check(current_visitor())
+        body = read_body(NewPosition)
+        rules = find_game(body.game).rules
+        return {"id": library.add_position(rules, rules.parse(body.position))}
+
+    @routes.post("/games/<game>/files")
+    def add_file(game: str) -> dict[str, Any]:
+        writes.check(current_visitor())
+        rules = game_named(game).rules
+        settings = validated(rules.settings_model, request.args.to_dict(), "settings")
+        state = rules.start_from_file(
+            request.get_data(), Chance(0), **settings.model_dump(exclude_unset=True)
+        )
+        return {"id": library.add_position(rules, state)}
+
+    @routes.get("/replays/<replay>")
+    def download(replay: str) -> Response:
+        record = library.replay(replay)
+        name = f"pentacade-{record.game}-{record.id}.json"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        return Response(record.replay_file(), mimetype="application/json", headers=headers)
+
+    @routes.post("/replays")
+    def upload() -> dict[str, Any]:
+        writes.check(current_visitor())
+        request.max_content_length = MAX_UPLOAD_BYTES
+        with uploads.held(current_visitor()):
+            return {"id": library.add_replay(request.get_data())}
+
+    app.register_blueprint(routes)

@@ -1,0 +1,133 @@
+"""Green threads, sockets and the web server. The only module that imports eventlet.
+
+Nothing is monkey-patched, so whatever blocks must go through `off_hub` or a worker process.
+"""
+
+import logging
+import os
+import socket
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from time import monotonic
+from typing import Any, TypeVar, cast
+
+os.environ.setdefault(
+    "EVENTLET_NO_GREENDNS", "yes"
+)  # Nothing here looks a name up, and it is slow to import.
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # It warns that it gets only bug fixes.
+    import eventlet
+    from eventlet import greenio, hubs, semaphore, tpool, wsgi
+
+T = TypeVar("T")
+
+ASYNC_MODE = "eventlet"
+MAX_CONNECTIONS = 4096
+_SILENT_SECONDS = 60
+_SLICE_SECONDS = 0.002
+_REST_SECONDS = 0.001
+
+log = logging.getLogger("pentacade")
+
+
+def spawn(function: Callable[..., object], *arguments: Any) -> None:
+    def run() -> None:
+        try:
+            function(*arguments)
+        except Exception:
+            log.exception("A background task failed")
+
+    eventlet.spawn_n(run)
+
+
+def sleep(seconds: float = 0) -> None:
+    eventlet.sleep(seconds)
+
+
+def new_lock(holders: int = 1) -> AbstractContextManager[object]:
+    """A lock that green threads get in the order in which they asked."""
+    return cast(AbstractContextManager[object], semaphore.Semaphore(holders))
+
+
+def off_hub(function: Callable[..., T], *arguments: Any) -> T:
+    """Waits for a call that runs in a real thread. For waiting on the disk, not for computing."""
+    return cast(T, tpool.execute(function, *arguments))
+
+
+class Alarm:
+    """Wakes the one green thread that waits on it. A ring while nobody waits ends the next wait."""
+
+    def __init__(self) -> None:
+        self._rung = False
+        self._sleeper: Any = None
+
+    def ring(self) -> None:
+        if not self._rung:
+            self._rung = True
+            if self._sleeper:
+                hubs.get_hub().schedule_call_global(0, self._wake)
+
+    def wait(self, seconds: float | None = None) -> None:
+        """Always lets other green threads run."""
+        hub = hubs.get_hub()
+        seconds = 0 if self._rung else seconds
+        timer = None if seconds is None else hub.schedule_call_global(max(seconds, 0), self._wake)
+        self._sleeper = eventlet.getcurrent()
+        try:
+            hub.switch()
+        finally:
+            self._sleeper, self._rung = None, False
+            if timer:
+                timer.cancel()
+
+    def _wake(self) -> None:
+        if self._sleeper:
+            self._sleeper.switch()
+
+
+_bulk = new_lock()
+
+
+def in_slices(steps: Iterable[object], urgent: bool = False) -> None:
+    """Runs a long job to its end, a few steps at a time. No step may wait.
+
+    All such jobs share one slice between two looks at the sockets, however many there are.
+    An `urgent` one has a slice of its own.
+    """
+    remaining = iter(steps)
+    while True:
+        with nullcontext() if urgent else _bulk:
+            eventlet.sleep(_REST_SECONDS)
+            deadline = monotonic() + _SLICE_SECONDS
+            for _ in remaining:
+                if monotonic() > deadline:
+                    break
+            else:
+                return
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A listener that fails if the port is taken, where eventlet's own would silently share it."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    listener = socket.create_server((host, port), family=family, backlog=1024)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted connections inherit it.
+    return cast(socket.socket, greenio.GreenSocket(listener))
+
+
+def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
+    _allow_open_files(2 * MAX_CONNECTIONS)
+    wsgi.server(
+        listener, app, max_size=MAX_CONNECTIONS, socket_timeout=_SILENT_SECONDS, log_output=False, debug=False
+    )
+
+
+def _allow_open_files(count: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < count:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(count, hard) if hard > 0 else count, hard))

@@ -1,0 +1,34 @@
+"""What routes, rooms and the other parts of one server share."""
+
+from contextlib import ExitStack
+from typing import cast
+
+from flask import current_app
+
+from server.config import Config
+from server.rates import Quota
+from server.storage.database import Database
+from server.storage.library import Library
+from server.workers.catalogue import Catalogue
+from server.workers.pool import Pool
+
+
+class Services:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.closing = ExitStack()
+        """Its callbacks run when the server stops, the last one added first."""
+        self.pool = Pool()
+        self.closing.callback(self.pool.close)
+        self.catalogue = Catalogue(config, self.pool)
+        self.closing.callback(self.catalogue.own.close)
+        self.database = Database(config.data)
+        self.closing.callback(self.database.close)
+        self.library = Library(self.database, self.pool, config.limits)
+        self.sockets = Quota("open tabs", config.limits.sockets_per_visitor, config.limits.sockets)
+        self.address: str | None = None
+        """The URL at which other machines reach this one, if they can."""
+
+
+def current_services() -> Services:
+    return cast(Services, current_app.extensions["pentacade"])

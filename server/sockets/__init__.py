@@ -1,0 +1,1 @@
+"""Socket.IO for any namespace: guarded events in, numbered frames out."""

@@ -1,0 +1,1 @@
+"""Games, rooms, positions and nicknames, kept in SQLite."""

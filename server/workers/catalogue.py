@@ -1,0 +1,69 @@
+"""Every agent that the server offers, built in or a user's own, and the way to put one in a seat."""
+
+from collections.abc import Mapping
+from inspect import cleandoc
+from typing import Any, NamedTuple
+
+from ai.parameters import checked_values, describe_parameters, parameters_of
+from ai.registry import agents_of
+from ai.spec import WEIGHTS, choose, parse_spec, saved_weights
+from games.errors import InputError
+from server.config import Config
+from server.workers.own import OwnAgents, Version
+from server.workers.pool import Pool
+
+
+class Recipe(NamedTuple):
+    """A checked SPEC: all that a worker needs to build the agent."""
+
+    game: str
+    spec: str
+    name: str
+    values: Mapping[str, Any]
+    version: Version | None = None
+    """That of its file, if it is a user's."""
+
+
+class Catalogue:
+    def __init__(self, config: Config, pool: Pool) -> None:
+        self.limits = config.limits
+        self.pool = pool
+        self.own = OwnAgents(config, pool)
+        self._data = config.data
+
+    def recipe(self, game: str, spec: str) -> Recipe:
+        """Raises InputError. Nothing in `spec` can name a file or a URL."""
+        name, given = parse_spec(spec)
+        own = None if name in agents_of(game) else self.own.of(game).get(name)
+        if own is None:
+            return Recipe(game, spec, name, choose(game, spec, data=self._data).values)
+        if own.error:
+            raise InputError(f"{own.version[0].name} does not load: {own.error}")
+        if given.get(WEIGHTS):
+            raise InputError(f"the {WEIGHTS} of {name} can be chosen only on the command line")
+        return Recipe(game, spec, name, checked_values(own.tunable, given, name), own.version)
+
+    def describe(self, game: str) -> list[dict[str, Any]]:
+        built_in = [
+            {
+                "name": name,
+                "description": cleandoc(agent.__doc__ or ""),
+                "parameters": describe_parameters(agent),
+                "own": False,
+                "saved": list(saved_weights(self._data, game, name))
+                if WEIGHTS in parameters_of(agent)
+                else [],
+            }
+            for name, agent in agents_of(game).items()
+        ]
+        return built_in + [
+            {
+                "name": name,
+                "description": own.description,
+                "parameters": own.parameters,
+                "own": True,
+                "saved": [],
+            }
+            | ({"error": own.error} if own.error else {})
+            for name, own in self.own.of(game).items()
+        ]
