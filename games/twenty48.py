@@ -1,7 +1,7 @@
 """2048, with the rules of Gabriele Cirulli's original."""
 
-from functools import cache
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, Field, field_validator
 
@@ -19,6 +19,7 @@ LARGEST_TILE = 131072
 SPAWNS = ((2, 0.9), (4, 0.1))
 """Each new tile, with its odds."""
 
+T = TypeVar("T")
 Line = tuple[int, ...]
 Board = tuple[Line, ...]
 
@@ -44,6 +45,16 @@ class State(NamedTuple):
     draws: int = 0
 
 
+class LineTable(dict[Line, T]):
+    """A function's result for each line met so far. A look-up is quicker than with `functools.cache`."""
+
+    def __init__(self, function: Callable[[Line], T]) -> None:
+        self._function = function
+
+    def __missing__(self, line: Line) -> T:
+        return self.setdefault(line, self._function(line))
+
+
 def _groups(line: Line) -> list[list[int]]:
     """For each tile left after sliding towards index 0, the one or two places that it comes from."""
     groups: list[list[int]] = []
@@ -57,7 +68,6 @@ def _groups(line: Line) -> list[list[int]]:
     return groups
 
 
-@cache
 def _slide_left(line: Line) -> tuple[Line, int]:
     groups = _groups(line)
     tiles = [line[group[0]] * len(group) for group in groups]
@@ -65,10 +75,13 @@ def _slide_left(line: Line) -> tuple[Line, int]:
     return (*tiles, *[0] * (SIZE - len(tiles))), points
 
 
-@cache
 def _slide_right(line: Line) -> tuple[Line, int]:
     tiles, points = _slide_left(line[::-1])
     return tiles[::-1], points
+
+
+_LEFT, _RIGHT = LineTable(_slide_left), LineTable(_slide_right)
+_SLIDES = {"up": (True, _LEFT), "down": (True, _RIGHT), "left": (False, _LEFT), "right": (False, _RIGHT)}
 
 
 def transposed(board: Board) -> Board:
@@ -78,13 +91,20 @@ def transposed(board: Board) -> Board:
 
 def slide(board: Board, direction: Direction) -> tuple[Board, int]:
     """The board after a move and before the new tile, and the points that the move scores."""
-    vertical = direction in ("up", "down")
-    slide_line = _slide_left if direction in ("up", "left") else _slide_right
-    (first, a), (second, b), (third, c), (fourth, d) = map(
-        slide_line, transposed(board) if vertical else board
+    vertical, table = _SLIDES[direction]
+    first, second, third, fourth = transposed(board) if vertical else board
+    (first, a), (second, b), (third, c), (fourth, d) = (
+        table[first],
+        table[second],
+        table[third],
+        table[fourth],
     )
     lines = first, second, third, fourth
     return transposed(lines) if vertical else lines, a + b + c + d
+
+
+def can_move(board: Board) -> bool:
+    return not all(map(all, board)) or slide(board, "left")[0] != board or slide(board, "up")[0] != board
 
 
 def empty_cells(board: Board) -> list[Cell]:
@@ -156,7 +176,7 @@ class Twenty48(Rules[State, Direction]):
         ]
 
     def outcome(self, state: State) -> Outcome | None:
-        return None if any(0 in line for line in state.board) or self.actions(state) else "loss"
+        return None if can_move(state.board) else "loss"
 
     def position(self, state: State) -> Position:
         return {**state._asdict(), "board": [list(line) for line in state.board]}
