@@ -1,6 +1,12 @@
 """The agents that play 2048."""
 
 from ai.agent import Agent
-from ai.random_agent import RandomAgent
+from ai.twenty48.textbook import ExpectimaxAgent, MinimaxAgent
+from ai.twenty48.trainer import ChampionTrainer
 
-AGENTS: dict[str, type[Agent]] = {"champion": RandomAgent, "expectimax": RandomAgent, "minimax": RandomAgent}
+AGENTS: dict[str, type[Agent]] = {
+    "champion": ExpectimaxAgent,
+    "expectimax": ExpectimaxAgent,
+    "minimax": MinimaxAgent,
+}
+TRAINERS = {"champion": ChampionTrainer}

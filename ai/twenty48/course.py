@@ -1,0 +1,109 @@
+"""A network in training, with its games, on the processor or on a GPU."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.kernels.chance import new_stream
+from ai.training.trainer import Progress
+from ai.training.weights import Arrays, Weights
+from ai.twenty48.kernels.board import make_slides
+from ai.twenty48.kernels.learning import GROSS_ERROR, LANE, STRETCH, WEIGHT, Learner, practise_in_turn
+from ai.twenty48.kernels.network import LOOKUPS, UNIT, WEIGHTS
+from ai.twenty48.packing import pack_weights, read_bitmap, read_blank, unpack_weights
+from games.errors import InputError
+
+FIRST_GPU_LANES = 256
+MAX_GPU_LANES = 2**15
+MOVES_FOR_A_LANE = 8192
+"""A GPU opens its lanes gradually. Young weights take big steps, and too many at once would overshoot."""
+
+
+class Course:
+    """Trains one game at a time on the processor."""
+
+    def __init__(
+        self, rate: float, rehearsals: int, optimism: float, seed: int, resumed: Weights | None
+    ) -> None:
+        self.blank = read_blank(resumed) if resumed else round(optimism / LOOKUPS / UNIT)
+        self.experience = 0
+        """The moves that the coherence sums have seen."""
+        entries = np.zeros((WEIGHTS, 3), np.float32)
+        entries[:, WEIGHT] = self.blank * UNIT
+        if resumed:
+            self._restore(resumed, entries)
+        self.learner = Learner(self.place(make_slides()), self.place(entries), rate, rehearsals)
+        self.lanes = self.place(self._new_lanes(seed, resumed.header.steps if resumed else 0))
+        self.practise(np.zeros((1, 3), np.int64), 0)
+
+    def lanes_open(self, experience: float) -> int:
+        return 1
+
+    def place(self, array: NDArray[Any]) -> Any:
+        """The array, where the kernels can reach it."""
+        return array
+
+    def fetch(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array)
+
+    def practise(self, tallies: NDArray[np.int64], stretches: int) -> None:
+        practise_in_turn(self.learner, self.lanes, tallies, stretches)
+
+    def advance(self, moves: int) -> Progress:
+        tallies = np.zeros((self.lanes_open(self.experience), 3), np.int64)
+        self.practise(tallies, max(1, round(moves / len(tallies) / STRETCH)))
+        played, finished, scored = tallies.sum(axis=0).tolist()
+        self.experience += played
+        return Progress(played, scored / finished if finished else None)
+
+    def packed(self) -> Arrays:
+        entries = self.fetch(self.learner.entries)
+        return pack_weights(entries[:, WEIGHT], entries[:, GROSS_ERROR], self.blank)
+
+    def checkpoint(self) -> Arrays:
+        entries = self.fetch(self.learner.entries)
+        present = (entries[:, WEIGHT] != self.blank * UNIT) | (entries[:, GROSS_ERROR] != 0)
+        return {
+            "blank": np.array([self.blank], np.int16),
+            "experience": np.array([self.experience], np.int64),
+            "present": np.packbits(present),
+            "entries": entries.compress(present, axis=0),
+        }
+
+    def _restore(self, resumed: Weights, entries: NDArray[np.float32]) -> None:
+        if "entries" not in resumed.arrays:
+            entries[:, WEIGHT] = np.concatenate(list(unpack_weights(resumed)))
+            entries[:, WEIGHT] *= UNIT
+            return
+        saved = resumed.array("entries", np.float32, (None, 3))
+        present = np.flatnonzero(np.unpackbits(read_bitmap(resumed, len(saved))).view(bool))
+        entries[present] = saved
+        self.experience = max(0, int(resumed.array("experience", np.int64, (1,))[0]))
+
+    def _new_lanes(self, seed: int, steps: int) -> NDArray[Any]:
+        lanes = np.zeros(self.lanes_open(np.inf), LANE)
+        lanes["stream"] = [new_stream(seed, steps + lane) for lane in range(len(lanes))]
+        return lanes
+
+
+class GpuCourse(Course):
+    """Trains thousands of games at once."""
+
+    def lanes_open(self, experience: float) -> int:
+        return int(min(MAX_GPU_LANES, FIRST_GPU_LANES + experience / MOVES_FOR_A_LANE))
+
+    def place(self, array: NDArray[Any]) -> Any:
+        from numba import cuda
+
+        if not cuda.is_available():
+            raise InputError("device=cuda needs an NVIDIA GPU and the numba-cuda package, and found none")
+        return cuda.to_device(array)
+
+    def fetch(self, array: Any) -> NDArray[Any]:
+        return np.asarray(array.copy_to_host())
+
+    def practise(self, tallies: NDArray[np.int64], stretches: int) -> None:
+        from ai.twenty48.kernels.gpu import practise_at_once
+
+        practise_at_once(self.learner, self.lanes, tallies, stretches)

@@ -1,0 +1,69 @@
+"""The n-tuple network: what a board is worth after a move and before the new tile.
+
+Eight patterns of six cells (Matsuzaki, 2016) each index a table of weights. The board is read in all eight of
+its symmetries, and its value is the sum of the 64 weights found.
+"""
+
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.twenty48.kernels.board import flip, mirror, transpose
+
+Table = NDArray[Any]
+"""Every pattern's weights, end to end: floats while learning, and small integers for play."""
+
+PATTERNS = 8
+PATTERN_WEIGHTS = 16**6
+WEIGHTS = PATTERNS * PATTERN_WEIGHTS
+LOOKUPS = 8 * PATTERNS
+UNIT = 8
+"""The points that one step of an integer weight stands for."""
+
+
+@inline_kernel
+def _run(board: int, first: int, last: int) -> int:
+    """The ranks in the cells from `first` to `last`."""
+    return board >> 4 * first & (1 << 4 * (last - first + 1)) - 1
+
+
+@inline_kernel
+def indexes(board: int) -> tuple[int, ...]:
+    """Where each pattern finds its weight.
+
+    ###.  ....  ####  ..##  ###.  ...#  .#.#  ##..
+    ###.  ####  ##..  ###.  .#..  ####  ####  #...
+    ....  ##..  ....  .#..  .##.  #...  ....  ###.
+    """
+    return (
+        0 * PATTERN_WEIGHTS | _run(board, 0, 2) | _run(board, 4, 6) << 12,
+        1 * PATTERN_WEIGHTS | _run(board, 4, 9),
+        2 * PATTERN_WEIGHTS | _run(board, 0, 5),
+        3 * PATTERN_WEIGHTS | _run(board, 2, 6) | _run(board, 9, 9) << 20,
+        4 * PATTERN_WEIGHTS | _run(board, 0, 2) | _run(board, 5, 5) << 12 | _run(board, 9, 10) << 16,
+        5 * PATTERN_WEIGHTS | _run(board, 3, 8),
+        6 * PATTERN_WEIGHTS | _run(board, 1, 1) | _run(board, 3, 7) << 4,
+        7 * PATTERN_WEIGHTS | _run(board, 0, 1) | _run(board, 4, 4) << 8 | _run(board, 8, 10) << 12,
+    )
+
+
+@inline_kernel
+def symmetries(board: int) -> tuple[int, ...]:
+    mirrored, turned = mirror(board), transpose(board)
+    both = mirror(turned)
+    return board, mirrored, turned, both, flip(board), flip(mirrored), flip(turned), flip(both)
+
+
+@inline_kernel
+def _read(table: Table, board: int) -> Any:
+    a, b, c, d, e, f, g, h = indexes(board)
+    return table[a] + table[b] + table[c] + table[d] + table[e] + table[f] + table[g] + table[h]
+
+
+@bare_kernel
+def evaluate(table: Table, board: int) -> float:
+    # Spelt out, because a loop's jumps would keep the processor from fetching many weights at once.
+    a, b, c, d, e, f, g, h = symmetries(board)
+    first = _read(table, a) + _read(table, b) + _read(table, c) + _read(table, d)
+    return float(first + _read(table, e) + _read(table, f) + _read(table, g) + _read(table, h))

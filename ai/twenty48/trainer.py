@@ -1,0 +1,42 @@
+"""What `pentacade train 2048 champion` runs."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ai.parameters import param
+from ai.training.trainer import Progress, Trainer
+
+if TYPE_CHECKING:
+    from ai.training.weights import Arrays, Weights
+
+
+class ChampionTrainer(Trainer):
+    """Plays against chance, always taking the move that the network likes best.
+
+    After every 64 moves, each board's value is pulled towards what actually followed it. A weight slows down
+    once its errors cancel out. The score is that of play without search, up to a game's first loss.
+    """
+
+    default_steps = 100_000_000
+
+    device: str = param("cpu", choices=("cpu", "cuda"), help="cuda trains on an NVIDIA GPU, with numba-cuda")
+    rate: float = param(1.0, low=0, high=1, help="Share of an error that one lesson may correct")
+    optimism: float = param(
+        0.0, low=0, high=1e6, help="Value of an unknown board. A high one explores, and pays in long runs"
+    )
+    rehearsals: int = param(0, low=0, high=100, help="Times that the run-up to a loss is played again")
+
+    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+        from ai.twenty48.course import Course, GpuCourse
+
+        course = GpuCourse if self.device == "cuda" else Course
+        self._course = course(self.rate, self.rehearsals, self.optimism, seed, resumed)
+
+    def advance(self, steps: int) -> Progress:
+        return self._course.advance(steps)
+
+    def weights(self) -> "Arrays":
+        return self._course.packed()
+
+    def checkpoint(self) -> "Arrays":
+        return self._course.checkpoint()
