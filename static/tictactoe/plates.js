@@ -1,0 +1,61 @@
+// The rounded squares that marks lie on.
+
+/** @import { Surface } from "../types.js" */
+/** @import { Place } from "./ink.js" */
+
+const ROUNDING = 0.075;
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Place} place
+ */
+function tracePlate(context, { x, y, size }) {
+  context.beginPath();
+  context.roundRect(x - size / 2, y - size / 2, size, size, Math.max(2, size * ROUNDING));
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Place} place
+ * @param {string} colour
+ * @param {number} opacity
+ */
+export function fillPlate(context, place, colour, opacity) {
+  tracePlate(context, place);
+  context.globalAlpha = opacity;
+  context.fillStyle = colour;
+  context.fill();
+  context.globalAlpha = 1;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Place} place
+ * @param {string} colour
+ * @param {number} opacity
+ * @param {{dashed?: boolean}} [style]
+ */
+export function outlinePlate(context, place, colour, opacity, { dashed = false } = {}) {
+  const width = Math.max(1.25, place.size * 0.014);
+  tracePlate(context, place);
+  context.globalAlpha = opacity;
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.lineCap = "round";
+  context.setLineDash(dashed ? [width * 2.5, width * 3] : []);
+  context.stroke();
+  context.setLineDash([]);
+  context.globalAlpha = 1;
+}
+
+/**
+ * The table, with nine plates sunk into it.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Surface} surface
+ * @param {Place[]} plates
+ */
+export function paintTable(context, { width, height, theme }, plates) {
+  context.fillStyle = theme.panel;
+  context.fillRect(0, 0, width, height);
+  for (const plate of plates) fillPlate(context, plate, theme.background, theme.dark ? 0.85 : 1);
+}

@@ -1,0 +1,22 @@
+// The board in words, for the thinking panel and for screen readers.
+
+/** @import { Scene } from "../types.js" */
+import { winnerOf } from "./finish.js";
+import { EMPTY, PLACES, winningLines } from "./lines.js";
+
+/** @param {string} mark */
+export const nameMark = (mark) => (mark === EMPTY ? "empty" : mark);
+
+/** @param {string} text */
+export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+/**
+ * @param {Scene} scene One whose game is over.
+ * @param {string} plates What each of the nine large squares holds.
+ */
+export function tellEnding(scene, plates) {
+  const [[line], winner] = [winningLines(plates), winnerOf(scene)];
+  if (!winner) return "The game is drawn.";
+  if (!line) return `${winner} wins with more boards.`;
+  return `${winner} wins, from ${PLACES[line[0]]} to ${PLACES[line[2]]}.`;
+}
