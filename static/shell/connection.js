@@ -106,10 +106,11 @@ export function frameReader() {
     position = sent.position ?? position;
     if (sent.insight !== undefined) {
       const index = sent.insight_index ?? sent.index;
+      const earlier = (index === thought?.index ? thought.position : before) ?? position;
       thought = sent.insight && {
         insight: sent.insight,
         index,
-        position: index === sent.index ? position : (before ?? position),
+        position: index === sent.index ? position : earlier,
         action: sent.insight_action,
       };
     }

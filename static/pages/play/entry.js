@@ -39,7 +39,7 @@ export async function enterFromAddress(session, mode, subject) {
  * @param {Session} session
  * @param {object} wishes What `POST /app/rooms` takes.
  */
-export async function openRoom(session, wishes) {
+async function openRoom(session, wishes) {
   await take(session, await request("/app/rooms", { game: session.game.name, ...wishes }));
 }
 

@@ -5,9 +5,8 @@ import { byId, setIcon, setText } from "../../shell/dom.js";
 import { fetchGames } from "../../shell/http.js";
 import { createAgentPicker } from "../../shell/picker.js";
 import { toastError } from "../../shell/toast.js";
-import { openRoom, rememberHabits } from "./entry.js";
+import { rememberHabits } from "./entry.js";
 import { isOurMove, isPerson } from "./session.js";
-import { mayStartOver } from "./setup.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"];
 const SPEED_NAMES = ["¼×", "½×", "1×", "2×", "4×", "8×", "16×", "Turbo"];
@@ -21,10 +20,9 @@ export function mountSeat(session) {
 
   const hint = byId("hint", HTMLButtonElement);
   const choices = byId("choices", HTMLFieldSetElement);
-  hint.onclick = () => session.send("hint");
+  hint.onclick = () => session.now && isOurMove(session.now) && session.send("hint");
   session.watch((now) => {
     hint.disabled = !session.inControl || now.room.ai || now.frame.outcome !== null;
-    hint.ariaDisabled = `${!isOurMove(now)}`;
     choices.disabled = !session.inControl;
   });
 }
@@ -115,16 +113,9 @@ function mountPickers(session) {
   }
 
   /** @param {string} spec */
-  async function chooseOpponent(spec) {
-    const room = session.now?.room;
-    try {
-      if (!isPerson(spec) && !isPerson(room?.opponent ?? null)) await session.ask("opponent", { spec });
-      else if (!(await mayStartOver(session))) return showChoices();
-      else await openRoom(session, { settings: room?.settings, agent: room?.agent, opponent: spec });
-      if (!isPerson(spec)) rememberHabits(game, { opponent: spec });
-    } catch (error) {
-      takeBack(error);
-    }
+  function chooseOpponent(spec) {
+    const keep = () => isPerson(spec) || rememberHabits(game, { opponent: spec });
+    session.ask("opponent", { spec }).then(keep, takeBack);
   }
 
   session.watch(({ room }) => {
@@ -134,6 +125,6 @@ function mountPickers(session) {
   });
   session.on("agents", async () => {
     const fresh = (await fetchGames().catch(() => [])).find(({ name }) => name === game.name);
-    for (const picker of fresh ? [agent, opponent] : []) picker?.setAgents(fresh?.agents ?? agents);
+    if (fresh) for (const picker of [agent, opponent]) picker?.setAgents(fresh.agents);
   });
 }

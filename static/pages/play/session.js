@@ -161,5 +161,6 @@ export function isPerson(opponent) {
  * @param {Moment} now
  */
 export function isOurMove({ room, frame }) {
-  return room.seats.includes(frame.mover) && !room.ai && frame.outcome === null && frame.status !== "waiting";
+  const handedOver = room.ai && frame.mover === room.seat;
+  return room.seats.includes(frame.mover) && !handedOver && !frame.outcome && frame.status !== "waiting";
 }

@@ -23,7 +23,7 @@ const SEED = {
  * @param {Session} session
  * @returns {Promise<boolean>}
  */
-export async function mayStartOver(session) {
+async function mayStartOver(session) {
   if (!session.inProgress) return true;
   const dialog = byId("confirm", HTMLDialogElement);
   dialog.returnValue = "";

@@ -6,7 +6,7 @@ import { createThinking } from "../../shell/thinking/panel.js";
 
 const IDLE_TEXT =
   "Turn on “AI plays” and it carries on from this very position, showing here what it weighs and why. " +
-  "Or ask for a hint.";
+  "Pause it to open its search tree, or ask it for a hint.";
 
 /** @param {Session} session */
 export function mountSheet(session) {
@@ -18,9 +18,9 @@ export function mountSheet(session) {
   handle.onclick = () => openSheet(handle.ariaExpanded !== "true");
 
   session.watch(({ room, frame, thought }) => {
-    const still = frame.status !== "running" || !room.ai;
-    thinking.show(thought, still && !(room.realtime && frame.status === "running"));
-    setText(peek, (room.speed !== "turbo" || still ? thought?.insight.why : "") ?? "");
+    thinking.show(thought, frame.status === "paused");
+    const racing = room.speed === "turbo" && room.ai && frame.status === "running";
+    setText(peek, (!racing && thought?.insight.why) || "");
   });
 }
 

@@ -67,7 +67,7 @@ export function mountStage(session) {
  * @param {Moment} now
  */
 function movingAgent({ room, frame }) {
-  const spec = frame.mover === room.seat || isPerson(room.opponent) ? room.ai && room.agent : room.opponent;
+  const spec = frame.mover === room.seat ? room.ai && room.agent : !isPerson(room.opponent) && room.opponent;
   return spec ? parseSpec(spec).name : null;
 }
 

@@ -67,10 +67,8 @@ export function createThinking(nameAction, idleText = "") {
     fill(features, featureRows(insight.features ?? {}));
     fill(brain, insight.network && network);
     if (insight.network) drawNetwork(network, insight.network);
-    if (!insight.tree) fill(tree);
-    else if (studying)
-      fill(tree, h("p", { class: "caption" }, "Search tree"), createTree(insight.tree, name));
-    else fill(tree, h("small", {}, "Pause to open its search tree."));
+    const searched = studying && insight.tree && createTree(insight.tree, name);
+    fill(tree, searched && [h("p", { class: "caption" }, "Search tree"), searched]);
   }
 
   function refresh() {

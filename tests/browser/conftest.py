@@ -1,0 +1,65 @@
+"""One Chromium and one server for all browser tests. Each test gets visitors of its own."""
+
+from functools import partial
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.browser import PHONE, Console, Play, launch, new_visitor
+from tests.support.server import Server
+
+
+def pytest_collection_modifyitems(items):
+    """Playwright keeps an event loop running in this thread, which other tests must not meet."""
+    items.sort(key=lambda item: Path(__file__).parent in item.path.parents)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright, launch(playwright) as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="session")
+def arcade(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("arcade")) as server:
+        yield server
+
+
+@pytest.fixture
+def console():
+    errors = Console()
+    yield errors
+    assert not errors.unexpected
+
+
+@pytest.fixture
+def visitor(browser, arcade, console):
+    """Opens a page as a new visitor. It takes another `server`, and the options of a Playwright context."""
+    contexts = []
+
+    def visit(server=arcade, **options):
+        contexts.append(new_visitor(browser, server.url, **options))
+        console.listen(contexts[-1])
+        return contexts[-1].new_page()
+
+    yield visit
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(visitor):
+    return visitor()
+
+
+@pytest.fixture
+def phone(visitor):
+    return visitor(**PHONE)
+
+
+@pytest.fixture
+def play(page):
+    """`play(game, position=None, **query)` opens a game on a laptop."""
+    return partial(Play.open, page)

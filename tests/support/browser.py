@@ -1,0 +1,180 @@
+"""A real browser on the arcade's pages.
+
+game = Play.open(page, "2048", seed=1)
+game.press("ArrowLeft")
+game.until(lambda frame: frame["moves"] == 1)
+"""
+
+import os
+import re
+import shutil
+import time
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+PATIENCE = 90
+"""Seconds. Nothing is timed; this only ends a test that would otherwise hang."""
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 844, "height": 390}}
+
+_QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--disable-gpu",
+    "--no-first-run",
+]
+_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+
+# Listens in on the page's socket, so that a test can see the frames that the page was sent.
+_TAP = """
+window.heard = {frame: {}, room: null, sent: []};
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({data}) => {
+      if (!data.startsWith("42[")) return;
+      const [event, message] = JSON.parse(data.slice(2));
+      const {position, insight} = heard.frame;
+      if (event === "frame") heard.frame = {position, insight, ...JSON.parse(message)};
+      if (event === "room") heard.room = message;
+    });
+  }
+  send(data) {
+    if (/^42\\d*\\["(?!ack)/.test(data)) heard.sent.push(JSON.parse(data.slice(data.indexOf("["))));
+    super.send(data);
+  }
+};
+"""
+
+
+def launch(playwright):
+    """PENTACADE_CHROMIUM if it is set, else a Chromium on the PATH, else Playwright's own."""
+    path = os.environ.get("PENTACADE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    expect.set_options(timeout=PATIENCE * 1000)
+    return playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+def new_visitor(browser, url, **options):
+    """A browser context with cookies of its own, whose pages take a path."""
+    context = browser.new_context(**{"base_url": url, **LAPTOP, **options})
+    context.set_default_timeout(PATIENCE * 1000)
+    context.add_init_script(_TAP)
+    return context
+
+
+def wait_until(page, condition):
+    """The first true value of `condition()`. Playwright's own wait needs an eval that the pages forbid."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out on {page.url}"
+        page.wait_for_timeout(20)
+    return value
+
+
+class Console:
+    """Collects the pages' errors. A test fails on any that it did not `allow`."""
+
+    def __init__(self):
+        self._errors, self._allowed = [], []
+
+    def listen(self, context):
+        context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
+        context.on("weberror", lambda fault: self._errors.append(f"{fault.error}\n{fault.error.stack}"))
+
+    def allow(self, pattern):
+        """Chromium reports each refused request as an error, such as "status of 400"."""
+        self._allowed.append(pattern)
+
+    @property
+    def unexpected(self):
+        return [text for text in self._errors if not any(re.search(each, text) for each in self._allowed)]
+
+
+class Play:
+    """A page that plays, watches or replays a game."""
+
+    def __init__(self, page):
+        self.page = page
+        self.switch = page.get_by_role("switch", name="AI plays")
+        self.score = page.get_by_test_id("score")
+        self.moves = page.get_by_test_id("moves")
+        self.board = page.locator(".board")
+        self.cells = page.locator(".target")
+        self.banner = page.locator("#banner")
+        self.tag = page.locator(".tag")
+
+    @classmethod
+    def open(cls, page, game, position=None, **query):
+        """`position` is a position as JSON values. It returns once the board is on show."""
+        if position:
+            stored = page.request.post("/app/positions", data={"game": game, "position": position})
+            assert stored.ok, stored.text()
+            query["position"] = stored.json()["id"]
+        return cls.visit(page, f"/play/{game}?{urlencode(query)}".rstrip("?"))
+
+    @classmethod
+    def visit(cls, page, address):
+        page.goto(address)
+        return cls(page).ready()
+
+    def ready(self):
+        expect(self.board).to_be_visible()
+        return self
+
+    @property
+    def frame(self):
+        """The latest frame, with what it left out filled in."""
+        return self.page.evaluate("heard.frame")
+
+    @property
+    def room(self):
+        return self.page.evaluate("heard.room")
+
+    def sent(self, event):
+        """Every message of that event which the page has sent."""
+        return [message for name, message in self.page.evaluate("heard.sent") if name == event]
+
+    def until(self, condition):
+        """A frame, the latest or one to come, that meets the condition. Brief states can be missed."""
+        return wait_until(
+            self.page, lambda: (frame := self.frame).get("status") and condition(frame) and frame
+        )
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def set_speed(self, speed):
+        stop = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"].index(speed)
+        self.page.get_by_label("Speed").evaluate(
+            "(slider, stop) => { slider.value = stop; slider.dispatchEvent(new Event('input')); }", stop
+        )
+        wait_until(self.page, lambda: self.room["speed"] == speed)
+
+    def touch(self, phase, *points):
+        """A real touch: "Start", "Move" or "End", with the (x, y) of each finger that is down."""
+        if not hasattr(self, "_devtools"):
+            self._devtools = self.page.context.new_cdp_session(self.page)
+        fingers = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(points)]
+        self._devtools.send("Input.dispatchTouchEvent", {"type": f"touch{phase}", "touchPoints": fingers})
+
+    def swipe(self, direction, lift=True):
+        across, down = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}[direction]
+        x, y = centre(self.board)
+        self.touch("Start", (x, y))
+        for distance in (20, 50):
+            self.touch("Move", (x + across * distance, y + down * distance))
+        if lift:
+            self.touch("End")
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
