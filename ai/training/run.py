@@ -5,13 +5,11 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from ai.parameters import checked_values, values_of
-from ai.registry import trainers_of
 from ai.spec import parse_spec
-from ai.training.trainer import Progress, Trainer
+from ai.training.request import check_request, find_trainer
+from ai.training.trainer import Progress
 from ai.training.weights import Header, Weights, load_weights, save_weights
-from games.errors import InputError, quoted, validated
-from games.registry import rules
+from games.errors import InputError
 
 SLICE_SECONDS = 0.25
 """Slices this short keep progress moving and Ctrl-C prompt, and cost nothing that can be measured."""
@@ -22,18 +20,10 @@ def checkpoint_path(weights: Path) -> Path:
     return weights.with_name(weights.name + ".checkpoint")
 
 
-def find_trainer(game: str, agent: str) -> type[Trainer]:
-    trainers = trainers_of(game)
-    if agent not in trainers:
-        known = ", ".join(trainers) or "none"
-        raise InputError(f"{game} has no agent {quoted(agent)} that learns (those that do: {known})")
-    return trainers[agent]
-
-
 def plan(game: str, spec: str, settings: Mapping[str, Any], seed: int) -> Header:
     """Checks a new run's request, and fills in its defaults."""
     agent, given = parse_spec(spec)
-    return _header(game, agent, given, settings, seed)
+    return Header(**check_request(game, agent, given, settings, seed)._asdict())
 
 
 def plan_resumption(
@@ -48,23 +38,14 @@ def plan_resumption(
         load_weights(weights, game, agent)  # It is about to be written over, so it had better be ours.
     resumed = load_weights(checkpoint if checkpoint.exists() else weights, game, agent)
     earlier = resumed.header
-    header = _header(
+    request = check_request(
         game,
         agent,
         {**earlier.parameters, **given},
         {**earlier.settings, **settings},
         earlier.seed if seed is None else seed,
     )
-    return header.model_copy(update={"steps": earlier.steps, "seconds": earlier.seconds}), resumed
-
-
-def _header(
-    game: str, agent: str, given: Mapping[str, Any], settings: Mapping[str, Any], seed: int
-) -> Header:
-    trainer = find_trainer(game, agent)
-    parameters = values_of(trainer(**checked_values(trainer, given, agent)))
-    complete = validated(rules(game).settings_model, {**trainer.default_settings, **settings}, "settings")
-    return Header(game=game, agent=agent, parameters=parameters, settings=complete.model_dump(), seed=seed)
+    return Header(**request._asdict(), steps=earlier.steps, seconds=earlier.seconds), resumed
 
 
 class Run:

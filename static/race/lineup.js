@@ -1,0 +1,92 @@
+// Who races, and on which board.
+
+/** @import { GameInfo } from "../shell/protocol.js" */
+import { button, fill, h, icon } from "../shell/dom.js";
+import { createForm } from "../shell/form.js";
+import { createAgentPicker } from "../shell/picker.js";
+import { PERSON } from "./names.js";
+
+const [FEWEST_LANES, MOST_LANES] = [2, 4];
+
+/**
+ * @param {HTMLElement} holder
+ * @param {GameInfo} game
+ * @param {URLSearchParams} query May give `agent` (once a lane), `you`, `board`, `endless` and `seed`.
+ * @param {() => void} onChange
+ */
+export function createLineup(holder, game, query, onChange) {
+  const race = /** @type {NonNullable<GameInfo["race"]>} */ (game.race);
+  const boards = Object.keys(race.boards);
+  const lanes = firstLanes(query, race.agents);
+  const pickers = h("div", { class: "stack" });
+  const add = button("Add a lane", () => change(() => lanes.push("champion")));
+  const form = createForm(
+    [
+      { name: "board", type: "str", default: boards[0], choices: boards, help: "" },
+      { name: "endless", label: "Race without end", type: "bool", default: false, help: "" },
+      { name: "seed", type: "int", default: null, low: 0, help: "" },
+    ],
+    Object.fromEntries(query),
+    onChange,
+  );
+
+  /** @param {() => unknown} edit */
+  function change(edit) {
+    edit();
+    showPickers();
+    onChange();
+  }
+
+  /**
+   * @param {number} lane
+   * @param {string} spec
+   */
+  function choose(lane, spec) {
+    const seated = lanes.indexOf(PERSON);
+    if (spec === PERSON && seated >= 0) {
+      change(() => ([lanes[seated], lanes[lane]] = [lanes[lane], PERSON]));
+    } else {
+      lanes[lane] = spec;
+      onChange();
+    }
+  }
+
+  function showPickers() {
+    const rows = lanes.map((spec, lane) => {
+      const label = `Lane ${lane + 1}`;
+      const people = { [PERSON]: "You" };
+      const picker = createAgentPicker({
+        label,
+        agents: game.agents,
+        spec,
+        people,
+        onChange: (chosen) => choose(lane, chosen),
+      });
+      const attributes = {
+        type: "button",
+        class: "button quiet square",
+        "aria-label": `Remove lane ${lane + 1}`,
+        disabled: lanes.length === FEWEST_LANES,
+        onclick: () => change(() => lanes.splice(lane, 1)),
+      };
+      return h("div", { class: "race-entrant" }, picker.element, h("button", attributes, icon("close")));
+    });
+    fill(pickers, rows);
+    add.hidden = lanes.length === MOST_LANES;
+  }
+
+  showPickers();
+  fill(holder, pickers, add, form.element);
+  return () => ({ game: game.name, lanes: [...lanes], ...form.values() });
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {string[]} usual
+ */
+function firstLanes(query, usual) {
+  const named = query.getAll("agent");
+  if (query.get("you") === "1")
+    return [PERSON, ...(named.length > 0 ? named : ["champion"])].slice(0, MOST_LANES);
+  return (named.length >= FEWEST_LANES ? named : [...named, ...usual]).slice(0, MOST_LANES);
+}
