@@ -12,7 +12,6 @@ from ai.search.mcts import MctsAgent, Node
 from games.grid import Cell
 from games.pacman.state import Action, State
 
-PLAYOUT_SINGLE_MOVES = 50
 CRITICAL_DISTANCE = 3
 
 
@@ -25,8 +24,9 @@ class PlainMcts(MctsAgent):
 
     game = "pacman"
 
-    simulations: int = param(50, low=1, high=5000, help="Playouts for each move")
+    simulations: int = param(50, low=1, high=3000, help="Playouts for each move")
     exploration: float = param(2.0, low=0, high=10, help="How much a seldom-tried move is favoured")
+    playout_rounds: int = param(16, low=0, high=30, help="How long a random playout lasts")
 
     def advance(self, turn: Turn[Any, Any], state: State, action: Action) -> Any:
         """A lost life or a cleared level is as far as the search looks."""
@@ -35,7 +35,7 @@ class PlainMcts(MctsAgent):
 
     def playout(self, turn: Turn[Any, Any], state: State) -> float:
         rules, rng = turn.rules, turn.rng
-        for _ in range(PLAYOUT_SINGLE_MOVES // (1 + len(state.ghosts))):
+        for _ in range(self.playout_rounds):
             if state.caught or state.cleared:
                 break
             actions = rules.actions(state)
@@ -59,7 +59,8 @@ class ReflexMcts(PlainMcts):
     Otherwise it never stops, and follows the shortest path to the nearest pellet.
     """
 
-    margin: float = param(0.5, low=0, high=2, help="How far below the best a move may be and still count")
+    playout_rounds = 1
+    margin: float = param(0.2, low=0, high=2, help="How far below the best a move may be and still count")
 
     def choose(self, turn: Turn[Any, Any], root: Node) -> Action:
         state: State = turn.state

@@ -8,10 +8,25 @@ from ai.insight import Candidate, Insight, Shape
 from games.grid import Cell, neighbour
 from games.pacman.state import Action, State
 
+HEAT_MOVES = 8
+
 
 def with_moves_drawn(state: State, action: Action, insight: Insight, *beneath: Shape) -> Insight:
     shapes = [*beneath, *_arrows(state, action, insight.candidates), *_route(state, insight.plan)]
     return replace(insight, shapes=shapes)
+
+
+def ghost_heat(state: State) -> list[Shape]:
+    """The sooner that a live ghost can get to a cell, the hotter."""
+    maze = state.board
+    heat: dict[Cell, float] = {}
+    front = {(ghost.at, ghost.heading) for ghost in state.ghosts if not (ghost.scared or ghost.eyes)}
+    front = {pose for pose in front if pose[0] in maze.floor}
+    for moves in range(HEAT_MOVES):
+        heat = {cell: 1 - moves / HEAT_MOVES for cell, _ in front} | heat
+        front = {(maze.exits[pose[0]][way], way) for pose in front for way in maze.onward[pose]}
+    cells = [[*cell, round(warmth, 2)] for cell, warmth in sorted(heat.items())]
+    return [{"kind": "heat", "cells": cells, "tone": "danger"}] if cells else []
 
 
 def _arrows(state: State, chosen: Action, candidates: Sequence[Candidate]) -> Iterable[Shape]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil, floor
+from typing import cast
 
 from games.grid import OFFSETS, Cell, Direction
 from games.pacman.maze import Maze
@@ -43,7 +44,7 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
     for index, ghost in enumerate(ghosts):
         if caught or not pellets:
             break
-        ways = ways_of(maze, ghost)
+        ways = _ways_of(maze, ghost)
         way = ways[0]
         if len(ways) > 1:
             odds = _directional_odds(ghost, ways, pacman) if policy == "directional" else None
@@ -61,10 +62,9 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
     )  # fmt: skip
 
 
-def ways_of(maze: Maze, ghost: Ghost) -> Sequence[Direction]:
+def _ways_of(maze: Maze, ghost: Ghost) -> Sequence[Direction]:
     """A ghost between two cells can only carry on."""
-    ways = maze.onward.get((ghost.at, ghost.heading))
-    return ways or [ghost.heading or "up"]
+    return maze.onward.get((ghost.at, ghost.heading)) or (cast(Direction, ghost.heading),)
 
 
 def _creep(ghost: Ghost, way: Direction) -> Ghost:

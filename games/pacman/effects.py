@@ -6,7 +6,7 @@ from games.pacman import arcade, classroom
 from games.pacman.levels import level_of
 from games.pacman.state import GHOST_POINTS, PELLET_POINTS, State
 
-_WARNING_SECONDS = 2
+WARNING_SECONDS = 2
 CLASSROOM_ROUNDS_PER_SECOND = 6
 
 
@@ -33,7 +33,7 @@ def effects_of(before: State, after: State) -> dict[str, Any]:
 
 
 def view_of(state: State) -> dict[str, Any]:
-    view: dict[str, Any] = {"warning": _WARNING_SECONDS * rounds_per_second(state)}
+    view: dict[str, Any] = {"warning": WARNING_SECONDS * rounds_per_second(state)}
     if state.rules == "arcade":
         play = arcade.Round(state)
         view["ghosts"] = [_intent(play, index) for index in range(len(state.ghosts))]

@@ -1,0 +1,98 @@
+"""One move of the champion: its plans, their risks, and the account that it gives of them."""
+
+from functools import cache
+from itertools import takewhile
+from random import Random
+
+from ai.insight import Candidate, Insight, Shape, Tree
+from ai.pacman.caution import Caution
+from ai.pacman.kernels.chart import ACTIONS, NOWHERE, chart_of
+from ai.pacman.kernels.game import pack
+from ai.pacman.kernels.safety import Desk, new_desk
+from ai.pacman.plans import Mode, Plan, Planner
+from ai.pacman.shapes import ghost_heat, with_moves_drawn
+from ai.pacman.temperament import temperament_for
+from games.pacman import GAME
+from games.pacman.state import State
+
+PLAN_SHOWN = 24
+PLANS_IN_TREE = 4
+NOTABLE_RISK = 0.01
+
+_REASONS: dict[Mode, str] = {
+    "eat": "Eats, on a tour of {walk} more moves.",
+    "fruit": "Goes for the fruit, {walk} moves away.",
+    "lure": "Leaves the last pellets, and waits by a capsule for the ghosts to gather.",
+    "ambush": "The ghosts stand well: a capsule now is worth {gain:.0f} points more than one saved.",
+    "hunt": "Hunts the scared ghosts, for about {gain:.0f} points.",
+    "capsule": "Spends a capsule to get through.",
+}
+
+
+class Deliberation:
+    def __init__(self, state: State, desk: Desk, nodes: int, caution: float) -> None:
+        chart, temperament = chart_of(state), temperament_for(state)
+        pack(state, desk.stack)
+        self.state = state
+        self.planner = Planner(state, chart, desk.stack)
+        self.plans = self.planner.plans()
+        self.best: dict[int, Plan] = {}
+        for plan in self.plans:
+            self.best.setdefault(plan.way, plan)
+        self.temperament = temperament._replace(death_cost=caution * temperament.death_cost)
+        self.caution = Caution(chart, desk, self.temperament, nodes)
+        self.verdict = self.caution.choose({way: plan.value for way, plan in self.best.items()})
+        self.action = ACTIONS[self.verdict.way]
+
+    def explain(self) -> Insight:
+        risks = {way: self._full_risk(way) for way in sorted(self.best)}
+        chosen = self.best[self.verdict.way]
+        is_fleeing = chosen.way != self.plans[0].way and risks[self.plans[0].way] >= NOTABLE_RISK
+        route = takewhile(lambda way: way != NOWHERE, chosen.route[:PLAN_SHOWN])
+        insight = Insight(
+            candidates=[
+                Candidate(ACTIONS[way], self._worth(self.best[way], risk), risk=risk)
+                for way, risk in risks.items()
+            ],
+            unit="points",
+            plan=[self.action] if is_fleeing else [ACTIONS[way] for way in route],
+            why=self._flight(risks) if is_fleeing else self._purpose(chosen),
+            tree={"children": [self._branch(way, risk) for way, risk in risks.items()]},
+            work={"depth": self.temperament.rounds, "nodes": self.caution.nodes + self.planner.rounds_played},
+        )
+        row, column = self.state.pacman
+        mode: Shape = {
+            "kind": "label",
+            "at": (row - 1, column),
+            "text": "flee" if is_fleeing else chosen.mode,
+        }
+        return with_moves_drawn(self.state, self.action, insight, *ghost_heat(self.state), mode)
+
+    def _full_risk(self, way: int) -> float:
+        """The choice needed only a bound on the other moves' risks, or none at all."""
+        known = self.verdict.risks.get(way, 0.0)
+        return known if way == self.verdict.way else max(known, self.caution.risk(way))
+
+    def _worth(self, plan: Plan, risk: float) -> float:
+        return round(self.planner.outlook() + plan.value - risk * self.temperament.death_cost, 1)
+
+    def _branch(self, way: int, risk: float) -> Tree:
+        plans = [plan for plan in self.plans if plan.way == way][:PLANS_IN_TREE]
+        children = [{"label": plan.mode, "value": self._worth(plan, risk)} for plan in plans]
+        return {"action": ACTIONS[way], "value": children[0]["value"], "children": children}
+
+    def _purpose(self, plan: Plan) -> str:
+        return _REASONS[plan.mode].format(walk=self.planner.walk + 1, gain=plan.value)
+
+    def _flight(self, risks: dict[int, float]) -> str:
+        wish = self.plans[0].way
+        return (
+            f"Flees: “{ACTIONS[wish]}” would gain more, but its risk of being caught is {risks[wish]:.0%}, "
+            f"against {risks[self.verdict.way]:.0%}."
+        )
+
+
+@cache
+def warm_up() -> None:
+    """Compiles or loads every kernel, which any move in a maze with capsules calls."""
+    Deliberation(GAME.rules.start(Random(0), layout="small"), new_desk(), nodes=1, caution=1)

@@ -1,0 +1,81 @@
+/** @import { Renderer, Scene } from "../types.js" */
+import { createLayer } from "../drawing/layer.js";
+import { createParticles } from "../drawing/particles.js";
+import { Painter } from "./painter.js";
+import { paletteOf } from "./palette.js";
+import { soundsOf } from "./sounds.js";
+import { Stage } from "./stage.js";
+import { paintWalls } from "./walls.js";
+
+/** Below an arcade maze, in cells. */
+const TALLY_HEIGHT = 1.4;
+const VICTORY_FLASHES = 3;
+const SPARK_COLOUR = "#5f8bff";
+
+/** @returns {Renderer} */
+export function createRenderer() {
+  /** @type {Stage} */
+  let stage;
+  const walls = createLayer();
+  const litWalls = createLayer();
+
+  /** @type {Renderer["locate"]} */
+  function locate([row, column], width) {
+    const size = width / stage.span[1];
+    return { x: (column + 0.5) * size, y: (row + 0.5) * size, size };
+  }
+  const sparks = createParticles(locate);
+
+  /** @param {Scene} scene */
+  function isSamePosition({ index, position }) {
+    return index === stage?.scene.index && JSON.stringify(position) === JSON.stringify(stage.scene.position);
+  }
+
+  return {
+    locate,
+
+    show(scene, now) {
+      if (isSamePosition(scene)) {
+        stage.scene = { ...scene, effects: stage.scene.effects };
+        return [];
+      }
+      const { effects, position } = scene;
+      const follows = effects && stage && scene.index === stage.scene.index + 1;
+      if (follows && !effects.set_up && (scene.pace > 0 || scene.outcome)) {
+        stage.advance(scene, now);
+        if (effects.ghosts.length > 0)
+          sparks.burst(position.pacman, SPARK_COLOUR, now, { count: 16, reach: 2.4 });
+        return soundsOf(scene, stage.cleared);
+      }
+      stage = new Stage(scene);
+      sparks.clear();
+      return follows && effects.set_up ? ["ready"] : [];
+    },
+
+    aspect() {
+      const [height, width] = stage.span;
+      return width / (height + (stage.scene.position.rules === "arcade" ? TALLY_HEIGHT : 0));
+    },
+
+    draw(surface) {
+      const { context, width, height, now, reducedMotion } = surface;
+      const { maze, caught } = stage.scene.position;
+      const palette = paletteOf(surface);
+      const { x, y, size } = locate([0, 0], width, height);
+      const victory = caught ? 0 : (stage.finale(now) ?? 0);
+      const lit = victory > 0 && victory < 1 && (reducedMotion || (victory * VICTORY_FLASHES) % 1 < 0.5);
+      (lit ? litWalls : walls)(surface, stage.wallsKey, (layer) => {
+        layer.fillStyle = palette.floor;
+        layer.fillRect(0, 0, width, height);
+        paintWalls(layer, maze, size, palette, lit);
+      });
+
+      context.save();
+      context.translate(x, y);
+      context.scale(size, size);
+      new Painter(surface, palette, stage).paint();
+      context.restore();
+      return sparks.draw(surface) || stage.isMoving(now);
+    },
+  };
+}
