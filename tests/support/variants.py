@@ -22,7 +22,7 @@ def variants():
                     yield pytest.param(game.rules, {name: choice}, id=f"{game.name}-{choice}")
 
 
-def random_match(rules, seed, moves=300, **settings):
+def random_match(rules, /, seed, moves=300, **settings):
     rng = random.Random(seed)
     match = Match(rules, opening(rules, seed, **settings), seed)
     while len(match.actions) < moves and (actions := rules.actions(match.state)):
@@ -30,5 +30,5 @@ def random_match(rules, seed, moves=300, **settings):
     return match
 
 
-def random_states(rules, seed, moves=300, **settings):
+def random_states(rules, /, seed, moves=300, **settings):
     return [state for state, _ in random_match(rules, seed, moves, **settings).history()]
