@@ -1,0 +1,31 @@
+/** @import { GameModule } from "../types.js" */
+import { DIRECTION_CONTROLS } from "../drawing/directions.js";
+import { createRenderer } from "./renderer.js";
+
+/** @type {GameModule} */
+export default {
+  rule: "Steer to the apples, and grow with each one. Hit a wall or yourself and it is over; fill the board to win.",
+  controls: DIRECTION_CONTROLS,
+  swipes: true,
+  sounds: {
+    turn: [{ pitch: 330, length: 0.03, volume: 0.12, wave: "triangle" }],
+    eat: [
+      { pitch: 900, length: 0.04, volume: 0.2, wave: "noise" },
+      { pitch: 440, glide: 880, length: 0.1, volume: 0.45, wave: "triangle" },
+    ],
+    crash: [
+      { pitch: 200, length: 0.12, volume: 0.4, wave: "noise" },
+      { pitch: 220, glide: 55, length: 0.45, volume: 0.4, wave: "sawtooth" },
+    ],
+    win: [523, 659, 784, 1047, 1319].map((pitch, order) => ({
+      pitch,
+      length: 0.22,
+      delay: order * 0.1,
+      volume: 0.4,
+      wave: "triangle",
+    })),
+  },
+  createRenderer,
+  nameAction: (action) => String(action),
+  announce: ({ effects, position }) => (effects?.ate ? `Apple eaten. Length ${position.body.length}.` : ""),
+};
