@@ -2,7 +2,7 @@
 
 /** @import { GameInfo, Values } from "../shell/protocol.js" */
 import { byId, h, icon } from "../shell/dom.js";
-import { describeSettings, formatMoment, formatNumber, labelOf } from "../shell/format.js";
+import { describeSettings, formatMoment, formatNumber, describeResult } from "../shell/format.js";
 import { fetchGames, request, withQuery } from "../shell/http.js";
 import { messageOf } from "../shell/toast.js";
 
@@ -13,6 +13,7 @@ import { messageOf } from "../shell/toast.js";
  * @property {Values} settings
  * @property {keyof KINDS} kind
  * @property {string | null} player
+ * @property {string | null} opponent
  * @property {number} score
  * @property {number} moves
  * @property {string | null} outcome
@@ -54,13 +55,18 @@ async function loadPage(before) {
  * @param {Finished} finished
  * @param {GameInfo} game
  */
-function rowOf({ id, settings, kind, player, score, moves, outcome, finished }, game) {
+function rowOf({ id, settings, kind, player, opponent, score, moves, outcome, finished }, game) {
   const [kindName, kindStyle] = KINDS[kind];
   const label = `Download the replay of ${game.title}, ${formatMoment(finished)}`;
   return h(
     "tr",
     {},
-    h("td", {}, h("a", { href: `/replay/${id}` }, game.title), h("small", {}, describeSettings(settings))),
+    h(
+      "td",
+      {},
+      h("a", { href: `/replay/${id}` }, game.title),
+      h("small", {}, describeSettings({ ...settings, opponent })),
+    ),
     h(
       "td",
       {},
@@ -68,8 +74,7 @@ function rowOf({ id, settings, kind, player, score, moves, outcome, finished }, 
       " ",
       h("span", { class: `badge ${kindStyle}` }, kindName),
     ),
-    h("td", { class: "wide" }, describeOutcome(outcome, game.seats)),
-    h("td", { class: "number score" }, game.seats.length > 1 ? "–" : formatNumber(score)),
+    h("td", { class: "number score" }, describeResult(outcome, score, opponent !== null)),
     h("td", { class: "number wide" }, formatNumber(moves)),
     h("td", { class: "wide muted" }, h("time", { datetime: finished }, formatMoment(finished))),
     h(
@@ -88,16 +93,6 @@ function rowOf({ id, settings, kind, player, score, moves, outcome, finished }, 
       ),
     ),
   );
-}
-
-/**
- * @param {string | null} outcome
- * @param {string[]} seats
- */
-function describeOutcome(outcome, seats) {
-  if (outcome !== "win" && outcome !== "loss") return labelOf(outcome ?? "unfinished");
-  if (seats.length > 1) return `${seats[outcome === "win" ? 0 : 1]} won`;
-  return outcome === "win" ? "Won" : "Game over";
 }
 
 /** @param {File | undefined} replay */

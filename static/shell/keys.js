@@ -7,7 +7,6 @@ import { preference } from "./preferences.js";
 
 const MOST_EARLY_EVENTS = 64;
 const TYPED_IN = "textarea, input:not([type=range], [type=checkbox], [type=radio], [type=file])";
-const SCROLLING = /^(Arrow|Space$)/;
 /** The keys that each kind of control needs, for someone who works by keyboard alone. */
 const NEEDS = /** @type {const} */ ([
   ["select", /./],
@@ -84,8 +83,9 @@ export function listenForKeys(game, module, onKey, early = []) {
   /** @param {KeyboardEvent} event */
   function press(event) {
     const control = boundControls(game, module.controls).find(({ codes }) => codes.includes(event.code));
-    if (control || (SCROLLING.test(event.code) && event.target === document.body)) event.preventDefault();
-    if (!control || (event.repeat && !module.repeats)) return;
+    if (!control) return;
+    event.preventDefault();
+    if (event.repeat && !module.repeats) return;
     held.set(event.code, control.key);
     onKey(control.key, true);
   }

@@ -15,6 +15,8 @@
 
 const COLOUR_BLIND = { good: "#009e73", danger: "#d55e00" };
 const SMALLEST_LABELLED_CELL = 9;
+const SMALL_CELL = 40;
+const LARGE_CELL = 75;
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -63,13 +65,15 @@ function drawHeat({ context, locate, opacity }, cells) {
     const { x, y, size } = locate([first, second]);
     const side = Math.round(size * 0.88);
     context.globalAlpha = opacity * 0.42 * heat;
-    if (size < 40) {
+    if (size < SMALL_CELL) {
       context.fillRect(Math.round(x - side / 2), Math.round(y - side / 2), side, side);
-    } else {
-      context.beginPath();
-      context.roundRect(x - side / 2, y - side / 2, side, side, size * 0.1);
-      context.fill();
+      continue;
     }
+    context.beginPath();
+    // A large cell that changed colour with every move would flash, so it gets a spot.
+    if (size > LARGE_CELL) context.arc(x, y, size * (0.08 + 0.12 * heat), 0, 2 * Math.PI);
+    else context.roundRect(x - side / 2, y - side / 2, side, side, size * 0.1);
+    context.fill();
   }
 }
 

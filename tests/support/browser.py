@@ -35,6 +35,7 @@ window.heard = {frame: {}, room: null, sent: []};
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
+    heard.socket = this;
     this.addEventListener("message", ({data}) => {
       if (!data.startsWith("42[")) return;
       const [event, message] = JSON.parse(data.slice(2));
