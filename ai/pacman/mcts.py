@@ -59,8 +59,8 @@ class ReflexMcts(PlainMcts):
     Otherwise it never stops, and follows the shortest path to the nearest pellet.
     """
 
-    playout_rounds = 1
-    margin: float = param(0.2, low=0, high=2, help="How far below the best a move may be and still count")
+    playout_rounds = 2  # In longer ones he blunders into so many ghosts that the first move hardly shows.
+    margin: float = param(0.15, low=0, high=2, help="How far below the best a move may be and still count")
 
     def choose(self, turn: Turn[Any, Any], root: Node) -> Action:
         state: State = turn.state
