@@ -1,8 +1,9 @@
 """Pentacade's public Python names. The `games`, `ai` and `server` packages are internal."""
 
 from ai.agent import Agent, Decision
+from ai.gym import make_env
 from ai.insight import Candidate, Insight
 from ai.parameters import param
 from games.registry import rules
 
-__all__ = ["Agent", "Candidate", "Decision", "Insight", "param", "rules"]
+__all__ = ["Agent", "Candidate", "Decision", "Insight", "make_env", "param", "rules"]

@@ -69,10 +69,11 @@ class Bout:
     def _play_move(self) -> None:
         self._turn = self._rules.mover(self._match.state)
         move = self._seats[self._turn].move(self._match.state)
-        limit = self._conditions.move_timeout
-        if limit is not None and move.seconds > limit:  # A built-in agent is not stopped, but judged after.
-            raise AgentFailed("timeout", overtime("a move", limit))
         if self._turn == self._job.slot.seat:
+            # A built-in agent is judged once it has moved, and not at all as the opponent.
+            limit = self._conditions.move_timeout
+            if limit is not None and move.seconds > limit:
+                raise AgentFailed("timeout", overtime("a move", limit))
             self._seconds.append(move.seconds)
         self._match.play(move.action, self._entrants[self._turn].label[:MAX_SPEC_LENGTH])
 

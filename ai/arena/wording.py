@@ -35,3 +35,11 @@ def listed(names: Sequence[str]) -> str:
     if len(names) > _NAMES_LISTED:
         names = [*names[: _NAMES_LISTED - 1], f"{len(names) - _NAMES_LISTED + 1} others"]
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def compact(value: float) -> str:
+    """For an axis: 250k rather than 250,000."""
+    for size, suffix in ((10**6, "M"), (10**3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.7g}{suffix}"
+    return f"{value:.6g}"

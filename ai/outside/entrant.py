@@ -29,8 +29,8 @@ class Entrant(Model):
         return Path(name) if name else None
 
 
-def built_in_entrant(game: str, spec: str, data: Path, allow_files: bool = False) -> Entrant:
-    choice = choose(game, spec, data=data, allow_files=allow_files)
+def _built_in(game: str, spec: str, data: Path) -> Entrant:
+    choice = choose(game, spec, data=data, allow_files=True)
     return Entrant(label=spec, kind="built-in", source=choice.name, values=dict(choice.values))
 
 
@@ -43,9 +43,9 @@ def command_line_entrants(game: str, spec: str, data: Path) -> list[Entrant]:
     if _URL.match(spec):
         return [Entrant(label=spec, kind="url", source=_checked_url(spec))]
     if spec.partition(":")[0].strip() in agents_of(game) or not spec.strip():
-        return [built_in_entrant(game, spec, data, allow_files=True)]
+        return [_built_in(game, spec, data)]
     try:
-        return _entrants_on_disk(spec) or [built_in_entrant(game, spec, data)]
+        return _entrants_on_disk(spec) or [_built_in(game, spec, data)]
     except OSError as error:
         raise InputError(f"cannot read {quoted(spec)}: {error.strerror}") from None
 

@@ -46,15 +46,14 @@ class LocalSeat:
         try:
             self._player = Player(self._rules, self._create(), seed)
         except BaseException as error:
-            raise failure(
-                error, "load" if isinstance(error, InputError) else "crash", self._built_in
-            ) from error
+            is_our_bug = self._built_in and not isinstance(error, InputError)
+            raise failure(error, "crash" if is_our_bug else "load", self._built_in) from error
 
     def move(self, state: Any, explain: bool = False) -> Move:
         before = self._player.seconds_thinking
         try:
             decision = self._player.move(state, explain)
-            insight = decision.insight and insight_to_json(decision.insight, self._rules)
+            insight = insight_to_json(decision.insight, self._rules) if decision.insight else None
         except BaseException as error:
             raise failure(error, "crash", self._built_in) from error
         return Move(decision.action, self._player.seconds_thinking - before, insight)

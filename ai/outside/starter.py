@@ -18,7 +18,7 @@ def starter_source(game: Game) -> str:
     brief = reprlib.Repr()
     brief.maxtuple, brief.maxstring, brief.maxother = 4, 30, 60
     fields = {name: _cut(brief.repr(getattr(state, name))) for name in rules.position(state)}
-    template = Template(_TEMPLATE.read_text("utf-8"), keep_trailing_newline=True, trim_blocks=True)
+    template: Template = Template(_TEMPLATE.read_text("utf-8"), keep_trailing_newline=True, trim_blocks=True)
     return template.render(game=game, seats=rules.seats, fields=fields, action=rules.actions(state)[0])
 
 

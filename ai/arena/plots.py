@@ -1,0 +1,133 @@
+"""The geometry of the report's plots. Places are percentages, so that only the drawing stretches."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ai.arena.digest import ranked_agents
+from ai.arena.results import Document
+from ai.arena.wording import compact, mean_with_margin, number
+
+BINS = 48
+PAIRS_PLOTTED = 15
+
+_MARGIN = 4
+_MOST_TICKS = 6
+_WIDE_RATIO = 30
+"""Medians this many times apart call for a logarithmic axis."""
+
+
+class Axis(NamedTuple):
+    low: float
+    high: float
+    logarithmic: bool = False
+
+    def place(self, value: float) -> float:
+        value = min(max(value, self.low), self.high)
+        if self.low == self.high:
+            return 50
+        low, at, high = (math.log(x) if self.logarithmic else x for x in (self.low, value, self.high))
+        return round(_MARGIN + (100 - 2 * _MARGIN) * (at - low) / (high - low), 2)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        return [(self.place(value), compact(value)) for value in self._round_values()]
+
+    def _round_values(self) -> list[float]:
+        if self.low == self.high:
+            return [self.low]
+        if self.logarithmic:
+            powers = range(math.ceil(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
+            return [10.0**power for power in powers]
+        least = (self.high - self.low) / _MOST_TICKS
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        return [index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
+
+
+class Bar(NamedTuple):
+    left: float
+    width: float
+    height: float
+
+
+class Strip(NamedTuple):
+    """One row of a plot: an estimate with its interval, above which there may be a histogram."""
+
+    label: str
+    note: str
+    tone: str
+    centre: float
+    low: float
+    high: float
+    bars: Sequence[Bar] = ()
+
+
+class Plot(NamedTuple):
+    title: str
+    caption: str
+    ticks: list[tuple[float, str]]
+    strips: list[Strip]
+    zero: float | None = None
+
+
+def plots(document: Document) -> list[Plot]:
+    if not ranked_agents(document):
+        return []
+    pairs = [pair for pair in document["comparison"]["pairs"] if pair["paired"]]
+    gaps = [_gaps(pairs[:PAIRS_PLOTTED], len(pairs))] if pairs else []
+    return [
+        _distribution(document, "score", "Scores"),
+        *gaps,
+        _distribution(document, "moves", "Moves in a game"),
+    ]
+
+
+def _distribution(document: Document, field: str, title: str) -> Plot:
+    agents = ranked_agents(document)
+    estimates = [agent["summary"][field] for agent in agents]
+    low, high = min(each["min"] for each in estimates), max(each["max"] for each in estimates)
+    medians = [each["median"] for each in estimates]
+    axis = Axis(low, high, low > 0 and max(medians) > _WIDE_RATIO * min(medians))
+    strips = []
+    for agent, estimate in zip(agents, estimates, strict=True):
+        # An agent keeps its colour when it changes rank.
+        tone = f"series-{next(index for index, each in enumerate(document['agents']) if each is agent) % 5}"
+        bars = _histogram([axis.place(game[field]) for game in agent["games"]])
+        strips.append(Strip(agent["agent"], mean_with_margin(estimate), tone, *_span(axis, estimate), bars))
+    caption = "Bars count games. Under them is the mean, with its 95% interval."
+    return Plot(title, caption + " The axis is logarithmic." * axis.logarithmic, axis.ticks(), strips)
+
+
+def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
+    ends = [0, *(pair["paired"][end] for pair in pairs for end in ("low", "high"))]
+    axis = Axis(min(ends), max(ends))
+    strips = [
+        Strip(
+            f"{pair['a']} − {pair['b']}",
+            f"{number(pair['paired']['mean'])}, {'real' if pair['differs'] else 'may be noise'}",
+            "real" if pair["differs"] else "noise",
+            *_span(axis, pair["paired"]),
+        )
+        for pair in pairs
+    ]
+    caption = "The mean gap on a shared seed, with its 95% interval. One that reaches 0 may be only noise."
+    if total > len(pairs):
+        caption += f" These are the first {len(pairs)} of {total} pairs; the JSON results have them all."
+    return Plot("Gaps in score", caption, axis.ticks(), strips, axis.place(0))
+
+
+def _span(axis: Axis, estimate: dict[str, Any]) -> tuple[float, float, float]:
+    mean = estimate["mean"]
+    low, high = (mean, mean) if estimate["low"] is None else (estimate["low"], estimate["high"])
+    return axis.place(mean), axis.place(low), axis.place(high)
+
+
+def _histogram(places: Sequence[float]) -> list[Bar]:
+    width = (100 - 2 * _MARGIN) / BINS
+    counts = Counter(round((place - _MARGIN) / width) for place in places)
+    tallest = max(counts.values())
+    return [
+        Bar(round(_MARGIN + (index - 0.45) * width, 2), round(0.9 * width, 2), max(0.03, count / tallest))
+        for index, count in sorted(counts.items())
+    ]

@@ -1,0 +1,54 @@
+"""A bench in one of the server's workers, which plays on for a moment each time that it is asked."""
+
+import json
+import os
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from ai.arena.outputs import Outputs
+from ai.arena.plan import Plan
+from ai.arena.report import to_html_body
+from ai.arena.results import Document, Results
+from ai.arena.run import Chore, play_remaining
+from ai.arena.venue import LocalVenue, core_count
+
+MOST_JOBS = 4
+_STRIDE_SECONDS = 0.3
+_REPORT_SECONDS = 1
+
+
+class Session:
+    def start(self, plan: dict[str, Any]) -> None:
+        self._results = Results(Plan(**plan))
+        self._venue = LocalVenue(min(max(core_count() - 1, 1), MOST_JOBS))  # One core is left to the rooms.
+        self._playing = play_remaining(self._results, self._venue)
+        self._reporting = Chore(self._results, _REPORT_SECONDS)
+
+    def advance(self) -> dict[str, Any]:
+        """The count of finished games, and now and then a report on them."""
+        until = monotonic() + _STRIDE_SECONDS
+        for _ in self._playing:
+            if monotonic() > until:
+                break
+        report = None
+        if self._reporting.is_due():
+            report = to_html_body(self._document())
+            self._reporting.done()
+        return {"finished": self._results.finished, "report": report}
+
+    def finish(self, files: dict[str, str]) -> str:
+        """Stops playing, writes the files of these formats, and gives the last report."""
+        self._venue.close()
+        document = self._document()
+        Outputs(**{kind: Path(path) for kind, path in files.items()}).write(document)
+        return to_html_body(document)
+
+    def _document(self) -> Document:
+        """Visitors have no need to know where on the server an agent's file lies."""
+        text = json.dumps(self._results.document())
+        for entrant in self._results.plan.entrants:
+            if entrant.file:
+                text = text.replace(json.dumps(f"{entrant.file.parent}{os.sep}")[1:-1], "")
+        document: Document = json.loads(text)
+        return document

@@ -1,0 +1,45 @@
+"""What each game's `encoding` module offers, and helpers for writing one."""
+
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Protocol, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.registry import package_of
+from games.errors import InputError
+
+Observation = NDArray[np.float32]
+
+
+class Encoding(Protocol):
+    def action_count(self, start: Any) -> int: ...
+
+    def action_index(self, state: Any, action: Any) -> int:
+        """A different number below `action_count` for each legal action."""
+
+    def observe(self, state: Any, seat: int) -> Observation:
+        """Numbers from 0 to 1, in a shape that stays the same throughout a game."""
+
+
+def encoding_of(game: str) -> Encoding:
+    module = f"{package_of(game).__name__}.encoding"
+    if find_spec(module) is None:
+        raise InputError(f"{game} has no Gymnasium environment, since there is no module {module}")
+    return cast(Encoding, import_module(module))
+
+
+def plane(shape: tuple[int, int], cells: Iterable[tuple[int, int]]) -> Observation:
+    """Ones at these cells, and zeros elsewhere."""
+    marked = np.zeros(shape, np.float32)
+    for cell in cells:
+        marked[cell] = 1
+    return marked
+
+
+def one_hot(values: Iterable[Any], kinds: Iterable[Any]) -> Observation:
+    """A row for each kind, with ones where `values` holds it."""
+    listed = list(values)
+    return np.array([[value == kind for value in listed] for kind in kinds], np.float32)

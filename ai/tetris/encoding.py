@@ -1,0 +1,40 @@
+"""Tetris for Gymnasium: one flat vector; an action for each way that a piece can lock, and hold."""
+
+import numpy as np
+
+from ai.gym.encoding import Observation, one_hot, plane
+from games.tetris.board import FIELD_HEIGHT, WIDTH, cells_of
+from games.tetris.pieces import OUTLINES, PIECES, moved
+from games.tetris.state import Action, Placement, TetrisState
+
+_DROPS = 4 * WIDTH
+"""Outlines times columns: all that research rules leave to choose."""
+_SPINS = (None, "mini", "full")
+_HOLD = len(_SPINS) * FIELD_HEIGHT * _DROPS
+_ROWS_ABOVE = 4
+_LONG_COMBO = 20
+
+
+def action_count(start: TetrisState) -> int:
+    return _DROPS if start.rules == "research" else _HOLD + 1
+
+
+def action_index(state: TetrisState, action: Action) -> int:
+    if not isinstance(action, Placement):
+        return _HOLD
+    left, bottom = min(x for x, _ in action.cells), min(y for _, y in action.cells)
+    drop = OUTLINES[state.piece].index(moved(action.cells, -left, -bottom)) * WIDTH + left
+    if state.rules == "research":
+        return drop
+    return (_SPINS.index(action.spin) * FIELD_HEIGHT + bottom) * _DROPS + drop
+
+
+def observe(state: TetrisState, seat: int) -> Observation:
+    """The stack from the floor up; the piece, the hold and the queue; the bag; and three flags."""
+    stack = plane((FIELD_HEIGHT, WIDTH), ((y, x) for x, y in cells_of(state.board)))
+    pieces = one_hot([state.piece, state.hold, *state.queue], PIECES).T
+    bag = [piece in state.bag for piece in PIECES]
+    flags = [state.hold_used, state.back_to_back, min(state.combo / _LONG_COMBO, 1)]
+    return np.concatenate(
+        [stack[: state.height + _ROWS_ABOVE].ravel(), pieces.ravel(), bag, flags], dtype=np.float32
+    )

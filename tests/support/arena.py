@@ -1,0 +1,85 @@
+"""Writes users' agent files, and runs the arena's commands without starting Python anew."""
+
+import json
+import time
+from contextlib import suppress
+from pathlib import Path
+from textwrap import dedent, indent
+
+import psutil
+from click.testing import CliRunner
+
+from app import commands
+
+FIRST_MOVE = "return turn.actions[0]"
+PATIENCE_SECONDS = 120
+
+
+def agent_source(decide=FIRST_MOVE, top="", game="2048"):
+    return (
+        "import os, random, sys, time\n"
+        "from pentacade import Agent, Candidate, Decision, Insight, param\n"
+        f"{dedent(top)}\n"
+        "class Mine(Agent):\n"
+        f"    game = {game!r}\n"
+        "    def decide(self, turn):\n"
+        f"{indent(dedent(decide).strip(), ' ' * 8)}\n"
+    )
+
+
+def write_agent(path, decide=FIRST_MOVE, top="", game="2048"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(agent_source(decide, top, game), "utf-8")
+    return path
+
+
+def invoke(*arguments):
+    """Click's result. An InputError is raised, where the real command would exit 2."""
+    return CliRunner().invoke(commands, [str(each) for each in arguments], catch_exceptions=False)
+
+
+def agent_options(agents):
+    return [part for agent in agents for part in ("--agent", agent)]
+
+
+def bench(path, game, agents, *options):
+    """The results that a bench wrote to `path`."""
+    result = invoke("bench", game, *agent_options(agents), "--json", path, "--jobs", 1, *options)
+    assert result.exit_code == 0, result.output
+    return read_results(path)
+
+
+def read_results(path):
+    def refuse(constant):
+        raise AssertionError(f"{constant} is not JSON")
+
+    return json.loads(Path(path).read_text(), parse_constant=refuse)
+
+
+def games_saved(path):
+    return sum(len(agent["games"]) for agent in read_results(path)["agents"]) if path.exists() else 0
+
+
+def untimed(results):
+    """All that must be equal in two runs of one bench."""
+    agents = [
+        (agent["agent"], [{**game, "ms_per_move": None} for game in agent["games"]])
+        for agent in results["agents"]
+    ]
+    return agents, results["comparison"]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.03)
+    return found
+
+
+def all_gone(processes):
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
