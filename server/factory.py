@@ -32,7 +32,7 @@ def create_app(config: Config) -> Flask:
     socketio = create_socketio(app)
     for part in (rooms, race, lab, arena):
         part.install(app, socketio, services)
-    app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign]
     return app
 
 

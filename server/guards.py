@@ -47,7 +47,6 @@ class Guards:
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         runtime.sleep()  # Or a client that sends requests back to back would never let go of the server.
-        environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)  # Deflating a frame costs more than making it.
         origin, host = environ.get("HTTP_ORIGIN"), environ.get("HTTP_HOST", "").lower()
         headers = dict(_HEADERS)
         invited = origin in self._origins and environ.get("PATH_INFO", "").startswith("/api/")

@@ -1,6 +1,6 @@
 """Limits on how fast, and how much at once, one visitor may ask."""
 
-from collections import Counter, OrderedDict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -33,13 +33,14 @@ class RateLimit:
 
     def __init__(self, what: str, rate: float, burst: float) -> None:
         self._what, self._rate, self._burst = what, rate, burst
-        self._buckets: OrderedDict[str, Bucket] = OrderedDict()
+        self._buckets: dict[str, Bucket] = {}
+        """The one last used comes last."""
 
     def check(self, visitor: str) -> None:
         """Counts one, or raises TooMany."""
         bucket = self._buckets[visitor] = self._buckets.pop(visitor, None) or Bucket(self._rate, self._burst)
         if len(self._buckets) > _VISITORS_REMEMBERED:
-            self._buckets.popitem(last=False)
+            del self._buckets[next(iter(self._buckets))]
         if bucket.take():
             bucket.level += 1
             raise TooMany(f"too many {self._what} in a short time; wait a moment and try again")

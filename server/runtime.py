@@ -7,10 +7,12 @@ import logging
 import os
 import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from time import monotonic
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 os.environ.setdefault(
@@ -46,9 +48,9 @@ def sleep(seconds: float = 0) -> None:
     eventlet.sleep(seconds)
 
 
-def new_lock(holders: int = 1) -> AbstractContextManager[object]:
+def new_lock(holders: int = 1) -> threading.Semaphore:
     """A lock that green threads get in the order in which they asked."""
-    return cast(AbstractContextManager[object], semaphore.Semaphore(holders))
+    return cast(threading.Semaphore, semaphore.Semaphore(holders))
 
 
 def off_hub(function: Callable[..., T], *arguments: Any) -> T:
@@ -114,6 +116,25 @@ def listen(host: str, port: int) -> socket.socket:
     listener = socket.create_server((host, port), family=family, backlog=1024)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted connections inherit it.
     return cast(socket.socket, greenio.GreenSocket(listener))
+
+
+def unwrapped(connection: socket.socket) -> socket.socket:
+    """The real socket inside a green one. It raises BlockingIOError rather than wait."""
+    return cast(socket.socket, cast(Any, connection).fd)
+
+
+def wait_readable(connection: socket.socket) -> None:
+    """Always lets other green threads run. Raises TimeoutError after the socket's own timeout."""
+    hubs.trampoline(connection.fileno(), read=True, timeout=connection.gettimeout(), timeout_exc=TimeoutError)
+
+
+def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) -> T | None:
+    """Has the websocket that this request opens use a wrapper of its socket."""
+    if "eventlet.input" not in environ:
+        return None
+    wrapper = wrap(environ["eventlet.input"].get_socket())
+    environ["eventlet.input"] = SimpleNamespace(get_socket=lambda: wrapper)
+    return wrapper
 
 
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:

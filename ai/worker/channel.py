@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from ai.outside.faults import describe_fault
+from ai.outside.faults import describe_fault, printable
 from ai.worker import wire
+from ai.worker.printed import printed
 from games.errors import InputError
 
 T = TypeVar("T")
@@ -43,7 +44,10 @@ class Channel(threading.Thread):
         with self._connection, suppress(OSError, Cancelled):
             while True:
                 name, arguments = wire.receive(self._connection)
-                wire.send(self._connection, _answer(session, name, arguments))
+                answer = _answer(session, name, arguments)
+                if text := printed.take():
+                    answer["printed"] = printable(text)
+                wire.send(self._connection, answer)
 
     def cancel(self) -> None:
         """Ends this channel's thinking: at once in Python code, and when it returns in a kernel."""

@@ -1,5 +1,6 @@
 """One seat's agent, as the server's requests reach it."""
 
+import sys
 import threading
 from collections import defaultdict
 from collections.abc import Callable
@@ -19,6 +20,7 @@ from ai.player import Player, is_stalled
 from ai.registry import agents_of
 from ai.worker.channel import current_channel
 from ai.worker.judge import judge
+from ai.worker.printed import printed
 from ai.worker.wire import encode
 from games.match import advance
 from games.registry import rules as rules_of
@@ -54,7 +56,7 @@ class Session:
         self._take_turn: Callable[[], AbstractContextManager[None]] = nullcontext
         if path or needs_warming(agent):
             self._take_turn = partial(channel.holding, _game_locks[game])
-        self._new_player = lambda: Player(self._rules, agent(**values), seed)
+        self._new_player: Callable[[], Player] = lambda: Player(self._rules, agent(**values), seed)
         cold = needs_warming(agent) and agent not in _prepared
         with channel.holding(_warming) if cold else nullcontext(), self._take_turn():
             self._player = self._new_player()
@@ -80,7 +82,8 @@ class Session:
             return current_channel().interruptibly(lambda: judge(player, state, played))
 
     def _play(self, game_seed: int | None, moves: int, seconds: float, explain: bool) -> dict[str, Any]:
-        rules, actions = self._rules, []
+        rules = self._rules
+        actions: list[Any] = []
         seat, deadline = rules.mover(self._state), perf_counter() + seconds
         while True:
             last = game_seed is None or len(actions) + 1 >= moves or perf_counter() >= deadline
@@ -102,4 +105,5 @@ class Session:
 @cache
 def _own_agent(path: str) -> type[Agent]:
     limit_memory()
+    sys.stdout = sys.stderr = printed
     return load_agent_class(Path(path))

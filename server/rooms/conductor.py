@@ -6,6 +6,7 @@ from math import ceil
 from time import monotonic
 from typing import Any, Literal, NamedTuple
 
+from ai.player import is_stalled
 from games.driver import View
 from games.match import KEYFRAME_INTERVAL, PERSON
 from server.rooms.clocks import PersonClock, Showing
@@ -20,18 +21,20 @@ Speed = float | Literal["turbo"]
 COUNTDOWN_STEPS = 3
 COUNTDOWN_STEP_SECONDS = 0.7
 TURBO_SECONDS = 1 / 30
+_MOST_STEPS = 10
 _SCRUB_SECONDS = 0.15
 """An agent starts on a position only once the timeline has rested there this long."""
 
 
 class Pause(Enum):
     ASKED = "asked"
-    AWAY = "away"
-    """The player left. Unlike the other, the switch ends it."""
+    AUTOMATIC = "automatic"
+    """The player left, or has a hint to read. Unlike the other, the switch ends it."""
 
 
 class Insight(NamedTuple):
-    index: int
+    move: int
+    """The index of the position that it is about."""
     thought: Thought
 
 
@@ -43,7 +46,7 @@ class Hooks(NamedTuple):
 
 
 class Conductor:
-    """Serves one timeline. The room calls `advance` when the time that it last gave is up, and on any change."""
+    """Serves one timeline. The room calls `advance` when the time it last gave is up, and on any change."""
 
     def __init__(self, catalogue: Catalogue, timeline: Timeline, seating: Seating, hooks: Hooks) -> None:
         self._catalogue, self._hooks = catalogue, hooks
@@ -53,7 +56,8 @@ class Conductor:
         self.insight: Insight | None = None
         self.pilots: dict[int, Pilot] = {}
         self.playback = False
-        self._stepping = False
+        self._steps = 0
+        """Single moves that were asked for and are still to come."""
         self._started = False
         self._countdown_ends = 0.0
         self._clock = PersonClock()
@@ -110,7 +114,7 @@ class Conductor:
         if self.seating.guest and self.timeline.record.finished:
             return None  # Friends can look back on their game, but neither can change it.
         spec = self.seating.agent_at(self.seat)
-        if self._stepping:
+        if self._steps:
             spec = spec or (self.seating.member_at(self.seat) or self.seating.host).agent
         return self._fly(spec, now, explain) if spec else self._tick(now)
 
@@ -125,7 +129,7 @@ class Conductor:
 
     def take_over(self) -> None:
         """A person acts, which ends any wait."""
-        if self.playback or self._stepping:
+        if self.playback or self._steps:
             self.dismiss(self.seat)
         self.pause, self.playback, self._started, self._countdown_ends = None, False, True, 0
 
@@ -144,7 +148,7 @@ class Conductor:
     def resume(self) -> None:
         if self.pause:
             timeline = self.timeline
-            self.pause, self._stepping = None, False
+            self.pause, self._steps = None, 0
             looking_back = timeline.wound_back and timeline.record.finished is not None
             self.playback = looking_back and (self.seating.guest is not None or not self.seating.host.ai)
             self._started = self._started or timeline.index > 0
@@ -163,9 +167,10 @@ class Conductor:
         if pilot := self.pilots.pop(seat, None):
             pilot.close()
         if seat == self.seat:
-            self._showing, self.insight, self._stepping = None, None, False
+            self._showing, self.insight, self._steps = None, None, 0
 
     def seek(self, index: int) -> None:
+        self.timeline.driver.release_keys()
         self.timeline.seek(index)
         self.close()
         self.hold(Pause.ASKED)
@@ -174,8 +179,8 @@ class Conductor:
         if self.timeline.wound_back:
             self.close()
             self.timeline.forward()
-        else:
-            self._stepping = not self.timeline.outcome
+        elif not self.timeline.outcome:
+            self._steps = min(self._steps + 1, _MOST_STEPS)
         self.hold(Pause.ASKED)
 
     def retire(self) -> None:
@@ -203,7 +208,7 @@ class Conductor:
 
     def _fly(self, spec: str, now: float, explain: bool) -> float | None:
         timeline, seat = self.timeline, self.seat
-        watching = self.pause and not self._stepping
+        watching = self.pause and not self._steps
         if seat not in self.pilots:
             if watching and not (explain and self.seating.member_at(seat)):
                 return None
@@ -229,7 +234,7 @@ class Conductor:
         if wait := self._show(pilot.plan.action, now, since=pilot.began):
             return wait
         assert self._showing
-        action, self._showing, self._stepping = self._showing.action, None, False
+        action, self._showing, self._steps = self._showing.action, None, max(self._steps - 1, 0)
         pilot.carry_out(action)
         if not self.seating.agent_at(seat) and seat in self.pilots:  # It had the seat for one step.
             self.pilots.pop(seat).close()
@@ -238,7 +243,8 @@ class Conductor:
     def _reason_to_stop(self, pilot: Pilot) -> str | None:
         timeline = self.timeline
         limit = timeline.rules.idle_limit(timeline.state)
-        if limit is not None and min(timeline.state.idle_moves, pilot.moves) >= limit:
+        # Its own moves count, so that it can take over from a person who has dithered.
+        if limit and is_stalled(timeline.rules, timeline.state) and pilot.moves >= limit:
             return f"{pilot.spec} was stopped after {limit:,} moves without progress"
         if timeline.index >= self._catalogue.limits.game_moves:
             return f"{pilot.spec} was stopped at the limit of {timeline.index:,} moves in one game"
@@ -263,16 +269,14 @@ class Conductor:
         """Keeps a coming move on screen. Gives 0 once it is due."""
         timeline = self.timeline
         seconds = (
-            0
-            if self._stepping or self.speed == "turbo"
-            else timeline.driver.pace(timeline.state) / self.speed
+            0 if self._steps or self.speed == "turbo" else timeline.driver.pace(timeline.state) / self.speed
         )
         if self._showing is None:
             performance = timeline.driver.perform(timeline.state, action, shown=seconds > 0)
             self._showing = Showing(performance, now - since, seconds or TURBO_SECONDS, now)
         if seconds:
             return self._showing.advance(now, seconds)
-        return 0 if self._stepping else max(since + TURBO_SECONDS - now, 0)
+        return 0 if self._steps else max(since + TURBO_SECONDS - now, 0)
 
     def _play(self, action: Any, mover: str) -> None:
         timeline = self.timeline

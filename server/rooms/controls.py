@@ -23,7 +23,7 @@ def key(room: Room, member: Member, event: messages.Key) -> None:
             f"{room.game.name} has no key {quoted(event.key)} (known: {', '.join(keys) or 'none'})"
         )
     if not event.down:
-        if room.conductor.seat == member.seat and not room.conductor.automatic:
+        if room.conductor.seat in room.seating.seats_of(member) and not room.conductor.automatic:
             room.conductor.press(event.key, False, monotonic())
         return
     # Keys go on arriving for a moment after a game has ended.
@@ -53,7 +53,7 @@ def switch(room: Room, member: Member, event: messages.Toggle) -> None:
     if event.on != member.ai:
         member.ai, room.notice = event.on, None
         room.conductor.change_hands(member.seat)
-    if event.on and room.conductor.pause is Pause.AWAY:
+    if event.on and room.conductor.pause is Pause.AUTOMATIC:
         room.conductor.resume()
     room.announce()
 
@@ -92,6 +92,9 @@ def speed(room: Room, _member: Member, event: messages.SetSpeed) -> None:
 def pause(room: Room, _member: Member, event: messages.Toggle) -> None:
     if not event.on:
         room.conductor.resume()
+        if room.notice:
+            room.notice = None
+            room.announce()
     elif room.seating.guest is None or room.timeline.record.finished:
         room.conductor.hold(Pause.ASKED)
 
@@ -119,12 +122,10 @@ def step(room: Room, _member: Member, _event: Model) -> None:
 def hint(room: Room, member: Member, _event: Model) -> None:
     _check_turn(room, member)
     assert member.client
-    if (
-        room.conductor.playback
-        or (room.conductor.status(monotonic())[0] != "ready"
-        and room.game.driver.realtime)
+    if room.conductor.playback or (
+        room.conductor.status(monotonic())[0] != "ready" and room.game.driver.realtime
     ):
-        room.conductor.hold(Pause.AWAY)  # Or the position would be gone before the hint could be read.
+        room.conductor.hold(Pause.AUTOMATIC)  # Or the position would be gone before the hint could be read.
     if room.timeline.record.finished is None:
         room.timeline.record.conduct.advised = True
     room.coach.hint(room.conductor, member.client)

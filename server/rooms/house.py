@@ -1,6 +1,5 @@
 """All the rooms: it lets them in up to its capacity, saves them, puts idle ones away and revives them."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from time import monotonic
 
@@ -11,12 +10,12 @@ from server.errors import NotFound, TooMany, Unavailable
 from server.rooms.cabinet import Cabinet, cabinet_id
 from server.rooms.conductor import Pause
 from server.rooms.room import Room
-from server.rooms.seating import FRIEND, Member, Seating
+from server.rooms.seating import Member, Seating
 from server.rooms.timeline import Timeline
 from server.services import Services
 
 SAVE_SECONDS = 0.8
-_FRESH_SECONDS = 10
+_FRESH_SECONDS = 1
 """A new room's player is still on the way, so others may not crowd it out."""
 
 
@@ -49,15 +48,17 @@ class House:
         room.last_seen = monotonic()
         return room
 
-    def unfinished(self, visitor: str, game: str) -> Iterator[Room]:
-        """This visitor's games that are under way and that no tab has open, the latest first."""
-        mine = [room for room in self._rooms.values() if room.seating.host.visitor == visitor]
-        live = [room.id for room in sorted(mine, key=lambda room: -room.last_seen) if room.game.name == game]
-        yield from filter(_is_resumable, [self._rooms[key] for key in live])
+    def unfinished(self, visitor: str, game: str) -> Room | None:
+        """This visitor's latest game under way that no tab has open; one played by hand before any other."""
+        for room in list(self._rooms.values()):
+            if room.seating.host.visitor == visitor:
+                room.save()
+        self._library.writer.flush()
         with suppress(InputError):  # A new game is better than none.
             for key in self._library.unfinished_rooms(visitor, game):
-                if key not in live and _is_resumable(room := self.find(key)):
-                    yield room
+                if _is_resumable(room := self.find(key)):
+                    return room
+        return None
 
     def accept_invitation(self, code: str, visitor: str) -> tuple[Room, Member]:
         live = (room.id for room in self._rooms.values() if room.seating.invite == code)
@@ -89,10 +90,13 @@ class House:
             return
         room = self.open(timeline, Seating.from_json(row["setup"]["seating"]), key)
         room.conductor.speed = row["setup"]["speed"]
-        if timeline.record.finished:
+        index = row["setup"]["index"]
+        if index is not None and index <= timeline.length:
+            room.conductor.seek(index)
+        elif timeline.record.finished:
             room.conductor.hold(Pause.ASKED)
         elif timeline.driver.realtime and timeline.length:
-            room.conductor.hold(Pause.AWAY)
+            room.conductor.hold(Pause.AUTOMATIC)
 
     def _make_space(self, visitor: str) -> None:
         limits = self.services.config.limits
@@ -153,4 +157,4 @@ def _is_idle(room: Room, seconds: float) -> bool:
 def _is_resumable(room: Room) -> bool:
     timeline = room.timeline
     under_way = timeline.length > 0 and timeline.record.finished is None
-    return under_way and not room.closed and not room.attended and room.seating.opponent != FRIEND
+    return under_way and not room.attended

@@ -93,6 +93,9 @@ class Pilot:
                 self._decide(self.agent, batch, explain)
         except (AgentFailed, InputError) as error:
             self.failure = str(error)
+        except Exception:
+            self.failure = f"{self.spec} gave an answer that the server could not use"
+            raise
         finally:
             self.thinking = self._applying = False
             self._wake()

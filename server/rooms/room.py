@@ -17,6 +17,7 @@ from server.sockets.client import Client
 from server.storage.lists import best_scores
 from server.storage.record import Kind, new_id
 
+_STAMP_SECONDS = 10
 _STORING_SECONDS = 1
 """The longest that a game's last frame waits for the game to be safe on disk."""
 
@@ -38,6 +39,9 @@ class Room:
         self.closed = False
         self._alarm = runtime.Alarm()
         self._storing_until = 0.0
+        self._unsaved = self._moved = False
+        self._saved_index: int | None = None
+        self._updated = 0.0
         self._begin(timeline, speed=1)
         runtime.spawn(self._run)
 
@@ -68,7 +72,7 @@ class Room:
         self.not_looking.discard(client)
         self.last_seen = monotonic()
         if member := self.seating.member_of(client):
-            member.client = None
+            member.client, self._unsaved = None, True
             self._step_away()
             self.refresh()
         self._tell_members()
@@ -137,12 +141,14 @@ class Room:
     def save(self) -> None:
         """Hands whatever is new to the writer."""
         writer, record, seating = self.services.library.writer, self.timeline.record, self.seating
+        index = self.timeline.index if self.timeline.wound_back else None
+        self._unsaved |= index != self._saved_index
         if self._unsaved or self._moved:
             self._sign()
             self.timeline.save(writer)
-        if self._unsaved or (self._moved and time.time() > self._updated + 10):
-            self._updated = time.time()
-            setup = {"seating": seating.to_json(), "speed": self.conductor.speed}
+        if self._unsaved or (self._moved and time.time() > self._updated + _STAMP_SECONDS):
+            self._updated, self._saved_index = time.time(), index
+            setup = {"seating": seating.to_json(), "speed": self.conductor.speed, "index": index}
             owner = {"visitor": seating.host.visitor, "invite": seating.invite}
             writer.save_room(
                 {"id": self.id, "game_id": record.id, "setup": setup, "updated": self._updated, **owner}
@@ -159,7 +165,7 @@ class Room:
         hooks = Hooks(self._alarm.ring, self._on_move, self._on_failure)
         self.conductor = Conductor(self.services.catalogue, timeline, self.seating, hooks)
         self.conductor.speed = speed
-        self._unsaved, self._moved, self._updated = True, False, 0.0
+        self._unsaved = True
         self._record, self._kind = timeline.record, timeline.record.conduct.kind
         self._best: dict[Kind, int] = {}
         self._sign()
@@ -168,7 +174,10 @@ class Room:
     def _sign(self) -> None:
         record, seating = self.timeline.record, self.seating
         if record.finished is None:
-            record.visitor, record.guest = seating.host.visitor, seating.guest and seating.guest.visitor
+            record.visitor, record.guest = (
+                seating.host.visitor,
+                seating.guest.visitor if seating.guest else None,
+            )
             record.seat, record.opponent = seating.host.seat, seating.opponent
 
     def _find_best(self) -> None:
@@ -252,7 +261,7 @@ class Room:
     def _step_away(self) -> None:
         self.timeline.driver.release_keys()
         if self.game.driver.realtime and self.conductor.status(monotonic())[0] not in ("ready", "over"):
-            self.conductor.hold(Pause.AWAY)
+            self.conductor.hold(Pause.AUTOMATIC)
 
     def _tell_members(self, but: Client | None = None) -> None:
         for member in self.seating.members:

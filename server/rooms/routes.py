@@ -55,7 +55,7 @@ def install(app: Flask, house: House) -> None:
 
 
 def _resume(house: House, game: Game, visitor: str) -> Room | None:
-    room = next(house.unfinished(visitor, game.name), None)
+    room = house.unfinished(visitor, game.name)
     if room and room.seating.host.ai:
         room.seating.host.ai = False
         room.conductor.change_hands(room.seating.host.seat)

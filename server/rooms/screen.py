@@ -57,7 +57,7 @@ class Screen:
             frame["countdown"] = countdown
         text = None
         if insight:
-            frame["insight_index"], frame["insight_action"] = insight.index, insight.thought.actions[-1]
+            frame["insight_index"], frame["insight_action"] = insight.move, insight.thought.actions[-1]
             text = insight.thought.with_tree() if status == "paused" else insight.thought.insight
         self.audience.publish(frame, position=self._position, insight=text or "null")
 

@@ -26,7 +26,8 @@ class Timeline:
         self.match = match
         self.record = record
         self.preferences: Mapping[str, Any] = {}
-        self.driver = self.game.driver(self.rules)
+        self.driver = self._live_driver = self.game.driver(self.rules)
+        """The one for the end of the timeline keeps its falling piece, say, while the past is on show."""
         self._saved = 0
         self._arrive(match.state, len(match.actions), None)
 
@@ -66,12 +67,14 @@ class Timeline:
 
     def configure(self, preferences: Mapping[str, Any]) -> None:
         self.driver.configure(preferences)
+        self._live_driver.configure(preferences)
         self.preferences = preferences
 
     def play(self, action: Any, mover: str) -> None:
         """`action` must be legal here."""
         if self.wound_back or self.record.finished:
             self.match.rewind(self.index)
+            self._live_driver = self.driver
             earlier, self.record = self.record, self.record.rewound_to(self.index)
             self._saved = min(self._saved, self.record.length) if earlier.id == self.record.id else 0
         move = Move(self.state, action)
@@ -81,10 +84,12 @@ class Timeline:
     def forward(self) -> None:
         move = Move(self.state, self.match.actions[self.index])
         self._arrive(advance(self.rules, *move, self.match.seed), self.index + 1, move)
+        if not self.wound_back:
+            self.driver = self._live_driver
 
     def seek(self, index: int) -> None:
         self._arrive(self.match.state_at(index), index, None)
-        self.driver = self.game.driver(self.rules)
+        self.driver = self.game.driver(self.rules) if self.wound_back else self._live_driver
         self.driver.configure(self.preferences)
 
     def save(self, writer: Writer) -> None:

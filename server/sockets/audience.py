@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-from engineio.packet import Packet
 from pydantic import Field
 
 from ai.worker.wire import encode
 from games.errors import Model
-from server.sockets.client import Client, packet
+from server.sockets.client import Client, Message
 
 MAX_BEHIND = 16
 _CAUGHT_UP = 8
@@ -60,7 +59,7 @@ class Audience:
             if viewer.sent < 0 or viewer.sent != self._n - 1:
                 self._catch_up(client)
             elif viewer.sent - viewer.acknowledged < MAX_BEHIND and client.backlog < _MAX_BACKLOG:
-                update = update or self._packet(changed)
+                update = update or self._message(changed)
                 viewer.sent = self._n
                 client.send(update)
 
@@ -71,7 +70,7 @@ class Audience:
 
     def emit(self, event: str, data: object) -> None:
         """Any other event, to everyone who still reads."""
-        message = packet(self._namespace, event, data)
+        message = Message(self._namespace, event, data)
         for client in self._viewers:
             if client.backlog < _MAX_BACKLOG:
                 client.send(message)
@@ -81,8 +80,8 @@ class Audience:
         missed = self._head and viewer.sent < self._n
         if missed and viewer.sent - viewer.acknowledged < _CAUGHT_UP and client.backlog < _MAX_BACKLOG:
             viewer.sent, viewer.acknowledged = self._n, self._n - 1
-            client.send(self._packet(self._lasting))
+            client.send(self._message(self._lasting))
 
-    def _packet(self, lasting: dict[str, str]) -> Packet:
+    def _message(self, lasting: dict[str, str]) -> Message:
         fields = "".join([f',"{name}":{text}' for name, text in lasting.items()])
-        return packet(self._namespace, self._event, f"{self._head}{fields}}}")
+        return Message(self._namespace, self._event, f"{self._head}{fields}}}")

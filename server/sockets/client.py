@@ -1,18 +1,28 @@
 """One connected socket."""
 
+import struct
 from typing import Any
 from urllib.parse import parse_qsl
 
 from engineio.packet import MESSAGE, Packet
 
 from ai.worker.wire import encode
+from server.sockets.line import Line
 from server.visitors import visitor_of
 
+LINE = "pentacade.line"
+"""Where a request that opened a websocket keeps its Line."""
+_WHOLE_TEXT = 0x81
 
-def packet(namespace: str, event: str, data: object) -> Packet:
+
+class Message:
     """A Socket.IO event, encoded once however many clients get it."""
-    prefix = "2" if namespace == "/" else f"2{namespace},"
-    return Packet(MESSAGE, f'{prefix}["{event}",{encode(data)}]')
+
+    __slots__ = ("frame", "text")
+
+    def __init__(self, namespace: str, event: str, data: object) -> None:
+        self.text = f'2{"" if namespace == "/" else namespace + ","}["{event}",{encode(data)}]'
+        self.frame = _websocket_frame(f"{MESSAGE}{self.text}".encode())
 
 
 class Client:
@@ -23,6 +33,7 @@ class Client:
         self.place: Any = None
         """Whatever the namespace's handlers want to remember, such as the room."""
         self._transport = transport
+        self._line: Line | None = environ.get(LINE) if transport.upgraded else None
 
     @property
     def backlog(self) -> int:
@@ -30,8 +41,22 @@ class Client:
         return int(self._transport.queue.qsize())
 
     def emit(self, event: str, data: object) -> None:
-        self.send(packet(self.namespace, event, data))
+        self.send(Message(self.namespace, event, data))
 
-    def send(self, packet: Packet) -> None:
-        if not self._transport.closed:
-            self._transport.queue.put(packet)
+    def send(self, message: Message) -> None:
+        transport = self._transport
+        if transport.closed:
+            return
+        # Going by the queue and its writer costs three times what the write itself does.
+        if not (self._line and not transport.queue.qsize() and self._line.send_now(message.frame)):
+            transport.queue.put(Packet(MESSAGE, message.text))
+
+
+def _websocket_frame(payload: bytes) -> bytes:
+    """RFC 6455, section 5.2."""
+    size = len(payload)
+    if size < 126:
+        return struct.pack("!BB", _WHOLE_TEXT, size) + payload
+    if size < 2**16:
+        return struct.pack("!BBH", _WHOLE_TEXT, 126, size) + payload
+    return struct.pack("!BBQ", _WHOLE_TEXT, 127, size) + payload

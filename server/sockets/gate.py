@@ -1,14 +1,19 @@
-"""What every incoming message passes first, so that no client can take the server from the others."""
+"""What every incoming packet passes first, so that no client can take the server from the others."""
 
+from collections.abc import Iterable
 from time import monotonic
 from typing import Any
-from weakref import WeakKeyDictionary
+from wsgiref.types import StartResponse, WSGIEnvironment
 
+from engineio.exceptions import SocketIsClosedError
+from engineio.packet import Packet
 from flask import Flask
 from flask_socketio import SocketIO
 
 from server import runtime
 from server.rates import Bucket
+from server.sockets.client import LINE
+from server.sockets.line import Line
 
 MAX_MESSAGE_BYTES = 8192
 MESSAGES_A_SECOND = 300
@@ -18,6 +23,8 @@ _SERVER_SHARE = 0.2
 """The most of the server's time that one client's messages may take."""
 _DEAREST_MESSAGE = 100
 _BREATH_SECONDS = 0.002
+_ATTACHMENTS = ("5", "6")
+"""The Socket.IO packets that announce binary data, which would pile up in memory."""
 
 
 def create_socketio(app: Flask) -> SocketIO:
@@ -28,42 +35,52 @@ def create_socketio(app: Flask) -> SocketIO:
         max_http_buffer_size=MAX_MESSAGE_BYTES,
         cors_allowed_origins=[],  # The guards check the origin of every request.
     )
-    engine = socketio.server.eio
-    handle = engine.handlers["message"]
-    allowances: WeakKeyDictionary[Any, _Allowance] = WeakKeyDictionary()
+    engine, serve = socketio.server.eio, app.wsgi_app
+    connect, handle = engine.handlers["connect"], engine.handlers["message"]
 
-    def admit(sid: str, message: object) -> None:
-        transport = engine.sockets.get(sid)
-        if transport is None or transport.closed:
-            return
-        began = monotonic()
+    def on_connect(sid: str, environ: WSGIEnvironment) -> None:
+        engine.sockets[sid].receive = _Gate(engine.sockets[sid]).receive
+        connect(sid, environ)
+
+    def on_message(sid: str, message: str) -> None:
         try:
-            # Binary attachments would pile up in memory, and nothing here takes any.
-            if not isinstance(message, str) or message[:1] in "56" or transport.queue.qsize() > MAX_BACKLOG:
-                raise ValueError("not a client that we can talk to")
             handle(sid, message)
-        except Exception:
-            transport.close(wait=False)
-        if transport not in allowances:
-            allowances[transport] = _Allowance()
-        allowances[transport].charge(monotonic() - began)
+        except Exception:  # Handlers catch their own errors, so this was not Socket.IO.
+            if sid in engine.sockets:
+                engine.sockets[sid].close(wait=False)
 
-    engine.on("message", admit)
+    def serve_on_lines(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ.get("HTTP_UPGRADE", "").lower() == "websocket":
+            environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)  # Deflating a frame costs more than making it.
+            environ[LINE] = runtime.wrap_websocket(environ, Line)
+        return serve(environ, start_response)
+
+    engine.on("connect", on_connect)
+    engine.on("message", on_message)
+    app.wsgi_app = serve_on_lines  # type: ignore[method-assign, assignment]
     return socketio
 
 
-class _Allowance:
+class _Gate:
     """Past its rate a client is read more slowly, so nothing that it sends is dropped or reordered."""
 
-    def __init__(self) -> None:
+    def __init__(self, transport: Any) -> None:
+        self._transport, self._receive = transport, transport.receive
         self._bucket = Bucket(MESSAGES_A_SECOND, MESSAGE_BURST)
         self._busy = 0.0
 
-    def charge(self, seconds: float) -> None:
-        cost = min(max(seconds / _SERVER_SHARE * MESSAGES_A_SECOND, 1), _DEAREST_MESSAGE)
-        delay = self._bucket.take(cost)
+    def receive(self, packet: Packet) -> None:
+        transport, data = self._transport, packet.data
+        binary = packet.binary or (isinstance(data, str) and data.startswith(_ATTACHMENTS))
+        if binary or transport.queue.qsize() > MAX_BACKLOG:
+            transport.close(wait=False)
+        if transport.closed:
+            raise SocketIsClosedError
+        began = monotonic()
+        self._receive(packet)
+        seconds = monotonic() - began
+        delay = self._bucket.take(min(max(seconds / _SERVER_SHARE * MESSAGES_A_SECOND, 1), _DEAREST_MESSAGE))
         self._busy += seconds
-        # Reading never waits while there is more to read, so a burst has to give way by itself.
-        if delay or self._busy > _BREATH_SECONDS:
+        if delay or self._busy > _BREATH_SECONDS:  # One read can bring many messages.
             self._busy = 0
             runtime.sleep(delay)

@@ -93,16 +93,18 @@ class Library:
 
     def room_inviting(self, code: str) -> str | None:
         query = select(rooms.c.id).where(rooms.c.invite == code)
-        return self._database.run(lambda connection: connection.scalar(query))
+        key: str | None = self._database.run(lambda connection: connection.scalar(query))
+        return key
 
     def unfinished_rooms(self, visitor: str, game: str) -> list[str]:
-        """The latest first."""
+        """Those played by hand first, then the latest first. A game with a friend needs its link."""
         query = (
             select(rooms.c.id)
             .join(games, games.c.id == rooms.c.game_id)
             .where(rooms.c.visitor == visitor, games.c.game == game, games.c.finished.is_(None))
             .where(select(chunks.c.first).where(chunks.c.game_id == games.c.id).exists())
-            .order_by(rooms.c.updated.desc())
+            .where(rooms.c.invite.is_(None))
+            .order_by(games.c.conduct["by_person"].as_boolean().desc(), rooms.c.updated.desc())
             .limit(_RESUMABLE_ROOMS)
         )
         return self._database.run(lambda connection: list(connection.scalars(query)))

@@ -70,13 +70,12 @@ def best_scores(connection: Connection, record: Record) -> dict[Kind, int]:
     """The best of each kind that this game's player has made with its settings."""
     query = select(games.c.kind, func.max(games.c.score)).group_by(games.c.kind)
     query = query.where(games.c.visitor == record.visitor, games.c.game == record.game, games.c.ranked)
-    return {
-        kind: best for kind, best in connection.execute(query.where(games.c.settings == record.settings_key))
-    }
+    return dict(connection.execute(query.where(games.c.settings == record.settings_key)).all())
 
 
 def nickname(connection: Connection, visitor: str) -> str | None:
-    return connection.scalar(select(visitors.c.nickname).where(visitors.c.id == visitor))
+    name: str | None = connection.scalar(select(visitors.c.nickname).where(visitors.c.id == visitor))
+    return name
 
 
 def set_nickname(connection: Connection, visitor: str, name: str) -> None:

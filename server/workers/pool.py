@@ -24,8 +24,8 @@ _SWEEP_SECONDS = 5
 class SeatWorker(Worker):
     def __init__(self, switchboard: Switchboard) -> None:
         super().__init__(switchboard, SEAT_MODULE, AGENT_NICENESS)
-        self.games: set[str] = set()
-        """The games whose agents it has loaded, or is loading."""
+        self.loaded: set[Hashable] = set()
+        """The agents that it has warmed up, or is warming up."""
 
 
 class Pool:
@@ -41,14 +41,14 @@ class Pool:
         self._closed = False
         runtime.spawn(self._sweep)
 
-    def for_built_in(self, game: str, compiled: bool) -> Worker:
+    def for_built_in(self, game: str, name: str, compiled: bool) -> Worker:
         if compiled:
-            return self._place("compiled", COMPILED_WORKERS, game)
+            return self._place("compiled", COMPILED_WORKERS, (game, name))
         return self._place("plain", PLAIN_WORKERS, game)
 
-    def for_own(self, version: Hashable, game: str) -> Worker:
+    def for_own(self, version: Hashable) -> Worker:
         """The one process of this version of a user's file."""
-        return self._place(version, 1, game)
+        return self._place(version, 1, version)
 
     def dedicated(self, module: str, niceness: int = BACKGROUND_NICENESS) -> Worker:
         """A process for the caller alone, who closes it. `module` offers a `Session`."""
@@ -65,16 +65,17 @@ class Pool:
         for worker in workers:
             worker.wait()
 
-    def _place(self, key: Hashable, size: int, game: str) -> Worker:
+    def _place(self, key: Hashable, size: int, agent: Hashable) -> Worker:
         group = self._groups[key] = [worker for worker in self._groups.get(key, []) if worker.alive]
+        # An agent that has yet to warm up keeps clear of other seats if it can, since it may have to compile.
         ready = [
-            worker for worker in group if not worker.calls and (game in worker.games or not worker.channels)
+            worker for worker in group if not worker.calls and (agent in worker.loaded or not worker.channels)
         ]
         if not ready and len(group) < size:
             ready = [SeatWorker(self._switchboard)]
             group += ready
-        worker = min(ready or group, key=lambda each: (each.calls, game not in each.games, each.channels))
-        worker.games.add(game)
+        worker = min(ready or group, key=lambda each: (each.calls, agent not in each.loaded, each.channels))
+        worker.loaded.add(agent)
         worker.last_used = monotonic()
         return worker
 

@@ -31,7 +31,7 @@ class WorkerLost(WorkerError):
 
 
 class Worker:
-    """A process in which each channel has a thread and an instance of `module.Session`. It starts on demand."""
+    """A process, started on demand, in which each channel has a thread and a `module.Session`."""
 
     def __init__(self, switchboard: Switchboard, module: str, niceness: int) -> None:
         self._switchboard = switchboard
@@ -143,6 +143,8 @@ class Channel:
                     self._hang_up()
         if self._closed:
             raise WorkerError("it was stopped")
+        if "printed" in reply:
+            runtime.log.warning("%s", reply["printed"].rstrip())
         if "refused" in reply:
             raise InputError(reply["refused"])
         if "failed" in reply:

@@ -49,6 +49,7 @@ class RemoteAgent:
         limits, own = catalogue.limits, recipe.version is not None
         self._move_seconds = limits.own_move_seconds if own else limits.move_seconds
         self._warm_up_seconds = limits.own_warm_up_seconds if own else limits.warm_up_seconds
+        self._compiled = not own and needs_warming(agents_of(recipe.game)[recipe.name])
         self._tries = _OWN_TRIES if own else _TRIES
 
     def warm_up(self) -> None:
@@ -61,8 +62,8 @@ class RemoteAgent:
             except WorkerLost:
                 if self._closed or self.recipe.version:
                     raise
-                # A damaged cache entry can crash the process that loads it.
-                runtime.off_hub(_forget_kernels, self.recipe.game)
+                if self._compiled:  # A damaged cache entry can crash the process that loads it.
+                    runtime.off_hub(_forget_kernels, self.recipe.game)
                 self._create()
         except (WorkerError, InputError) as error:
             self.close()
@@ -127,9 +128,9 @@ class RemoteAgent:
         game, _, name, values, version = self.recipe
         pool = self._catalogue.pool
         if version:
-            worker = pool.for_own(version, game)
+            worker = pool.for_own(version)
         else:
-            worker = pool.for_built_in(game, compiled=needs_warming(agents_of(game)[name]))
+            worker = pool.for_built_in(game, name, self._compiled)
         if not self._closed:
             self._channel = worker.open(self._move_seconds)
         if self._closed or not self._channel:

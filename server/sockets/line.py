@@ -1,0 +1,74 @@
+"""The connection under a websocket, as the server's websocket reader and the rooms use it."""
+
+import socket
+from contextlib import suppress
+from typing import Any
+
+from server import runtime
+from server.rates import Bucket
+
+BYTES_A_SECOND = 64 * 2**10
+_READ_BYTES = 2048
+
+
+class Line:
+    """Stands in for the socket. It is quicker, and whatever a client sends, others get their turn."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._raw = runtime.unwrapped(connection)
+        self._read = b""
+        self._allowance = Bucket(BYTES_A_SECOND, BYTES_A_SECOND)
+        self._lock = runtime.new_lock()
+        self._writers = 0
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._connection, name)
+
+    def recv(self, count: int) -> bytes:
+        """The reader takes a message in four small bites, which here cost one system call."""
+        while not self._read:
+            runtime.wait_readable(self._connection)
+            with suppress(BlockingIOError):
+                self._read = self._raw.recv(_READ_BYTES)
+                if delay := self._allowance.take(len(self._read)):
+                    runtime.sleep(delay)
+                break
+        data, self._read = self._read[:count], self._read[count:]
+        return data
+
+    def sendall(self, data: bytes) -> None:
+        self._writers += 1
+        try:
+            with self._lock:
+                self._connection.sendall(data)
+        finally:
+            self._writers -= 1
+
+    def send_now(self, data: bytes) -> bool:
+        """Never waits. It declines while anything else is still being written."""
+        if self._writers:
+            return False
+        try:
+            sent = self._raw.send(data)
+        except OSError:
+            return False
+        if sent < len(data):
+            self._writers += 1
+            self._lock.acquire()  # At once, so that nothing gets in between the two parts.
+            runtime.spawn(self._finish, data[sent:])
+        return True
+
+    def close(self) -> None:
+        """Wakes the reader. The web server closes the socket itself, once the reader is done."""
+        with suppress(OSError):
+            self._raw.shutdown(socket.SHUT_RDWR)
+
+    def _finish(self, rest: bytes) -> None:
+        try:
+            self._connection.sendall(rest)
+        except (OSError, EOFError):
+            self.close()
+        finally:
+            self._writers -= 1
+            self._lock.release()
