@@ -29,6 +29,8 @@ PATIENCE = 600
 """Moves without eating over which a capsule loses the worth that waiting might have given it."""
 RESTLESSNESS = 70
 """Moves without eating over which the wish to get on doubles."""
+PELLETS_KEPT = 2
+"""Left uneaten while a capsule is saved, since the last one ends the game."""
 LINE_UPS = 48
 
 
@@ -120,7 +122,7 @@ class Planner:
             marks[fruit] = WANTED
             yield "fruit", marks, 1
         if self.reserve:
-            if pellets_left > self.temperament.pellets_kept:
+            if pellets_left > PELLETS_KEPT:
                 yield "eat", pellets * WANTED + saved, everything
             yield "lure", capsules * WANTED + pellets * (BARRED if pellets_left == 1 else BARE), 1
             self.reserve, saved = 0.0, capsules * BARE

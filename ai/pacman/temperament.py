@@ -1,4 +1,4 @@
-"""The champion's tuned constants, for each kind of ghost. Values are in points."""
+"""The champion's tuned constants, for each kind of ghost. Costs are in points."""
 
 from typing import NamedTuple
 
@@ -8,20 +8,20 @@ from games.pacman.state import State
 class Temperament(NamedTuple):
     move_cost: float = 1.0
     """Above the rules' 1 where every further move is a further risk."""
-    death_cost: float = 3000.0
+    death_cost: float = 4000.0
     blocked_cost: float = 10.0
     """Of a route that a ghost is sure to get in the way of."""
     blocked_moves: int = 12
-    wait_cost: float = 20.0
+    wait_cost: float = 6.0
     """Of waiting by a capsule until the ghosts stand differently."""
-    stalking_range: int = 10
-    pellets_kept: int = 2
-    hunt_futures: int = 12
+    stalking_range: int = 5
+    """How far he goes out of his way for an ambush."""
+    hunt_futures: int = 24
 
     # The survival search: see LIMITS in kernels/safety.py.
     rounds: int = 20
     least_escape: int = 10
-    radius: int = 14
+    radius: int = 16
     cornered: float = 0.2
     relief: float = 0.6
     tolerance: float = 1e-5
@@ -30,10 +30,26 @@ class Temperament(NamedTuple):
 TEMPERAMENTS = {
     "random": Temperament(),
     "directional": Temperament(
-        move_cost=2.0, cornered=0.5, rounds=28, least_escape=12, radius=18, relief=0.7
+        move_cost=2.0,
+        death_cost=3000.0,
+        wait_cost=20.0,
+        stalking_range=10,
+        hunt_futures=12,
+        rounds=28,
+        least_escape=12,
+        radius=18,
+        cornered=0.5,
+        relief=0.7,
     ),
     "arcade": Temperament(
-        move_cost=6.0, death_cost=10_000, blocked_cost=100, blocked_moves=20, wait_cost=200, rounds=30
+        move_cost=6.0,
+        death_cost=10_000.0,
+        blocked_cost=100.0,
+        blocked_moves=20,
+        wait_cost=200.0,
+        stalking_range=10,
+        hunt_futures=8,
+        rounds=30,
     ),
 }
 

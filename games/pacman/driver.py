@@ -11,7 +11,7 @@ from games.pacman.state import Action, State
 from games.rules import Rules
 
 MEMORY_ROUNDS = 3
-"""How long a turn that cannot be taken yet outlives its key."""
+"""How long the next turn waits for its junction once its key is up."""
 MOST_TURNS = 4
 CAUGHT_SECONDS = 2.0
 CLEARED_SECONDS = 2.0
@@ -62,9 +62,9 @@ class PacmanDriver(Driver[State, Action]):
             self._turns = []
             return "stop"
         action = self._steer(state.heading, self.rules.actions(state))
-        for turn in self._turns:
-            turn.rounds_left -= turn.direction not in self._held
-        self._turns = [turn for turn in self._turns if turn.rounds_left]
+        if self._turns and self._turns[0].direction not in self._held:
+            self._turns[0].rounds_left -= 1
+            self._turns = [turn for turn in self._turns if turn.rounds_left]
         return action
 
     def view(self, state: State) -> View:
