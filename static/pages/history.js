@@ -2,7 +2,7 @@
 
 /** @import { GameInfo, Values } from "../shell/protocol.js" */
 import { byId, h, icon } from "../shell/dom.js";
-import { describeSettings, formatMoment, formatNumber, describeResult } from "../shell/format.js";
+import { describeResult, describeSettings, formatMoment, formatNumber } from "../shell/format.js";
 import { fetchGames, request, withQuery } from "../shell/http.js";
 import { messageOf } from "../shell/toast.js";
 

@@ -2,12 +2,12 @@
 
 /** @import { Values } from "../shell/protocol.js" */
 import { byId, fill, h } from "../shell/dom.js";
-import { counted, describeSettings, formatMoment, formatNumber } from "../shell/format.js";
+import { counted, describeResult, describeSettings, formatMoment } from "../shell/format.js";
 import { request, withQuery } from "../shell/http.js";
 import { fetchNickname, nicknameForm } from "../shell/nickname.js";
 import { messageOf, toastError } from "../shell/toast.js";
 
-/** @typedef {{id: string, nickname: string | null, agent: string | null, score: number, moves: number, finished: string}} Entry */
+/** @typedef {{id: string, nickname: string | null, agent: string | null, score: number, moves: number, outcome: string, finished: string}} Entry */
 /** @typedef {{settings: Values, human: Entry[], assisted: Entry[], ai: Entry[]}} Table */
 
 const LISTS = /** @type {const} */ ([
@@ -37,7 +37,7 @@ async function showTables() {
 /** @param {Table} table */
 function section(table) {
   const lists = LISTS.map(([kind, title]) => {
-    const rows = table[kind].map((entry) => row(entry, kind === "ai"));
+    const rows = table[kind].map((entry) => row(entry, kind === "ai", "opponent" in table.settings));
     return h(
       "div",
       { class: `panel ranking ${kind}` },
@@ -52,8 +52,9 @@ function section(table) {
 /**
  * @param {Entry} entry
  * @param {boolean} byAgent
+ * @param {boolean} opposed
  */
-function row({ id, nickname, agent, score, moves, finished }, byAgent) {
+function row({ id, nickname, agent, score, moves, outcome, finished }, byAgent, opposed) {
   return h(
     "li",
     {},
@@ -61,7 +62,7 @@ function row({ id, nickname, agent, score, moves, finished }, byAgent) {
       "a",
       { href: `/replay/${id}`, title: "Open the replay" },
       h("bdi", {}, (byAgent ? agent : nickname) || "Anonymous"),
-      h("strong", {}, formatNumber(score)),
+      h("strong", {}, describeResult(outcome, score, opposed)),
       h("small", {}, `${counted(moves, "move")} · ${formatMoment(finished)}`),
     ),
   );

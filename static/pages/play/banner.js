@@ -3,6 +3,7 @@
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Moment, Session } from "./session.js" */
 import { byId, fill, h, setText } from "../../shell/dom.js";
+import { boundControls } from "../../shell/keys.js";
 import { gameOverCard } from "./game-over.js";
 import { copyButton } from "./share.js";
 
@@ -54,7 +55,7 @@ function faceOf(session) {
   if (link.state === "lost") return pill("Connection lost. Reconnecting", "busy");
   if (!now) return pill("Connecting", "busy");
 
-  const { room, frame } = now;
+  const { room, frame, thought } = now;
   const ours = room.role === "player";
   switch (frame.status) {
     case "over":
@@ -73,7 +74,7 @@ function faceOf(session) {
         : nothing();
     case "paused":
       if (room.replay && frame.index === 0) return pill("Press play to watch, or make a move of your own");
-      return room.realtime && ours && !room.ai && frame.index === frame.length
+      return room.realtime && ours && !room.ai && !thought && frame.index === frame.length
         ? pill(`Paused. ${firstTouch(session)} to go on`)
         : nothing();
     default:
@@ -101,9 +102,10 @@ function pill(text, style = "") {
 }
 
 /** @param {Session} session */
-function firstTouch({ module }) {
-  if (!touching.matches) return "Press an arrow key";
-  return module.swipes ? "Swipe" : "Tap a button";
+function firstTouch({ game, module }) {
+  if (touching.matches) return module.swipes ? "Swipe" : "Tap a button";
+  const codes = boundControls(game.name, module.controls).flatMap((control) => control.codes);
+  return codes.includes("ArrowLeft") ? "Press an arrow key" : "Press one of your keys";
 }
 
 /** @param {Moment} now */

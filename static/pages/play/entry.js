@@ -78,10 +78,7 @@ async function rejoin(session, ai) {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   if (!history.state?.token || arrival?.type === "navigate") return false;
   const now = await session.enter(history.state).catch(() => null);
-  if (now?.room.ai && !ai) {
-    session.send("switch", { on: false });
-    if (now.room.realtime && !session.finished) session.send("pause", { on: true });
-  }
+  if (now?.room.ai && !ai) session.send("switch", { on: false });
   return now !== null;
 }
 

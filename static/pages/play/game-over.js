@@ -4,8 +4,9 @@
 import { button, byId, h, icon } from "../../shell/dom.js";
 import { counted, formatNumber } from "../../shell/format.js";
 import { fetchNickname, nicknameForm } from "../../shell/nickname.js";
+import { tallyOf } from "./scoreboard.js";
 
-const LISTS = { human: "human", assisted: "assisted", ai: "AI" };
+const LISTS = { human: "score", assisted: "assisted score", ai: "AI score" };
 
 /**
  * @param {Session} session
@@ -29,7 +30,7 @@ export function gameOverCard(session, now) {
     close,
     h("h2", { class: "title" }, headline(now, seats)),
     solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
-    h("p", { class: "muted" }, solo ? describeResult(now) : describeTally(now, seats)),
+    h("p", { class: "muted" }, solo ? describeStanding(now) : describeTally(now, seats)),
     ours &&
       h(
         "div",
@@ -56,21 +57,20 @@ function headline({ room, frame }, seats) {
 }
 
 /** @param {Moment} now */
-function describeResult({ room, frame }) {
-  const best = room.best ?? frame.score;
-  const record = frame.score > 0 && frame.score >= best;
-  const standing = record ? `the best ${LISTS[room.kind]} score` : `best ${formatNumber(best)}`;
-  return `${counted(frame.moves, "move")} · ${standing}`;
+function describeStanding({ room, frame }) {
+  const moves = counted(frame.moves, "move");
+  if (!room.best || room.best < frame.score) return moves;
+  const record = `${room.role === "player" ? "your" : "their"} best ${LISTS[room.kind]}`;
+  return `${moves} · ${record}${room.best > frame.score ? ` is ${formatNumber(room.best)}` : " yet!"}`;
 }
 
 /**
  * @param {Moment} now
  * @param {string[]} seats
  */
-function describeTally({ room, frame }, seats) {
-  if (!room.tally) return counted(frame.moves, "move");
-  const { wins, draws } = room.tally;
-  const counts = wins.map((count, seat) => `${seats[seat]} ${count}`);
+function describeTally(now, seats) {
+  const { sides = [], wins = [], draws = 0 } = tallyOf(now, seats) ?? {};
+  const counts = wins.map((count, side) => `${sides[side]} ${count}`);
   return `${counts.join(" · ")} · ${counted(draws, "draw")}`;
 }
 

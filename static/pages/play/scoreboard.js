@@ -1,26 +1,44 @@
+// The counters, and the game's own figures under them.
+
 /** @import { Moment, Session } from "./session.js" */
 import { byId, setText } from "../../shell/dom.js";
 import { labelOf } from "../../shell/format.js";
 
 /** @param {Session} session */
 export function mountScoreboard(session) {
-  const [score, moves, record, stats] = ["score", "moves", "record", "stats"].map((id) => byId(id));
-  const { seats } = session.game;
-  if (seats.length > 1) setText(byId("record-name"), `Wins ${seats.join(" : ")}`);
+  const [score, moves, stats] = [byId("score"), byId("moves"), byId("stats")];
+  const [recordName, record] = [byId("record-name"), byId("record")];
 
   session.watch((now) => {
     const { room, frame } = now;
+    const tally = tallyOf(now, session.game.seats);
     setText(score, frame.score);
     setText(moves, frame.moves);
-    const best = Math.max(room.best ?? 0, frame.score);
-    setText(record, seats.length > 1 ? (room.tally?.wins ?? seats.map(() => 0)).join(" : ") : best);
+    setText(recordName, tally?.sides.join(" : ") ?? "Best");
+    setText(record, tally?.wins.join(" : ") ?? Math.max(room.best ?? 0, frame.score));
     setText(stats, describeFigures(now));
   });
+}
+
+/**
+ * Each side's wins. Marks change hands between games, so a player's own come first.
+ * @param {Moment} now
+ * @param {string[]} seats
+ */
+export function tallyOf({ room }, seats) {
+  if (!room.tally) return null;
+  if (room.seats.length !== 1) return { ...room.tally, sides: seats };
+  const { wins, draws } = room.tally;
+  const sides = ["You", room.opponent === "friend" ? "Friend" : "AI"];
+  return { sides, wins: [wins[room.seat], wins[1 - room.seat]], draws };
 }
 
 /** @param {Moment} now */
 function describeFigures({ room, frame }) {
   const figures = Object.entries(frame.stats).map(([name, value]) => `${labelOf(name)} ${value}`);
+  if (room.opponent === "friend" && !room.friend_present && frame.status !== "waiting") {
+    figures.unshift("Your friend is away");
+  }
   if (room.tally) figures.push(`Draws ${room.tally.draws}`);
   if (room.kind === "assisted") figures.push("Assisted");
   if (room.spectators > 0) figures.push(`${room.spectators} watching`);

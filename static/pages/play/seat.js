@@ -43,11 +43,12 @@ function mountSwitch(session) {
     const on = control.ariaChecked !== "true";
     show(on);
     pending += 1;
-    await session.ask("switch", { on }).catch((error) => {
-      toastError(error);
-      show(session.now?.room.ai ?? false);
-    });
+    const answer = session.ask("switch", { on }).catch(toastError);
+    // Whoever hands over a paused game wants to see it played.
+    if (on && session.now?.frame.status === "paused") session.send("pause", { on: false });
+    await answer;
     pending -= 1;
+    if (pending === 0) show(session.now?.room.ai ?? false);
   };
   session.watch(({ room }) => {
     control.disabled = !session.inControl;

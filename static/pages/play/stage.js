@@ -79,7 +79,7 @@ function movingAgent({ room, frame }) {
 function describeTurn(now, agent, seats) {
   const { room, frame } = now;
   if (frame.outcome) return "Game over";
-  if (frame.index < frame.length) return `${frame.status === "running" ? "Replaying" : "Looking back"}`;
+  if (frame.index < frame.length) return frame.status === "running" ? "Replaying" : "Looking back";
   const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
   const paused = frame.status === "paused" ? " · paused" : "";
   if (agent) return `AI · ${agent}${mark}${paused}`;

@@ -14,7 +14,7 @@ const CLOSE = 0.2;
 const SHORTEST_BAR = 0.12;
 
 /**
- * The chosen move, then the best of the rest.
+ * The chosen move, then the best of the rest. `gaps` says that the rest are measured from the first.
  * @param {Candidate[]} candidates
  * @param {any} chosen
  * @param {(action: any) => string} nameAction
@@ -34,7 +34,7 @@ export function candidateRows(candidates, chosen, nameAction) {
   const top = shown[0]?.value ?? 0;
   const gaps = Math.abs(top) >= 100 && Math.abs(top - (shown[1]?.value ?? 0)) < CLOSE * Math.abs(top);
 
-  return shown.map((candidate, index) => {
+  const rows = shown.map((candidate, index) => {
     const { action, value, visits, risk } = candidate;
     const share = most > least ? (merit(candidate) - least) / (most - least) : 1;
     const length = Number.isNaN(merit(candidate)) ? 0 : SHORTEST_BAR + (1 - SHORTEST_BAR) * share;
@@ -46,6 +46,7 @@ export function candidateRows(candidates, chosen, nameAction) {
     ];
     return barRow(candidate === picked ? "chosen" : "", nameAction(action), [0, length], figure, notes);
   });
+  return { rows, gaps: gaps && rows.length > 1 };
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { GameModule, Insight } from "../../types.js" */
 /** @import { Thought } from "../protocol.js" */
 import { fill, h, setText } from "../dom.js";
-import { counted, formatNumber } from "../format.js";
+import { counted, formatNumber, labelOf } from "../format.js";
 import { candidateRows, featureRows } from "./bars.js";
 import { drawNetwork } from "./network.js";
 import { createTree } from "./tree.js";
@@ -20,7 +20,7 @@ const ROW_GAP_PIXELS = 4;
  */
 export function createThinking(nameAction, idleText = "") {
   const idle = h("p", { class: "muted" }, idleText);
-  const unit = h("small");
+  const unit = h("p", { class: "work" });
   const candidates = h("ol", { class: "bars", "aria-label": "Moves weighed" });
   const why = h("p", { class: "why" });
   const plan = h("p", { class: "plan" });
@@ -53,14 +53,18 @@ export function createThinking(nameAction, idleText = "") {
     const { thought, studying } = (shown = wanted);
     const insight = thought?.insight ?? {};
     const name = (/** @type {any} */ action) => nameAction(action, thought?.position);
-    const rows = candidateRows(insight.candidates ?? [], thought?.action ?? insight.plan?.[0], name);
+    const { rows, gaps } = candidateRows(
+      insight.candidates ?? [],
+      thought?.action ?? insight.plan?.[0],
+      name,
+    );
     // The list keeps its tallest height, so that the sentence under it holds still.
     mostRows = thought ? Math.max(mostRows, rows.length) : 0;
     candidates.style.minHeight = `calc(${mostRows * ROW_EMS}em + ${(mostRows - 1) * ROW_GAP_PIXELS}px)`;
     fill(candidates, rows);
 
     idle.hidden = thought !== null;
-    setText(unit, describeWeighing(insight, rows.length));
+    setText(unit, describeWeighing(insight, rows.length, gaps));
     setText(why, insight.why ?? "");
     setText(plan, describePlan(insight.plan ?? [], name));
     setText(work, describeWork(insight.work ?? {}));
@@ -94,13 +98,12 @@ export function createThinking(nameAction, idleText = "") {
 /**
  * @param {Insight} insight
  * @param {number} listed
+ * @param {boolean} gaps
  */
-function describeWeighing({ candidates = [], unit }, listed) {
+function describeWeighing({ candidates = [], unit = "value" }, listed, gaps) {
   if (candidates.length === 0) return "";
-  const count = counted(candidates.length, "move");
-  return [listed < candidates.length ? `Best ${listed} of ${count}` : count, unit]
-    .filter(Boolean)
-    .join(" · ");
+  const values = labelOf(gaps ? `${unit}, then the gaps to it` : unit);
+  return listed < candidates.length ? `${values} · ${listed} of ${candidates.length} moves` : values;
 }
 
 /**
