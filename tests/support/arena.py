@@ -1,18 +1,14 @@
 """Writes users' agent files, and runs the arena's commands without starting Python anew."""
 
 import json
-import time
-from contextlib import suppress
 from pathlib import Path
 from textwrap import dedent, indent
 
-import psutil
 from click.testing import CliRunner
 
 from app import commands
 
 FIRST_MOVE = "return turn.actions[0]"
-PATIENCE_SECONDS = 120
 
 
 def agent_source(decide=FIRST_MOVE, top="", game="2048"):
@@ -67,19 +63,3 @@ def untimed(results):
         for agent in results["agents"]
     ]
     return agents, results["comparison"]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.03)
-    return found
-
-
-def all_gone(processes):
-    for process in processes:
-        with suppress(psutil.NoSuchProcess):
-            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                return False
-    return True

@@ -12,8 +12,9 @@ import pytest
 
 from ai.arena import cluster
 from games.errors import InputError
-from tests.support.arena import agent_options, all_gone, bench, read_results, untimed, wait_until, write_agent
+from tests.support.arena import agent_options, bench, read_results, untimed, write_agent
 from tests.support.command import pentacade
+from tests.support.server import is_running, wait_for
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
@@ -65,7 +66,7 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
         tmp_path,
     )
     workers = [dask(*worker), dask(*worker)]
-    wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+    wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
     address = json.loads(contact.read_text())["address"]
 
     trap.touch()
@@ -81,14 +82,14 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
     )
     with ThreadPoolExecutor() as threads:
         run = threads.submit(pentacade, *line)
-        wait_until(lambda: caught.exists() or run.done())
+        wait_for(lambda: caught.exists() or run.done())
         host = psutil.Process(int((tmp_path / "pid").read_text()))
         (victim,) = [each for each in workers if each.pid in [parent.pid for parent in host.parents()]]
         victim.kill()
     assert run.result().returncode == 0, run.result().stderr
     assert untimed(read_results(tmp_path / "r.json")) == untimed(local)
     assert [agent["games"][0]["outcome"] for agent in local["agents"]] == ["loss", "crash", "loss"]
-    wait_until(lambda: all_gone([host]))
+    wait_for(lambda: not is_running(host))
 
 
 def test_a_scheduler_that_is_not_there_is_wrong_input(tmp_path, monkeypatch):

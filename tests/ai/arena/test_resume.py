@@ -15,16 +15,15 @@ from ai.arena.results import Results, to_json
 from games.errors import InputError
 from tests.support.arena import (
     FIRST_MOVE,
-    all_gone,
     bench,
     games_saved,
     read_results,
     untimed,
-    wait_until,
     write_agent,
 )
 from tests.support.command import ROOT, command_line
 from tests.support.damage import damaged_document
+from tests.support.server import is_running, wait_for
 
 SAMPLE = ROOT / "tests" / "samples" / "results-v1.json"
 """Four games of tic-tac-toe each, for `hard` and `random`."""
@@ -54,14 +53,14 @@ def test_a_stopped_run_keeps_its_games_and_leaves_no_process(tmp_path, stop):
     )
     with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as run:
         try:
-            wait_until(lambda: stuck.exists() and games_saved(path) == 3)
+            wait_for(lambda: stuck.exists() and games_saved(path) == 3)
             family = psutil.Process(run.pid).children(recursive=True)
             run.send_signal(getattr(signal, stop))
             _, errors = run.communicate(timeout=120)
         finally:
             run.kill()
     assert len(family) == 3
-    wait_until(lambda: all_gone(family))
+    wait_for(lambda: not any(map(is_running, family)))
     if stop == "SIGINT":
         assert (run.returncode, errors) == (
             130,

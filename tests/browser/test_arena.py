@@ -1,0 +1,41 @@
+import json
+
+from playwright.sync_api import expect
+
+
+def order(page, game, agents, games):
+    page.goto("/arena")
+    page.get_by_label("Game", exact=True).select_option(game)
+    for number, agent in enumerate(agents, start=1):
+        if number > 2:
+            page.get_by_role("button", name="Add an agent").click()
+        page.get_by_label(f"Agent {number}", exact=True).select_option(agent)
+    page.get_by_label("Games", exact=True).fill(str(games))
+    page.get_by_role("button", name="Start").click()
+
+
+def test_a_run_ends_with_a_verdict_plots_and_files(page):
+    order(page, "tictactoe", ["hard", "random", "easy"], 30)
+    expect(page.get_by_text("Finished.")).to_be_visible()
+    expect(page.get_by_test_id("count")).to_have_text("90 of 90 games")
+    report = page.get_by_test_id("report")
+    expect(report).to_contain_text("hard is better than random")
+    expect(report).to_contain_text("they do not differ")
+    expect(report.locator("svg rect").first).to_be_visible()
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="JSON").click()
+    results = json.loads(download.value.path().read_text())
+    assert [agent["agent"] for agent in results["agents"]] == ["hard", "random", "easy"]
+
+
+def test_on_a_phone_a_run_survives_a_reload_and_can_be_cancelled(phone):
+    order(phone, "ultimate", ["random", "mcts"], 1000)
+    expect(phone.get_by_test_id("report")).to_contain_text("of 2000 games")
+    phone.reload()
+    expect(phone.get_by_label("Agent 2", exact=True)).to_have_value("mcts")
+    phone.get_by_role("button", name="Cancel").click()
+    expect(phone.get_by_role("link", name="CSV")).to_be_visible()
+    expect(phone.get_by_text("Cancelled.")).to_be_visible()
+    expect(phone.get_by_role("button", name="Start")).to_be_enabled()
+    assert phone.evaluate("document.documentElement.scrollWidth") <= 390
