@@ -1,5 +1,8 @@
 """Tetris agents."""
 
+from ai.tetris.champion import Champion
 from ai.tetris.textbook import Dellacherie, Greedy, Lookahead
+from ai.tetris.training import ChampionTrainer
 
-AGENTS = {"champion": Dellacherie, "greedy": Greedy, "lookahead": Lookahead, "dellacherie": Dellacherie}
+AGENTS = {"champion": Champion, "greedy": Greedy, "lookahead": Lookahead, "dellacherie": Dellacherie}
+TRAINERS = {"champion": ChampionTrainer}

@@ -41,7 +41,7 @@ def numbered_plan(board: int, plan: Sequence[Cells]) -> list[Shape]:
 def contrast(names: Sequence[str], best: Sequence[float], runner_up: Sequence[float]) -> dict[str, float]:
     """What each weighted feature adds to the best move's lead over the runner-up."""
     gaps = {name: round(ours - theirs, 3) for name, ours, theirs in zip(names, best, runner_up, strict=True)}
-    return {name: gap for name, gap in gaps.items() if gap}
+    return {name.replace("_", " ").replace("t slot", "T-slot"): gap for name, gap in gaps.items() if gap}
 
 
 def clear_name(board: int, placement: Placement) -> str:

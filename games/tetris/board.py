@@ -35,11 +35,8 @@ def mask_of(cells: Cells) -> int:
 
 
 def cells_of(mask: int) -> Cells:
-    return tuple((bit % ROW, bit // ROW) for bit in range(mask.bit_length()) if mask >> bit & 1)
-
-
-def is_blocked(board: int, x: int, y: int) -> bool:
-    return not (0 <= x < WIDTH and 0 <= y < FIELD_HEIGHT) or bool(board >> y * ROW + x & 1)
+    digits = reversed(f"{mask:b}")
+    return tuple((bit % ROW, bit // ROW) for bit, digit in enumerate(digits) if digit == "1")
 
 
 def column_heights(board: int) -> list[int]:

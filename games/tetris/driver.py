@@ -27,10 +27,10 @@ _INSTANT = 1e-9
 
 
 class Handling(Model):
-    shift_delay: float = Field(167, ge=0, le=500)
+    shift_delay: float = Field(default=167, ge=0, le=500)
     """Milliseconds before a held key repeats."""
-    shift_repeat: float = Field(33, ge=0, le=200)
-    soft_drop: float = Field(20, ge=2, le=100)
+    shift_repeat: float = Field(default=33, ge=0, le=200)
+    soft_drop: float = Field(default=20, ge=2, le=100)
     """A multiple of gravity."""
 
 
@@ -79,7 +79,7 @@ class TetrisDriver(Driver[TetrisState, Action]):
         if self.rules.outcome(state):
             return None
         piece = self._piece(state)
-        waits = [self._guard] if self._guard > _INSTANT else []
+        waits = [wait for wait in (self._guard, *self._shift_in.values()) if wait > _INSTANT]
         if side := self._shifting(piece):
             waits.append(self._shift_in[side])
         if piece.rests:
@@ -128,7 +128,7 @@ class TetrisDriver(Driver[TetrisState, Action]):
             for _ in range(times):
                 piece.press(key)
             views.append(piece.view())
-        views = [view | {"keys": names, "pressed": pressed} for pressed, view in enumerate(views)]
+        views = [view | {"keys": names, "pressed": count} for count, view in enumerate([*views, views[-1]])]
         # The rows and the turn that came before the agent's keys count too.
         from_spawn = self._piece(state).pose == state.active
         return Performance(views if shown else [], action if from_spawn else piece.placement())
@@ -138,7 +138,8 @@ class TetrisDriver(Driver[TetrisState, Action]):
         if state.rules == "guideline":
             return routes(self.situation(state))[placement.cells, placement.spin].keys
         hovering = [pose._replace(y=piece.pose.y) for pose in poses_covering(state.piece, placement.cells)]
-        return Reach(state.board, state.piece, piece.pose).keys_to_any(hovering)
+        ways = Reach(state.board, state.piece, piece.pose).level_routes()
+        return min((ways[pose] for pose in hovering if pose in ways), key=len)
 
     def _piece(self, state: TetrisState) -> Falling:
         if self._falling is None or (self._falling.state is not state and self._falling.state != state):

@@ -80,6 +80,4 @@ class Falling:
         return placement._replace(soft_rows=height_lost)
 
     def view(self) -> dict[str, Any]:
-        if not self.motion.fits(self.pose):
-            return {}
-        return {"pose": self.pose._asdict(), "fall": self.motion.fall(self.pose), "resets": self.resets}
+        return {"pose": self.pose._asdict(), "fall": self.motion.fall(self.pose)}

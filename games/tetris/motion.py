@@ -5,7 +5,7 @@ A set of poses of one rotation is an integer laid out like the board, with a bit
 
 from typing import Literal
 
-from games.tetris.board import FIELD, FIELD_HEIGHT, LEFT_COLUMN, ROW, WIDTH, is_blocked
+from games.tetris.board import FIELD, FIELD_HEIGHT, LEFT_COLUMN, ROW, WIDTH
 from games.tetris.pieces import FAR_KICK, SHAPES, TURNS, Pose, kicks
 
 Spin = Literal["mini", "full"] | None
@@ -35,9 +35,8 @@ def poses_in(poses: int, rotation: int) -> list[Pose]:
 
 class Motion:
     def __init__(self, board: int, piece: str) -> None:
-        self.board = board
         self.piece = piece
-        free = (FIELD ^ board) << _ORIGIN
+        free = self._free = (FIELD ^ board) << _ORIGIN
         self.room = [free >> a & free >> b & free >> c & free >> d for a, b, c, d in _OFFSETS[piece]]
         """For each rotation, the poses that fit."""
 
@@ -65,12 +64,18 @@ class Motion:
         obstacles = ~self.room[pose.rotation] & LEFT_COLUMN << bit % ROW & (1 << bit) - 1
         return (bit - obstacles.bit_length()) // ROW if obstacles else bit // ROW
 
+    def cornered(self) -> int:
+        """The poses at which at least three corners of a T's box are blocked."""
+        a, b, c, d = self._blocked_corners()
+        return (a & b & (c | d)) | (c & d & (a | b))
+
     def spin(self, pose: Pose, kick: int | None) -> Spin:
         """The T-spin of a piece that locks here, given the kick of its last motion (None: not a turn)."""
-        if self.piece != "T" or kick is None:
+        if self.piece != "T" or kick is None or not self.cornered() >> bit_of(pose) & 1:
             return None
-        corners = [is_blocked(self.board, pose.x + x, pose.y + y) for x, y in T_CORNERS]
-        if sum(corners) < 3:
-            return None
-        faces_both = corners[pose.rotation] and corners[(pose.rotation + 1) % 4]
+        corners = self._blocked_corners()
+        faces_both = (corners[pose.rotation] & corners[(pose.rotation + 1) % 4]) >> bit_of(pose) & 1
         return "full" if faces_both or kick == FAR_KICK else "mini"
+
+    def _blocked_corners(self) -> list[int]:
+        return [~self._free >> y * ROW + x for x, y in T_CORNERS]

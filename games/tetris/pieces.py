@@ -1,7 +1,7 @@
 """The seven pieces and how they turn (the Super Rotation System). y grows upwards."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 Cell = tuple[int, int]
@@ -83,10 +83,12 @@ def kicks(piece: str, rotation: int, turn: int) -> Cells:
 
 
 @cache
-def cells_at(piece: str, pose: Pose) -> Cells:
-    return moved(SHAPES[piece][pose.rotation], pose.x, pose.y)
+def cells_at(piece: str, pose: tuple[int, int, int]) -> Cells:
+    x, y, rotation = pose
+    return moved(SHAPES[piece][rotation], x, y)
 
 
+@lru_cache(8192)
 def poses_covering(piece: str, cells: Cells) -> list[Pose]:
     """Every pose in which the piece lies on these sorted cells: I, S and Z have two, and O has four."""
     x, y = cells[0]

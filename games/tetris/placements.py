@@ -14,6 +14,7 @@ from games.tetris.state import Placement, TetrisState
 
 # An agent, the check of its answer and the step all ask about the same state in turn.
 _REMEMBERED = 256
+_FIELDS = frozenset(Placement._fields)
 _FORM = 'it should be "hold", or {"cells": four [x, y] pairs} with optional spin, soft_rows and hard_rows'
 
 
@@ -67,14 +68,16 @@ def checked_placement(state: TetrisState, action: object) -> Placement:
 def _fields_of(action: object) -> dict[str, Any]:
     """What the action states, well-formed. This is by hand because the server does it for every move."""
     given = action._asdict() if isinstance(action, Placement) else action
-    if not isinstance(given, Mapping) or not given.keys() <= set(Placement._fields):
+    if not isinstance(given, dict) or not given.keys() <= _FIELDS:
         raise _illegal(action, _FORM)
-    cells = given.get("cells")
-    if not _is_list(cells, 4) or not all(_is_list(cell, 2) for cell in cells or ()):
-        raise _illegal(action, _FORM)
-    if not all(_is_below(x, WIDTH) and _is_below(y, FIELD_HEIGHT) for x, y in cells or ()):
+    match given.get("cells"):
+        case [[x0, y0], [x1, y1], [x2, y2], [x3, y3]]:
+            xs, ys = (x0, x1, x2, x3), (y0, y1, y2, y3)
+        case _:
+            raise _illegal(action, _FORM)
+    if set(map(type, xs + ys)) != {int} or min(xs + ys) < 0 or max(xs) >= WIDTH or max(ys) >= FIELD_HEIGHT:
         raise _illegal(action, f"x runs from 0 to {WIDTH - 1} and y from 0 to {FIELD_HEIGHT - 1}")
-    fields: dict[str, Any] = {"cells": tuple(sorted(map(tuple, cells or ())))}
+    fields: dict[str, Any] = {"cells": tuple(sorted(zip(xs, ys, strict=True)))}
     if "spin" in given:
         if given["spin"] not in tuple(CLEAR_POINTS):
             raise _illegal(action, 'spin should be null, "mini" or "full"')
@@ -85,14 +88,6 @@ def _fields_of(action: object) -> dict[str, Any]:
                 raise _illegal(action, f"{name} should be a whole number of rows")
             fields[name] = given[name]
     return fields
-
-
-def _is_list(value: object, length: int) -> bool:
-    return isinstance(value, list | tuple) and len(value) == length
-
-
-def _is_below(value: object, limit: int) -> bool:
-    return type(value) is int and 0 <= value < limit
 
 
 def _misfit(state: TetrisState, cells: Cells) -> str:

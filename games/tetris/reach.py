@@ -5,6 +5,8 @@ only as deep as each question needs.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from games.tetris.board import ROW
@@ -15,6 +17,8 @@ Keys = tuple[str, ...]
 Layer = list[int]
 """A set of poses for each rotation."""
 
+_LONGEST_OPEN_ROUTE = 10
+"""Keys that take a piece from any column and rotation to any other."""
 _TURN_STEPS = {
     piece: [
         [
@@ -35,13 +39,17 @@ class Route(NamedTuple):
 
 
 class Reach(Motion):
-    def __init__(self, board: int, piece: str, start: Pose) -> None:
+    def __init__(self, board: int, piece: str, start: Pose, *, shortcut: bool = True) -> None:
         super().__init__(board, piece)
         self.start = start
         first = [1 << bit_of(start) if rotation == start.rotation else 0 for rotation in ROTATIONS]
         self._layers = [first]
         self._seen = first
-        self._keys: dict[Pose, Keys] = {start: ()}
+        # So far above the stack that no short route can touch it, the routes are those of any such board.
+        level = _open_routes(piece, start) if shortcut else {}
+        longest = len(next(reversed(level.values()), ()))
+        self._open = level if board.bit_length() <= (start.y - longest) * ROW else {}
+        self._keys: dict[Pose, Keys] = {start: ()} | self._open
 
     def routes(self) -> dict[tuple[Cells, Spin], Route]:
         """The shortest route to each placement."""
@@ -60,42 +68,54 @@ class Reach(Motion):
             and self.fall(release) == hard_rows
             and soft_rows <= max(0, self.start.y - release.y)
         ]
-        if releases and hard_rows == 0 and self._is_slot(releases[0]):
+        if releases and hard_rows == 0 and self._slots(1 << bit_of(releases[0])):
             return any(found == spin for found, _ in self._ways_into(releases[0]))
-        return spin is None and self._distance(releases) is not None
+        is_known = any(release in self._keys for release in releases)
+        return spin is None and (is_known or self._distance(releases) is not None)
 
-    def keys_to_any(self, poses: Sequence[Pose]) -> Keys:
-        """The shortest way to one of these poses, of which some must be within reach."""
-        return min((self._keys_to(pose) for pose in poses if self._distance([pose]) is not None), key=len)
+    def level_routes(self) -> dict[Pose, Keys]:
+        """The shortest way to each pose at the height of the start, nearest first."""
+        return {
+            pose: self._keys_to(pose, distance)
+            for distance, layer in enumerate(islice(self._each_layer(), _LONGEST_OPEN_ROUTE + 1))
+            for rotation, poses in enumerate(layer)
+            for pose in poses_in(poses, rotation)
+            if pose.y == self.start.y
+        }
 
     def _endings(self) -> Iterator[tuple[tuple[Cells, Spin], Route]]:
         resting = [room & ~(room << ROW) for room in self.room]
         if self.piece == "O":
             resting = [poses if first else 0 for poses, first in zip(resting, self._layers[0], strict=True)]
+        slots = [self._slots(poses) for poses in resting]
         unfound = list(resting)
-        for pose in self._releases(unfound):
+        for pose, distance in self._releases(unfound):
+            x, y, rotation = pose
             rows = self.fall(pose)
-            landing = Pose(pose.x, pose.y - rows, pose.rotation)
-            if rows or not self._is_slot(landing):
-                unfound[pose.rotation] &= ~(1 << bit_of(landing))
-                yield (cells_at(self.piece, landing), None), Route(self._keys_to(pose), rows)
-        for rotation in ROTATIONS if self.piece == "T" else ():
-            for slot in filter(self._is_slot, poses_in(resting[rotation], rotation)):
+            landing = 1 << bit_of(pose) - rows * ROW
+            if unfound[rotation] & landing and (rows or not slots[rotation] & landing):
+                unfound[rotation] ^= landing
+                cells = cells_at(self.piece, (x, y - rows, rotation))
+                yield (cells, None), Route(self._keys_to(pose, distance), rows)
+        for rotation in ROTATIONS:
+            for slot in poses_in(slots[rotation], rotation):
                 for spin, keys in self._ways_into(slot):
                     yield (cells_at(self.piece, slot), spin), Route(keys, 0)
 
-    def _releases(self, unfound: Layer) -> Iterator[Pose]:
-        """Poses to drop from, nearest first, for as long as some landing is `unfound`."""
-        below_earlier = [0] * len(ROTATIONS)
-        for layer in self._each_layer():
-            for rotation, poses in enumerate(layer):
-                yield from poses_in(poses & ~below_earlier[rotation], rotation)
-                below_earlier[rotation] |= poses >> ROW
+    def _releases(self, unfound: Layer) -> Iterator[tuple[Pose, int]]:
+        """Poses to drop from with their distances, nearest first, while some landing is `unfound`."""
+        skipped = [0] * len(ROTATIONS)
+        yield from ((pose, len(keys)) for pose, keys in self._open.items())
+        for distance, layer in enumerate(self._each_layer()):
             if not any(unfound):
                 return
+            for rotation, poses in enumerate(layer):
+                if fresh := poses & ~skipped[rotation]:
+                    yield from ((pose, distance) for pose in poses_in(fresh, rotation))
+                skipped[rotation] |= poses >> ROW  # The pose below lands in the same place.
 
-    def _is_slot(self, pose: Pose) -> bool:
-        return self.spin(pose, kick=0) is not None
+    def _slots(self, poses: int) -> int:
+        return poses & self.cornered() if self.piece == "T" else 0
 
     def _ways_into(self, slot: Pose) -> Iterator[tuple[Spin, Keys]]:
         """In a T-slot, the last key decides the spin."""
@@ -163,3 +183,8 @@ class Reach(Motion):
                         break
         self._layers.append([new & ~seen for new, seen in zip(arrived, self._seen, strict=True)])
         self._seen = [new | seen for new, seen in zip(arrived, self._seen, strict=True)]
+
+
+@lru_cache(256)
+def _open_routes(piece: str, start: Pose) -> dict[Pose, Keys]:
+    return Reach(0, piece, start, shortcut=False).level_routes()

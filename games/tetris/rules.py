@@ -87,8 +87,10 @@ class Tetris(Rules[TetrisState, Action]):
     def action_to_json(self, action: Action) -> Any:
         if not isinstance(action, Placement):
             return action
-        cells = {"cells": [list(cell) for cell in action.cells]}
-        return cells if action.hard_rows is None else action._asdict() | cells
+        fields = action._asdict() | {"cells": [list(cell) for cell in action.cells]}
+        if action.hard_rows is None:
+            return {name: value for name, value in fields.items() if value is not None}
+        return fields
 
     def legal_action(self, state: TetrisState, action: object) -> Action:
         if self.outcome(state):

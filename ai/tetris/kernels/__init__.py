@@ -1,0 +1,1 @@
+"""The champion's compiled parts. Importing anything here imports Numba."""

@@ -1,0 +1,229 @@
+"""Beam search over hold and the previews.
+
+Hold is modelled as a choice between two pieces, the `spare` and the next in line: one is played, and the
+other is the new spare. An empty hold is the same thing with the falling piece as the spare.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.kernels.bits import popcount
+from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.tetris.kernels.marathon_features import (
+    UNIT,
+    Weights,
+    chain_after,
+    points_for,
+    rate_move,
+    rate_reserves,
+    rate_stack,
+)
+from ai.tetris.kernels.moves import MOST_MOVES, Move, Poses, entry, generate, new_poses, unpack
+from ai.tetris.kernels.stack import (
+    BOX,
+    END,
+    FIRST,
+    SLICES,
+    SPAN,
+    Integers,
+    Stack,
+    below,
+    copy,
+    lock,
+    occupied_rows,
+)
+from games.tetris.motion import MARGIN
+from games.tetris.position import MAX_PREVIEWS
+
+NO_PIECE = -1
+MOST_PLIES = MAX_PREVIEWS + 1
+LOST = -50_000 * UNIT
+_NEVER = -(2**62)
+_SCRAMBLE = 0x2545F4914F6CDD1D
+
+# The fields of a node, which is a row of an array.
+SPARE, CHAIN, COMBO, LINES, EARNED, ROOT, PARENT, MOVE = range(SPAN, SPAN + 8)
+_NODE_SIZE = MOVE + 1
+# The search's counts: first moves, those of them that need no hold, and placements rated.
+ROOTS, UNHELD_ROOTS, RATED = range(3)
+
+
+class Task(NamedTuple):
+    weights: Weights
+    height: int
+    lines_left: int
+    """Clearing this many wins, and nothing that follows matters."""
+    pieces: Integers
+    """The next in line at each ply, and NO_PIECE where that is unknown."""
+    plies: int
+    falling: Move
+    may_hold: bool
+
+
+class Beam(NamedTuple):
+    nodes: Integers
+    """By ply and place in the beam: a stack and then its fields. Ply 0 holds the position to search."""
+    values: Integers
+    keys: Integers
+    sizes: Integers
+    root_moves: Integers
+    root_values: Integers
+    """The best value found under each first move, at the last ply where it was still in the beam."""
+    root_plies: Integers
+    counts: Integers
+    scratch: Stack
+    moves: Integers
+    poses: Poses
+
+
+def new_beam(width: int) -> Beam:
+    plies = MOST_PLIES + 1
+    shapes = [
+        (plies, width, _NODE_SIZE),
+        (plies, width),
+        width,
+        plies,
+        *[2 * MOST_MOVES] * 3,
+        3,
+        SPAN,
+        MOST_MOVES,
+    ]
+    return Beam._make([*(np.zeros(shape, np.int64) for shape in shapes), new_poses()])
+
+
+@inline_kernel
+def set_root(beam: Beam, stack: Stack, spare: int, chain: bool, combo: int) -> None:
+    root = beam.nodes[0, 0]
+    copy(stack, root)
+    root[SPARE], root[CHAIN], root[COMBO], root[LINES], root[EARNED] = spare, chain, combo, 0, 0
+
+
+@inline_kernel
+def locks_out(move: Move, height: int) -> bool:
+    rows = 0
+    for across in range(BOX):
+        rows |= SLICES[move.piece, move.rotation, across]
+    return rows << move.level >> MARGIN & below(height) == 0
+
+
+@inline_kernel
+def _worst(beam: Beam, ply: int) -> int:
+    worst = 0
+    for place in range(1, beam.sizes[ply]):
+        if beam.values[ply, place] < beam.values[ply, worst]:
+            worst = place
+    return worst
+
+
+@bare_kernel
+def _place_for(beam: Beam, ply: int, stack: Stack, extras: int, value: int) -> int:
+    """Where a new node goes, or -1 if the beam has the same position already, by a way as good."""
+    key = extras
+    for column in range(FIRST, END):
+        key = (key ^ key >> 29 ^ stack[column]) * _SCRAMBLE
+    size = beam.sizes[ply]
+    for place in range(size):
+        if beam.keys[place] == key:
+            return place if value > beam.values[ply, place] else -1
+    if size < len(beam.keys):
+        place = size
+        beam.sizes[ply] += 1
+    else:
+        place = _worst(beam, ply)
+    beam.keys[place] = key
+    return place
+
+
+@inline_kernel
+def _bar(beam: Beam, ply: int) -> int:
+    """The value that a node has to beat to enter the beam."""
+    return int(beam.values[ply, _worst(beam, ply)]) if beam.sizes[ply] == len(beam.keys) else _NEVER
+
+
+@bare_kernel
+def _expand(task: Task, beam: Beam, ply: int, parent: int, start: Move, spare: int) -> None:
+    """Offers the beam at `ply` every placement of one piece on one node of the ply before."""
+    node, stack = beam.nodes[ply - 1, parent], beam.scratch
+    count = generate(node, start, True, beam.poses, beam.moves)
+    beam.counts[RATED] += count
+    bar = _bar(beam, ply)
+    for code in beam.moves[:count]:
+        move = unpack(code)
+        copy(node, stack)
+        rows = popcount(lock(stack, move.piece, move.rotation, move.column, move.level))
+        perfect = rows > 0 and occupied_rows(stack) == 0
+        points = points_for(rows, move.spin, node[CHAIN] != 0, node[COMBO], perfect)
+        chain = chain_after(rows, move.spin, node[CHAIN] != 0)
+        earned = node[EARNED] + UNIT * points + rate_move(task.weights, move.piece, move.spin, rows)
+        if node[LINES] + rows < task.lines_left and _dies(task, stack, move, ply, spare):
+            earned += LOST
+        value = (
+            earned + rate_reserves(task.weights, spare, chain) + rate_stack(task.weights, stack, task.height)
+        )
+
+        root = node[ROOT]
+        if ply == 1:
+            root = beam.counts[ROOTS]
+            beam.counts[ROOTS] += 1
+            beam.root_moves[root], beam.root_plies[root] = code, 0
+        if beam.root_plies[root] < ply or value > beam.root_values[root]:
+            beam.root_values[root], beam.root_plies[root] = value, ply
+        if value <= bar:
+            continue
+        copy(node, stack)
+        lock(stack, move.piece, move.rotation, move.column, move.level)
+        place = _place_for(beam, ply, stack, 2 * spare + chain, value)
+        if place >= 0:
+            child = beam.nodes[ply, place]
+            copy(stack, child)
+            child[SPARE], child[CHAIN], child[COMBO] = spare, chain, node[COMBO] + 1 if rows else 0
+            child[LINES], child[EARNED] = node[LINES] + rows, earned
+            child[ROOT], child[PARENT], child[MOVE] = root, parent, code
+            beam.values[ply, place] = value
+            bar = _bar(beam, ply)
+
+
+@inline_kernel
+def _dies(task: Task, stack: Stack, move: Move, ply: int, spare: int) -> bool:
+    """Whether the move locks out, or blocks a piece that may appear next."""
+    if move.level + BOX - MARGIN <= task.height and occupied_rows(stack) >> task.height == 0:
+        return False
+    if locks_out(move, task.height):
+        return True
+    coming = task.pieces[ply]
+    blocks_spare = spare != NO_PIECE and entry(stack, spare, task.height).level < 0
+    return blocks_spare or (coming != NO_PIECE and entry(stack, coming, task.height).level < 0)
+
+
+@bare_kernel
+def search(task: Task, beam: Beam) -> tuple[int, int]:
+    """Searches from the root, and returns the ply and place of the best node at the deepest ply reached."""
+    beam.sizes[:] = 0
+    beam.counts[:] = 0
+    beam.sizes[0] = 1
+    deepest = 0
+    for ply in range(1, task.plies + 1):
+        for parent in range(beam.sizes[ply - 1]):
+            node = beam.nodes[ply - 1, parent]
+            for swapped in range(2):
+                piece, spare = task.pieces[ply - 1], node[SPARE]
+                if swapped:
+                    piece, spare = spare, piece
+                if piece == NO_PIECE:
+                    continue
+                start = entry(node, piece, task.height)
+                if ply == 1 and not swapped:
+                    start = task.falling
+                if start.level >= 0 and (not swapped or (task.may_hold if ply == 1 else piece != spare)):
+                    _expand(task, beam, ply, parent, start, spare)
+                if ply == 1 and not swapped:
+                    beam.counts[UNHELD_ROOTS] = beam.counts[ROOTS]
+        if beam.sizes[ply] == 0:
+            break
+        deepest = ply
+    best = 0
+    for place in range(beam.sizes[deepest]):
+        if beam.values[deepest, place] > beam.values[deepest, best]:
+            best = place
+    return deepest, best

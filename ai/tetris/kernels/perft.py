@@ -1,0 +1,36 @@
+"""Counts the leaves of the tree of placements, to check and to time the move generator."""
+
+import numpy as np
+
+from ai.kernels.compiler import bare_kernel
+from ai.tetris.kernels.moves import MOST_MOVES, Poses, entry, generate, new_poses, unpack
+from ai.tetris.kernels.stack import Integers, copy, kinds_of, lock, stack_of
+from games.tetris.position import STANDARD_HEIGHT
+
+
+def perft(queue: str) -> int:
+    """From an empty board, with no hold, and with spins not told apart."""
+    depth = len(queue)
+    moves, left = np.zeros((depth, MOST_MOVES), np.int64), np.zeros(depth, np.int64)
+    return _count(kinds_of(queue), np.tile(stack_of(), (depth, 1)), moves, left, new_poses())
+
+
+@bare_kernel
+def _count(pieces: Integers, stacks: Integers, moves: Integers, left: Integers, poses: Poses) -> int:
+    leaves = depth = 0
+    while True:
+        start = entry(stacks[depth], pieces[depth], STANDARD_HEIGHT)
+        count = generate(stacks[depth], start, False, poses, moves[depth]) if start.level >= 0 else 0
+        if depth == len(pieces) - 1:
+            leaves += count
+        else:
+            left[depth] = count
+        while left[depth] == 0:
+            if depth == 0:
+                return leaves
+            depth -= 1
+        left[depth] -= 1
+        move = unpack(moves[depth, left[depth]])
+        copy(stacks[depth], stacks[depth + 1])
+        depth += 1
+        lock(stacks[depth], move.piece, move.rotation, move.column, move.level)

@@ -1,0 +1,230 @@
+"""The player for research rules: rates every straight drop, and looks one piece further for the best few."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ai.kernels.bits import popcount
+from ai.kernels.chance import Stream, pick_index, rekey
+from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.tetris.kernels.stack import (
+    BOX,
+    END,
+    FIRST,
+    KINDS,
+    SPAN,
+    WALL,
+    Integers,
+    Stack,
+    cells_in_rows,
+    copy,
+    full_rows,
+    height_of,
+    lock,
+    remove_rows,
+    stack_of,
+    stamp,
+)
+from ai.tetris.kernels.survival_features import UNIT, Judge, rate_column, rate_landing, rate_marks
+from games.tetris.board import straight_drops
+from games.tetris.motion import MARGIN
+from games.tetris.pieces import PIECES, SHAPES, poses_covering
+
+UNKNOWN = -1
+LOST = -10_000 * UNIT
+"""The rating of a drop that ends the game."""
+_NEVER = -(2**62)
+
+_DROP = np.dtype(
+    [(name, np.int64) for name in ("rotation", "column", "first", "end", "lowest", "highest")]
+    + [("lifts", np.int64, BOX)]
+)
+DROP_COUNTS = np.array([len(straight_drops(0, piece)) for piece in PIECES])
+MOST_DROPS = int(DROP_COUNTS.max())
+
+
+def _drop_table() -> np.ndarray:
+    """Each piece's drops in the rules' order. A column's height plus its lift is the level it allows."""
+    table = np.zeros((KINDS, MOST_DROPS), _DROP)
+    for kind, piece in enumerate(PIECES):
+        for index, cells in enumerate(straight_drops(0, piece)):
+            pose = poses_covering(piece, cells)[0]
+            shape = SHAPES[piece][pose.rotation]
+            rows = [y - MARGIN for _, y in shape]
+            lifts = [max((MARGIN - y for x, y in shape if x == across), default=-99) for across in range(BOX)]
+            first, end = FIRST + cells[0][0], FIRST + cells[-1][0] + 1
+            table[kind, index] = (pose.rotation, pose.x + MARGIN, first, end, min(rows), max(rows), lifts)
+    return table
+
+
+_DROPS = _drop_table()
+
+
+class Desk(NamedTuple):
+    """Room to work in, so that rating allocates nothing."""
+
+    ratings_before: Integers
+    """The summed ratings of the columns left of each."""
+    marks_before: Integers
+    marks_from: Integers
+    cleared: Stack
+    child: Stack
+    ratings: Integers
+    replies: Integers
+    values: Integers
+    """What `choose` found for each drop that it followed."""
+    rated: Integers
+    """One counter, of placements."""
+
+
+def new_desk() -> Desk:
+    sizes = [SPAN] * 5 + [MOST_DROPS] * 3 + [1]
+    return Desk(*(np.zeros(size, np.int64) for size in sizes))
+
+
+@inline_kernel
+def _level_of(stack: Stack, piece: int, index: int) -> int:
+    drop = _DROPS[piece, index]
+    level = 0
+    for across in range(BOX):
+        level = max(level, height_of(stack[np.uint64(drop["column"] + across)]) + drop["lifts"][across])
+    return level
+
+
+@inline_kernel
+def play_drop(stack: Stack, piece: int, index: int) -> int:
+    """Returns the lines that it clears."""
+    drop = _DROPS[piece, index]
+    return popcount(lock(stack, piece, drop["rotation"], drop["column"], _level_of(stack, piece, index)))
+
+
+@inline_kernel
+def _rate_columns(judge: Judge, stack: Stack, first: int, end: int) -> tuple[int, int]:
+    rating = marks = 0
+    for column in range(first, end):
+        share, more = rate_column(
+            judge, stack[np.uint64(column - 1)], stack[np.uint64(column)], stack[np.uint64(column + 1)]
+        )
+        rating += share
+        marks |= more
+    return rating, marks
+
+
+@inline_kernel
+def _survey(judge: Judge, stack: Stack, desk: Desk) -> None:
+    for column in range(FIRST, END):
+        rating, marks = _rate_columns(judge, stack, column, column + 1)
+        desk.ratings_before[column + 1] = desk.ratings_before[column] + rating
+        desk.marks_before[column + 1] = desk.marks_before[column] | marks
+        desk.marks_from[column] = marks
+    for column in range(END - 1, FIRST, -1):
+        desk.marks_from[column - 1] |= desk.marks_from[column]
+
+
+@bare_kernel
+def rate_drops(judge: Judge, stack: Stack, piece: int, desk: Desk, ratings: Integers) -> int:
+    """Rates each drop, and returns the index of the best.
+
+    Unless rows clear, a drop changes only its own columns and their neighbours, so the rest are not redone.
+    """
+    _survey(judge, stack, desk)
+    best, best_rating = 0, _NEVER
+    for index in range(DROP_COUNTS[piece]):
+        drop = _DROPS[piece, index]
+        level = _level_of(stack, piece, index)
+        if level + drop["highest"] >= judge.height:
+            ratings[index] = LOST
+        else:
+            stamp(stack, piece, drop["rotation"], drop["column"], level)
+            rows = full_rows(stack)
+            if rows:
+                copy(stack, desk.cleared)
+                remove_rows(desk.cleared, rows)
+                rating, marks = _rate_columns(judge, desk.cleared, FIRST, END)
+                eroded = popcount(rows) * cells_in_rows(piece, drop["rotation"], level, rows)
+                rating += judge.weights.eroded_cells * eroded
+            else:
+                first, end = max(drop["first"] - 1, FIRST), min(drop["end"] + 1, END)
+                rating, marks = _rate_columns(judge, stack, first, end)
+                rating += desk.ratings_before[first] + desk.ratings_before[END] - desk.ratings_before[end]
+                marks |= desk.marks_before[first] | desk.marks_from[end]
+            stamp(stack, piece, drop["rotation"], drop["column"], level)
+            rating += rate_landing(judge.weights, level + drop["lowest"], level + drop["highest"])
+            ratings[index] = max(LOST + 1, rating + rate_marks(judge.weights, marks))
+        if ratings[index] > best_rating:
+            best, best_rating = index, ratings[index]
+    desk.rated[0] += DROP_COUNTS[piece]
+    return best
+
+
+@bare_kernel
+def _follow(judge: Judge, stack: Stack, piece: int, index: int, coming: int, desk: Desk) -> int:
+    """A drop's rating, averaged with that of the best reply to the coming piece, or to each piece."""
+    if desk.ratings[index] == LOST:
+        return 2 * LOST
+    copy(stack, desk.child)
+    play_drop(desk.child, piece, index)
+    first, end = (0, KINDS) if coming == UNKNOWN else (coming, coming + 1)
+    total = 0
+    for reply in range(first, end):
+        total += desk.replies[rate_drops(judge, desk.child, reply, desk, desk.replies)]
+    return int(desk.ratings[index] + total // (end - first)) // 2
+
+
+@bare_kernel
+def choose(judge: Judge, stack: Stack, piece: int, coming: int, followed: int, desk: Desk) -> int:
+    """The best of the `followed` highest-rated drops after one more piece; with none, the highest-rated."""
+    best = rate_drops(judge, stack, piece, desk, desk.ratings)
+    count = DROP_COUNTS[piece]
+    desk.values[:count] = _NEVER
+    for _ in range(min(followed, count)):
+        index = UNKNOWN
+        for other in range(count):
+            if desk.values[other] == _NEVER and (
+                index == UNKNOWN or desk.ratings[other] > desk.ratings[index]
+            ):
+                index = other
+        desk.values[index] = _follow(judge, stack, piece, index, coming, desk)
+        if desk.values[index] > desk.values[best]:
+            best = index
+    return best
+
+
+@bare_kernel
+def _play(
+    judge: Judge,
+    followed: int,
+    seed: int,
+    goal: int,
+    record: Integers,
+    stack: Stack,
+    stream: Stream,
+    desk: Desk,
+) -> tuple[int, int]:
+    lines = pieces = 0
+    while lines < goal:
+        rekey(stream, seed, pieces)
+        piece = pick_index(stream, KINDS)
+        index = choose(judge, stack, piece, UNKNOWN, followed, desk)
+        if pieces < len(record):
+            record[pieces] = index
+        pieces += 1
+        if desk.ratings[index] == LOST:
+            break
+        lines += play_drop(stack, piece, index)
+    return lines, pieces
+
+
+class Played(NamedTuple):
+    lines: int
+    pieces: int
+    placements_rated: int
+    record: Integers
+    """The first moves, as indices into the rules' actions."""
+
+
+def play_game(judge: Judge, followed: int, seed: int, goal: int = WALL, recorded: int = 0) -> Played:
+    """The match with this seed and no preview, wholly in the kernel."""
+    record, desk = np.zeros(recorded, np.int64), new_desk()
+    lines, pieces = _play(judge, followed, seed, goal, record, stack_of(), np.zeros(1, np.uint64), desk)
+    return Played(lines, pieces, int(desk.rated[0]), record[:pieces])

@@ -1,0 +1,154 @@
+"""How well the Tetris champion plays: python -m benchmarks.tetris_strength TRIAL [--games N].
+
+Times are CPU time. Each trial prints as it goes.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from time import process_time
+
+import click
+import numpy as np
+
+from ai.agent import Decision
+from ai.arena.estimates import estimate_mean
+from ai.player import Player
+from ai.tetris.champion import Champion, shipped_weights
+from ai.tetris.kernels.survival import play_game
+from ai.tetris.kernels.survival_features import judge_of
+from ai.tetris.textbook import TetrisTurn
+from ai.tetris.trials import ragged_rows
+from games.match import Match, advance, opening
+from games.tetris import GAME
+from games.tetris.state import HOLD, TetrisState
+
+RULES = GAME.rules
+FIRST_SEED = 1_000_000
+"""Training draws its seeds from 2^52 up."""
+RESEARCH = {"rules": "research", "height": 10}
+REPLAYED_PIECES = 2000
+DIGGING_PIECES = 100
+
+
+def mean_and_interval(values: Sequence[float]) -> str:
+    estimate = estimate_mean(values)
+    return f"{estimate['mean']:,.0f} ± {(estimate['high'] or estimate['mean']) - estimate['mean']:,.0f}"
+
+
+def is_milestone(played: int, games: int) -> bool:
+    return played == games or played % max(1, games // 10) == 0
+
+
+def replay_in_the_rules(seed: int, record: Sequence[int], champion: Champion) -> None:
+    """Holds the kernel's own game to the one that the agent plays through the rules."""
+    match, player = Match(RULES, opening(RULES, seed, **RESEARCH), seed), Player(RULES, champion, 0)
+    for index in record:
+        action = player.move(match.state).action
+        if action != RULES.actions(match.state)[index]:
+            raise click.ClickException(
+                f"the kernel and the rules part at piece {match.state.moves}, seed {seed}"
+            )
+        match.play(action, "champion")
+
+
+def survive(games: int, champion: Champion, most_lines: int) -> None:
+    judge = judge_of(shipped_weights()["research"], 10)
+    followed = champion.shortlist if champion.depth > 1 else 0
+    for seed in (FIRST_SEED, FIRST_SEED + 1):
+        sample = play_game(judge, followed, seed, goal=REPLAYED_PIECES, recorded=REPLAYED_PIECES)
+        replay_in_the_rules(seed, sample.record.tolist(), champion)
+    lines, pieces, began = [], 0, process_time()
+    for seed in range(FIRST_SEED, FIRST_SEED + games):
+        game = play_game(judge, followed, seed, most_lines)
+        lines.append(game.lines)
+        pieces += game.pieces
+        if is_milestone(len(lines), games):
+            stopped = sum(count >= most_lines for count in lines)
+            click.echo(
+                f"{len(lines)} games: {mean_and_interval(lines)} lines, {stopped} stopped alive at "
+                f"{most_lines:,}, {(process_time() - began) / pieces * 1000:.4f} ms a piece"
+            )
+
+
+class TimedChampion(Champion):
+    seconds = 0.0
+
+    def decide(self, turn: TetrisTurn) -> Decision:
+        began = process_time()
+        decision = super().decide(turn)
+        self.seconds += process_time() - began
+        return decision
+
+
+def placements(champion: Champion, state: TetrisState, seed: int) -> Iterator[TetrisState]:
+    """The state after each piece, played through the rules until the game ends."""
+    player = Player(RULES, champion, 0)
+    while not RULES.outcome(state):
+        action = player.move(state).action
+        state = advance(RULES, state, action, seed)
+        if action != HOLD:
+            yield state
+
+
+def marathon(games: int) -> None:
+    champion, scores, wins, pieces = TimedChampion(), [], 0, 0
+    for seed in range(FIRST_SEED, FIRST_SEED + games):
+        states = list(placements(champion, opening(RULES, seed), seed))
+        scores.append(states[-1].score)
+        wins += RULES.outcome(states[-1]) == "win"
+        pieces += len(states)
+        if is_milestone(len(scores), games):
+            click.echo(
+                f"{wins} of {len(scores)} finished: {mean_and_interval(scores)} points "
+                f"({min(scores):,} to {max(scores):,}), {champion.seconds / pieces * 1000:.2f} ms a piece"
+            )
+
+
+def endless(pieces: int) -> None:
+    highest = 0
+    for placed, state in enumerate(placements(Champion(), opening(RULES, FIRST_SEED, goal=0), FIRST_SEED), 1):
+        highest = max(highest, len(state.rows))
+        if is_milestone(placed, pieces):
+            click.echo(f"alive after {placed:,} pieces: {state.lines:,} lines, highest stack {highest}")
+        if placed == pieces:
+            return
+    click.echo(f"topped out after {placed:,} pieces")
+
+
+def dig_out(games: int) -> None:
+    """Digging out is clearing every row of the first stack."""
+    needed = []
+    for seed in range(FIRST_SEED, FIRST_SEED + games):
+        position = RULES.position(opening(RULES, seed)) | {
+            "rows": ragged_rows(np.random.default_rng(seed), 12)
+        }
+        for placed, state in enumerate(placements(Champion(), RULES.parse(position), seed), 1):
+            if not any("#" in row for row in state.rows):
+                needed.append(placed)
+                break
+            if placed == DIGGING_PIECES:
+                break
+    click.echo(
+        f"dug out of {len(needed)} of {games} stacks within {DIGGING_PIECES} pieces, "
+        f"taking {mean_and_interval(needed)} (at most {max(needed)})"
+    )
+
+
+TRIALS: dict[str, tuple[int, Callable[[int], None]]] = {
+    "one-piece": (5000, lambda games: survive(games, Champion(depth=1), most_lines=10**9)),
+    "searched": (100, lambda games: survive(games, Champion(), most_lines=50_000)),
+    "marathon": (200, marathon),
+    "endless": (100_000, endless),
+    "dig-out": (100, dig_out),
+}
+
+
+@click.command(help=__doc__)
+@click.argument("trial", type=click.Choice(list(TRIALS)))
+@click.option("--games", type=click.IntRange(1), help="Games to play; for endless, pieces.")
+def main(trial: str, games: int | None) -> None:
+    usual, run = TRIALS[trial]
+    run(games or usual)
+
+
+if __name__ == "__main__":
+    main()
