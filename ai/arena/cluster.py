@@ -3,25 +3,22 @@
 import io
 import json
 import logging
+import secrets
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
-from threading import Lock
 from time import monotonic
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from distributed import Client, get_worker
+from distributed import Client
 
 from ai.arena.plan import Job, Plan
 from ai.arena.rows import Played
-from ai.arena.venue import Referees
 from ai.outside.entrant import Entrant
 from ai.outside.sources import code_files, data_files
-from ai.spec import WEIGHTS
 from games.errors import InputError, quoted
 
 MAX_PARCEL_BYTES = 256 * 2**20
@@ -29,8 +26,6 @@ CONNECT_SECONDS = 10
 
 _RETRIES = 3
 _RECOUNT_SECONDS = 5
-_referees = Referees()
-_unpacking = Lock()
 
 
 class ClusterVenue:
@@ -44,7 +39,8 @@ class ClusterVenue:
             raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
         # Tasks rather than scattered data, which would be lost with the worker that held it.
         self._parcels = {file: self._client.submit(bytes, parcel) for file, parcel in parcels.items()}
-        self._task = _portable_task()
+        self._bench = secrets.token_hex(8)
+        self._task = _on_worker(self._bench, "play")
         self._threads, self._counted_at = self._count_threads(), monotonic()
         if not self._threads:
             print(f"Waiting for a worker to join {address}.", file=sys.stderr)
@@ -79,6 +75,10 @@ class ClusterVenue:
         return played
 
     def close(self) -> None:
+        with suppress(Exception):  # Dask cannot cancel a running task, and a game may never end by itself.
+            self._client.run(
+                _on_worker(self._bench, "close"), on_error="ignore", callback_timeout=CONNECT_SECONDS
+            )
         self._client.close()
 
     def _count_threads(self) -> int:
@@ -91,39 +91,21 @@ class ClusterVenue:
         return InputError(f"lost the Dask scheduler at {self._address} ({type(error).__name__})")
 
 
-def _portable_task() -> Callable[..., str]:
-    """A nested function travels by value, so the scheduler needs no copy of the arcade to pass it on."""
+def _on_worker(bench: str, method: str) -> Callable[..., Any]:
+    """Calls a method of the bench's `Outpost`.
+
+    A nested function travels by value, so the scheduler needs no copy of the arcade to pass it on.
+    """
     checkout = str(Path(__file__).parents[2])
 
-    def play(job: str, *parcels: bytes | None) -> str:
+    def pentacade(*arguments: Any) -> Any:
         if checkout not in sys.path:
             sys.path.append(checkout)  # For a worker that shares our disk and has nothing installed.
-        from ai.arena.cluster import play_on_worker
+        from ai.arena.outpost import outpost_of
 
-        return play_on_worker(job, *parcels)
+        return getattr(outpost_of(bench), method)(*arguments)
 
-    return play
-
-
-def play_on_worker(text: str, *parcels: bytes | None) -> str:
-    job = Job(**json.loads(text))
-    homes: dict[Path, Path] = {}
-    for role, parcel in zip(("agent", "opponent"), parcels, strict=True):
-        if parcel:
-            entrant = getattr(job, role)
-            with _unpacking:
-                copy = _unpack(parcel)
-            homes[copy.parent] = entrant.file.parent
-            moved = (
-                {"source": str(copy)}
-                if entrant.kind == "file"
-                else {"values": entrant.values | {WEIGHTS: str(copy)}}
-            )
-            job = job.model_copy(update={role: entrant.model_copy(update=moved)})
-    answer = json.dumps(_referees.play(job).model_dump(exclude_unset=True))
-    for copy, home in homes.items():  # Tracebacks should name the user's own files.
-        answer = answer.replace(json.dumps(str(copy))[1:-1], json.dumps(str(home))[1:-1])
-    return answer
+    return pentacade
 
 
 def _pack(entrant: Entrant, main: Path) -> bytes:
@@ -139,12 +121,3 @@ def _pack(entrant: Entrant, main: Path) -> bytes:
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
     return parcel.getvalue()
-
-
-@cache
-def _unpack(parcel: bytes) -> Path:
-    """The main file's copy, in the worker's own folder, which Dask clears away."""
-    folder = Path(mkdtemp(dir=get_worker().local_directory))
-    with ZipFile(io.BytesIO(parcel)) as archive:
-        archive.extractall(folder)
-        return folder / archive.namelist()[0]

@@ -33,6 +33,8 @@ def ranked_agents(document: Document) -> list[dict[str, Any]]:
 
 def describe_conditions(document: Document) -> str:
     parts = [f"{key}={value}" for key, value in document["settings"].items() if value is not None]
+    if document["start"]:
+        parts.append("from a given position")
     parts.append(f"{counted(document['games_per_agent'], 'game')} each from seed {document['seed']}")
     if document["opponent"]:
         parts.append(f"against {document['opponent']}")
@@ -55,16 +57,17 @@ def tables(document: Document) -> list[Table]:
         columns["wins"] = lambda it: rate_with_interval(it["wins"])
     columns["outcomes"] = lambda it: ", ".join(f"{count:,} {name}" for name, count in it["outcomes"].items())
     columns["ms a move"] = lambda it: number(it["ms_per_move"])
-    found = [_table("Means and rates, with 95% intervals", agents, columns)]
-    if document["opponent"]:
-        return found  # A two-player game's own figures belong to the seats, which were swapped.
+    # A two-player game's own figures belong to the seats, which were swapped.
+    names = dict.fromkeys(
+        name for agent in agents for name in agent["summary"]["stats"] if not document["opponent"]
+    )
+    milestones = [name for name in names if name in agents[0]["summary"]["reached"]]
+    figures = {name.replace("_", " "): _figure(name) for name in names if name not in milestones}
+    (figures or columns)["moves"] = lambda it: mean_with_margin(it["moves"])
 
-    figures = {"moves": lambda it: mean_with_margin(it["moves"])}
-    for name in dict.fromkeys(name for agent in agents for name in agent["summary"]["stats"]):
-        if name not in agents[0]["summary"]["reached"]:
-            figures[name.replace("_", " ")] = _figure(name)
-    found.append(_table("The game's own figures", agents, figures))
-    return found + [_milestones(agents, name) for name in agents[0]["summary"]["reached"]]
+    found = [_table("Means and rates, with 95% intervals", agents, columns)]
+    found += [_table("The game's own figures", agents, figures)] if figures else []
+    return found + [_milestones(agents, name) for name in milestones]
 
 
 def incidents(document: Document) -> list[Incident]:
@@ -97,7 +100,8 @@ def _figure(name: str) -> Callable[[Any], str]:
 
 def _milestones(agents: list[dict[str, Any]], name: str) -> Table:
     shares = [
-        {float(mark): share for mark, share in agent["summary"]["reached"][name].items()} for agent in agents
+        {float(mark): share for mark, share in agent["summary"]["reached"].get(name, {}).items()}
+        for agent in agents
     ]
     marks = sorted({mark for reached in shares for mark in reached})[-_MILESTONES_SHOWN:]
     rows = [

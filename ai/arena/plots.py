@@ -9,7 +9,7 @@ from ai.arena.digest import ranked_agents
 from ai.arena.results import Document
 from ai.arena.wording import compact, mean_with_margin, number
 
-BINS = 48
+BINS = 32
 PAIRS_PLOTTED = 15
 
 _MARGIN = 4

@@ -2,6 +2,7 @@
 
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from threading import Lock
 from typing import Protocol
 
@@ -9,10 +10,13 @@ from ai.arena.limits import MAX_JOBS
 from ai.arena.plan import Job
 from ai.arena.referee import make_row, start_of
 from ai.arena.rows import Played
-from ai.outside.child import Child, ChildGone
+from ai.outside.child import Child, ChildGone, Message
 from ai.outside.faults import Fault
 from games.errors import InputError
 from games.match import Match
+
+_TRIES = 2
+"""A referee that dies may have been killed from outside, which is no fault of the agent's."""
 
 
 class Venue(Protocol):
@@ -42,6 +46,21 @@ class Referees:
 
     def play(self, job: Job) -> Played:
         """Raises InputError if a built-in agent refuses what it was given, such as a weights file."""
+        for _ in range(_TRIES):
+            with suppress(ChildGone):
+                answer = self._ask(job)
+                if "error" in answer:
+                    raise InputError(answer["error"])
+                return Played(**answer)
+        return _lost_game(job)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for referee in self._all:
+                referee.stop()
+
+    def _ask(self, job: Job) -> Message:
         referee = self._borrow()
         try:
             answer = referee.ask(job.model_dump())
@@ -49,17 +68,9 @@ class Referees:
             with self._lock:
                 self._all.discard(referee)
                 referee.stop()
-            return _lost_game(job)
+            raise
         self._idle.append(referee)
-        if "error" in answer:
-            raise InputError(answer["error"])
-        return Played(**answer)
-
-    def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for referee in self._all:
-                referee.stop()
+        return answer
 
     def _borrow(self) -> Child:
         with self._lock:

@@ -34,7 +34,8 @@ def install(app: Flask, socketio: SocketIO, services: Services) -> None:
 
     @blueprint.post("/app/arena/runs")
     def start() -> dict[str, str]:
-        return {"id": runs.start(current_visitor(), read_body(Order).plan(services.catalogue))}
+        plan = read_body(Order).plan(services.catalogue, services.library)
+        return {"id": runs.start(current_visitor(), plan)}
 
     @blueprint.get("/app/arena/runs/<key>")
     def status(key: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 // The arena's page.
 
+/** @import { Order } from "./order.js" */
 import { byId, setText } from "../shell/dom.js";
 import { fetchGames, request, withQuery } from "../shell/http.js";
 import { preference, remember } from "../shell/preferences.js";
@@ -23,12 +24,14 @@ async function follow(id) {
   start.disabled = false;
 }
 
-/** @param {object} order */
-async function submit(order) {
+/** @param {Order} order */
+async function submit({ file, ...order }) {
   start.disabled = true;
   setText(byId("refusal"), "");
   try {
-    const { id } = await request(RUNS, order);
+    const stored =
+      file && (await request(withQuery(`/app/games/${order.game}/files`, order.settings ?? {}), file));
+    const { id } = await request(RUNS, { ...order, position: stored?.id });
     remember(LAST_ORDER, order);
     byId("run").scrollIntoView({ block: "nearest" });
     await follow(id);

@@ -1,7 +1,7 @@
 // The form that says what to compare.
 
 /** @import { Field, GameInfo, Values } from "../shell/protocol.js" */
-import { byId, fill, h, icon } from "../shell/dom.js";
+import { byId, fill, h, icon, setText } from "../shell/dom.js";
 import { createForm } from "../shell/form.js";
 import { createAgentPicker } from "../shell/picker.js";
 import { parseSpec } from "../shell/spec.js";
@@ -12,6 +12,7 @@ import { parseSpec } from "../shell/spec.js";
  * @property {string[]} agents
  * @property {Values} [settings]
  * @property {string} [opponent]
+ * @property {File} [file]
  */
 
 const bounds = byId("order").dataset;
@@ -46,6 +47,7 @@ const SEED = [{ name: "seed", label: "First seed", type: "int", default: 1, low:
 export function createOrderForm(games, last) {
   const select = byId("game", HTMLSelectElement);
   const add = byId("add-agent", HTMLButtonElement);
+  const upload = byId("upload", HTMLInputElement);
   const length = createForm(LENGTH, last ?? {});
   const seed = createForm(SEED, last ?? {});
   let game = games.find(({ name }) => name === last?.game) ?? games[0];
@@ -68,6 +70,9 @@ export function createOrderForm(games, last) {
     settings = createForm(game.settings, order?.settings);
     fill(byId("opponent"), opponent?.element);
     fill(byId("settings"), game.settings.length > 0 ? settings.element : null, seed.element);
+    byId("own-file").hidden = !game.file_setting;
+    setText(byId("own-file-name"), `Your own ${game.file_setting} file`);
+    upload.value = "";
     const kept = order?.agents.filter(isOffered) ?? [];
     showAgents(kept.length > 0 ? kept : firstChoices(game));
   }
@@ -128,6 +133,7 @@ export function createOrderForm(games, last) {
     agents: specs(),
     opponent: opponent?.spec(),
     settings: settings.changed(),
+    file: upload.files?.[0],
     ...length.values(),
     ...seed.values(),
   });

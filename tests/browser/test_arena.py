@@ -29,6 +29,17 @@ def test_a_run_ends_with_a_verdict_plots_and_files(page):
     assert [agent["agent"] for agent in results["agents"]] == ["hard", "random", "easy"]
 
 
+def test_a_faulty_maze_is_refused_with_its_line_and_column(page, console):
+    page.goto("/arena")
+    page.get_by_label("Game", exact=True).select_option("pacman")
+    page.get_by_text("Settings and seed").click()
+    maze = {"name": "mine.lay", "mimeType": "text/plain", "buffer": b"%%%%\n%P?%\n%%%%\n"}
+    page.get_by_label("Your own layout file").set_input_files(maze)
+    console.allow("400")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#refusal")).to_contain_text("line 2, column 3")
+
+
 def test_on_a_phone_a_run_survives_a_reload_and_can_be_cancelled(phone):
     order(phone, "ultimate", ["random", "mcts"], 1000)
     expect(phone.get_by_test_id("report")).to_contain_text("of 2000 games")

@@ -77,6 +77,15 @@ def test_an_order_can_name_no_file_or_url_and_is_bounded(server, change):
     assert reply.status_code == 400 and reply.json()["error"]
 
 
+def test_games_can_start_in_an_uploaded_maze(server):
+    visitor = server.visitor()
+    stored = visitor.post("/app/games/pacman/files", data=b"%%%%\n%P.%\n%%%%\n").json()["id"]
+    run = start(visitor, {"game": "pacman", "agents": ["expectimax"], "games": 1, "position": stored})
+    status_when(visitor, run, lambda status: not status["running"])
+    (game,) = visitor.get(f"{run}/results.json").json()["agents"][0]["games"]
+    assert (game["outcome"], game["score"]) == ("win", 509)
+
+
 def test_only_its_owner_cancels_a_run_which_keeps_its_games(server):
     owner, other = server.visitor(), server.visitor()
     run = start(owner, ENDLESS)

@@ -90,6 +90,8 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
     assert untimed(read_results(tmp_path / "r.json")) == untimed(local)
     assert [agent["games"][0]["outcome"] for agent in local["agents"]] == ["loss", "crash", "loss"]
     wait_for(lambda: not is_running(host))
+    (survivor,) = [psutil.Process(each.pid) for each in workers if each is not victim]
+    wait_for(lambda: not any(map(is_running, survivor.children(recursive=True))))
 
 
 def test_a_scheduler_that_is_not_there_is_wrong_input(tmp_path, monkeypatch):

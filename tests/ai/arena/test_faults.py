@@ -103,3 +103,16 @@ def test_an_opponents_fault_is_a_forfeit(tmp_path):
 def test_a_built_in_agent_is_held_to_a_limit_that_was_asked_for(tmp_path):
     results = bench(tmp_path / "r.json", "tictactoe", ["mcts"], "--games", 1, "--move-timeout", 1e-7)
     assert [(game["outcome"], game["score"]) for game in results["agents"][0]["games"]] == [("timeout", 0)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there, a launcher stands between parent and child")
+def test_a_game_whose_referee_is_killed_is_played_once_more(tmp_path):
+    kill = "psutil.Process().parent().kill()\ntime.sleep(600)"
+    once = (
+        f"if os.path.exists(__file__ + '.done'): {FIRST_MOVE}\nopen(__file__ + '.done', 'w').close()\n{kill}"
+    )
+    agents = [
+        write_agent(tmp_path / f"{name}.py", code, "import psutil") for name, code in enumerate([once, kill])
+    ]
+    results = bench(tmp_path / "r.json", "2048", agents, "--games", 1)
+    assert [agent["games"][0]["outcome"] for agent in results["agents"]] == ["loss", "crash"]
