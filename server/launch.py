@@ -43,7 +43,7 @@ def launch(config: Config, open_browser: bool) -> None:
     app = create_app(config)
     services = app.extensions["pentacade"]
     with services.closing:
-        services.address = _shared_address(config)
+        services.address = shared_address(config)
         url = _url("127.0.0.1" if config.host in _EVERYWHERE[::2] else config.host, config.port)
         _announce(url, services.address)
         if open_browser:
@@ -75,7 +75,7 @@ def _announce(url: str, address: str | None) -> None:
             click.echo(code.getvalue())
 
 
-def _shared_address(config: Config) -> str | None:
+def shared_address(config: Config) -> str | None:
     host = _own_address() if config.host in _EVERYWHERE else config.host
     return None if host is None or is_loopback(host) else _url(host, config.port)
 

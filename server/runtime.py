@@ -21,7 +21,7 @@ os.environ.setdefault(
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # It warns that it gets only bug fixes.
     import eventlet
-    from eventlet import greenio, hubs, semaphore, tpool, wsgi
+    from eventlet import greenio, hubs, semaphore, tpool, websocket, wsgi
 
 T = TypeVar("T")
 
@@ -64,29 +64,33 @@ class Alarm:
     def __init__(self) -> None:
         self._rung = False
         self._sleeper: Any = None
+        self._timer: Any = None
 
     def ring(self) -> None:
-        if not self._rung:
-            self._rung = True
-            if self._sleeper:
-                hubs.get_hub().schedule_call_global(0, self._wake)
+        self.move(0)
+        self._rung = True
+
+    def move(self, seconds: float | None) -> None:
+        """Gives the wait in progress another end, which is cheaper than waking the thread to tell it."""
+        if self._sleeper and not self._rung:
+            self._set(seconds)
 
     def wait(self, seconds: float | None = None) -> None:
         """Always lets other green threads run."""
-        hub = hubs.get_hub()
-        seconds = 0 if self._rung else seconds
-        timer = None if seconds is None else hub.schedule_call_global(max(seconds, 0), self._wake)
         self._sleeper = eventlet.getcurrent()
+        self._set(0 if self._rung else seconds)
         try:
-            hub.switch()
+            hubs.get_hub().switch()
         finally:
             self._sleeper, self._rung = None, False
-            if timer:
-                timer.cancel()
+            self._set(None)
 
-    def _wake(self) -> None:
-        if self._sleeper:
-            self._sleeper.switch()
+    def _set(self, seconds: float | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = (
+            None if seconds is None else hubs.get_hub().schedule_call_global(seconds, self._sleeper.switch)
+        )
 
 
 _bulk = new_lock()
@@ -139,9 +143,17 @@ def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) 
 
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
     _allow_open_files(2 * MAX_CONNECTIONS)
+    websocket.RFC6455WebSocket._apply_mask = staticmethod(_unmask)
     wsgi.server(
         listener, app, max_size=MAX_CONNECTIONS, socket_timeout=_SILENT_SECONDS, log_output=False, debug=False
     )
+
+
+def _unmask(data: bytes, mask: Iterable[int], length: int | None = None, offset: int = 0) -> bytes:
+    """Takes the place of eventlet's loop over single bytes, the dearest step in reading a key."""
+    size, start = len(data), offset % 4
+    pad = (bytes(mask) * (size // 4 + 2))[start : start + size]
+    return (int.from_bytes(data) ^ int.from_bytes(pad)).to_bytes(size)
 
 
 def _allow_open_files(count: int) -> None:

@@ -65,7 +65,7 @@ class Conductor:
 
     @property
     def seat(self) -> int:
-        return self.timeline.rules.mover(self.timeline.state)
+        return self.timeline.mover
 
     @property
     def pilot(self) -> Pilot | None:

@@ -45,7 +45,7 @@ class Pilot:
         self.moves = 0
         self.agent: RemoteAgent | None = None
         self._catalogue, self._timeline, self._play, self._wake = catalogue, timeline, play, wake
-        self._seed = agent_seed(timeline.match.seed, timeline.rules.mover(timeline.state))
+        self._seed = agent_seed(timeline.match.seed, timeline.mover)
         self._followed: Any = None
         """The state that its worker has reached too."""
         self.began = 0.0

@@ -60,22 +60,26 @@ class Room:
             if earlier:
                 self._step_away()
                 earlier.emit("displaced", {})
-                earlier.emit("room", self.describe(None))
-        self.show()
         client.emit("room", self.describe(member))
+        self.screen.show(self.conductor, monotonic())
         self.audience.add(client)
-        self._tell_members(but=client)
-        self._alarm.ring()
+        if member:
+            self.announce()
+        else:
+            self._tell_members()
+        self.refresh()
 
     def leave(self, client: Client) -> None:
         self.audience.remove(client)
         self.not_looking.discard(client)
         self.last_seen = monotonic()
         if member := self.seating.member_of(client):
-            member.client, self._unsaved = None, True
+            member.client = None
             self._step_away()
+            self.announce()
             self.refresh()
-        self._tell_members()
+        else:
+            self._tell_members()
 
     def restart(self, timeline: Timeline, swap_seats: bool) -> None:
         """Leaves the game in progress for good."""
@@ -92,15 +96,9 @@ class Room:
         self._begin(timeline, self.conductor.speed)
 
     def refresh(self) -> None:
-        """Shows a change at once, and has the room's thread look at what follows from it."""
-        self.show()
-        if self.timeline.driver.realtime or self.conductor.automatic or self.conductor.pause:
-            self._alarm.ring()
-
-    def show(self) -> None:
-        now = monotonic()
-        if now >= self._storing_until:
-            self.screen.show(self.conductor, now)
+        """Does what follows from a change, and shows it at once."""
+        if not self.closed:
+            self._alarm.move(self._advance(at_once=True))
 
     def announce(self) -> None:
         """Tells everyone of a change to the room itself."""
@@ -128,6 +126,7 @@ class Room:
             "opponent": seating.opponent,
             "invite": seating.invite if member and seating.lacks_friend else None,
             "friend_present": bool(seating.guest) and all(each.client for each in seating.members),
+            "attended": self.attended,
             "speed": self.conductor.speed,
             "kind": record.conduct.kind,
             "best": self._best.get(record.conduct.kind, 0),
@@ -194,24 +193,28 @@ class Room:
 
     def _run(self) -> None:
         while not self.closed:
-            try:
-                wait = self._advance(monotonic()) if self.attended else None
-            except Exception:
-                runtime.log.exception("A room of %s failed", self.game.name)
-                self._on_failure(self.conductor.seat, "the server failed; its terminal has the details")
-                self.conductor.hold(Pause.ASKED)
-                wait = None
-            self._alarm.wait(wait)
+            self._alarm.wait(self._advance(at_once=False))
 
-    def _advance(self, now: float) -> float | None:
-        explain = len(self.not_looking) < len(self.audience)
-        wait = self.conductor.advance(now, explain)
-        if wait == 0:  # It has moved, and what it does next decides when to show that.
-            wait = self.conductor.advance(now, explain)
-        if delay := max(self.screen.delay(self.conductor, now), self._storing_until - now):
+    def _advance(self, at_once: bool) -> float | None:
+        """The seconds until there is more to do."""
+        now = monotonic()
+        wait = self._conduct(now) if self.attended else None
+        if delay := max(self._storing_until - now, 0 if at_once else self.screen.delay(self.conductor, now)):
             return delay if wait is None else min(wait, delay)
         self.screen.show(self.conductor, now)
         return wait
+
+    def _conduct(self, now: float) -> float | None:
+        explain = len(self.not_looking) < len(self.audience)
+        try:
+            wait = self.conductor.advance(now, explain)
+            # After a move, what it does next decides when to show that move.
+            return self.conductor.advance(now, explain) if wait == 0 and self.conductor.automatic else wait
+        except Exception:
+            runtime.log.exception("A room of %s failed", self.game.name)
+            self._on_failure(self.conductor.seat, "the server failed; its terminal has the details")
+            self.conductor.hold(Pause.ASKED)
+            return None
 
     def _on_move(self) -> None:
         self._moved = True
@@ -246,7 +249,6 @@ class Room:
 
         self.conductor.retire()
         runtime.spawn(store)
-        self._alarm.ring()
 
     def _on_failure(self, seat: int, reason: str) -> None:
         member = self.seating.member_at(seat)
@@ -263,7 +265,7 @@ class Room:
         if self.game.driver.realtime and self.conductor.status(monotonic())[0] not in ("ready", "over"):
             self.conductor.hold(Pause.AUTOMATIC)
 
-    def _tell_members(self, but: Client | None = None) -> None:
+    def _tell_members(self) -> None:
         for member in self.seating.members:
-            if member.client and member.client is not but:
+            if member.client:
                 member.client.emit("room", self.describe(member))

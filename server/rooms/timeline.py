@@ -101,4 +101,5 @@ class Timeline:
     def _arrive(self, state: Any, index: int, move: Move | None) -> None:
         self.state, self.index, self.move = state, index, move
         self.outcome = self.rules.outcome(state)
+        self.mover = self.rules.mover(state)
         self.arrived = monotonic()

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from games.chance import Seed
 from games.errors import Model
@@ -41,6 +41,17 @@ class StepReply(Standing):
 class MoveReply(Model):
     action: Any
     insight: dict[str, Any] = Field(description="The candidates, plan and work behind the action.")
+
+
+class MinimaxRequest(BaseModel):
+    """Only described here: the service reads its requests as leniently as the one that it stands in for."""
+
+    board_state: str = Field(description="Nine of X, O, _ and C (a tied board), row by row.")
+    difficulty_level: Literal["easy", "medium", "hard"]
+
+
+class MinimaxReply(Model):
+    next_move: int = Field(ge=1, le=9, description="The cell for O, counted row by row from 1.")
 
 
 class Refusal(Model):
