@@ -1,5 +1,14 @@
 """Snake's agents and trainers."""
 
+from ai.snake.champion import Champion
 from ai.snake.hamiltonian import Hamiltonian
+from ai.snake.neuroevolution import EvolutionTrainer, Neuroevolution
+from ai.snake.q_learning import QLearning, QTrainer
 
-AGENTS = {"champion": Hamiltonian, "hamiltonian": Hamiltonian}
+AGENTS = {
+    "champion": Champion,
+    "hamiltonian": Hamiltonian,
+    "q-learning": QLearning,
+    "neuroevolution": Neuroevolution,
+}
+TRAINERS = {"q-learning": QTrainer, "neuroevolution": EvolutionTrainer}

@@ -40,7 +40,8 @@ class Cycle(NamedTuple):
             opens_at[state.number(state.apple)] = state.area
         if length == 2:
             opens_at[ord(state.packed[1])] = 2
-        moves, came_from = {head: 0}, {}
+        moves = {head: 0}
+        came_from: dict[int, int] = {}
         place = self.places[head]
         for cell in (head, *self.cells[place + 1 :], *self.cells[:place]):
             if cell not in moves:

@@ -28,11 +28,11 @@ class Hamiltonian(Agent):
     game = "snake"
     shortcuts: bool = param(False, help="Skip ahead along the cycle where its order stays safe")
 
-    def prepare(self) -> None:
-        self._previous: SnakeState | None = None
-        self._target = -1
-        self._phase: Phase = "waiting"
-        self._walk: deque[int] = deque()
+    _previous: SnakeState | None = None
+    _target = -1
+    _phase: Phase = "waiting"
+    _cycle: Cycle
+    _walk: deque[int]
 
     def decide(self, turn: SnakeTurn) -> Decision:
         state = turn.state
@@ -49,7 +49,7 @@ class Hamiltonian(Agent):
 
     def _catch_up(self, state: SnakeState) -> None:
         """Settles the phase and the cycle. Only a snake that is not yet following needs a search."""
-        known = carries_on(self._previous, self._target, state)
+        known, self._previous = carries_on(self._previous, self._target, state), None
         if known and self._phase == "joining":
             self._walk.popleft()
             self._phase = "joining" if self._walk else "following"

@@ -1,0 +1,1 @@
+"""Snake's compiled code. Importing anything here imports Numba."""

@@ -1,0 +1,39 @@
+"""What the two learners perceive. `kernels/senses.py` takes the readings, in this order."""
+
+from typing import NamedTuple
+
+TURNS = ("left", "straight", "right")
+"""A learner's actions, as seen from the head."""
+
+MAX_HIDDEN = 64
+"""The most units that a network may have between its readings and its turns."""
+
+_COMPASS = ("up", "right", "down", "left")
+
+
+class SensorSet(NamedTuple):
+    name: str
+    readings: tuple[str, ...]
+    """Each lies between 0 and 1. A table knows only whether it is at least a half."""
+
+    @property
+    def inputs(self) -> int:
+        return len(self.readings)
+
+    @property
+    def situations(self) -> int:
+        return 1 << self.inputs
+
+
+BASIC = SensorSet(
+    "basic",
+    (
+        *(f"danger {turn}" for turn in TURNS),
+        *(f"heading {way}" for way in _COMPASS),
+        *(f"apple {way}" for way in _COMPASS),
+    ),
+)
+RICH = SensorSet(
+    "rich", tuple(f"{turn}: {reading}" for turn in TURNS for reading in ("danger", "nearer", "tail", "room"))
+)
+SENSOR_SETS = {sensors.name: sensors for sensors in (RICH, BASIC)}
