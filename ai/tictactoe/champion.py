@@ -46,19 +46,23 @@ def _best_line(cells: str, player: str, action: int) -> Iterator[int]:
         yield from _best_line(cells, player, best_cells(verdicts(cells, player))[0])
 
 
-class Easy(LevelAgent):
+class _Level(LevelAgent):
+    game, champion = "tictactoe", Champion
+
+
+class Easy(_Level):
     """Marks a free cell at random. The exact results on the board show what it could have known."""
 
-    game, level, champion = "tictactoe", "easy", Champion
+    level = "easy"
 
 
-class Medium(LevelAgent):
+class Medium(_Level):
     """Throws the dice before each move. Half of the time it plays perfectly, and otherwise at random."""
 
-    game, level, champion = "tictactoe", "medium", Champion
+    level = "medium"
 
 
-class Hard(LevelAgent):
+class Hard(_Level):
     """Always plays a perfect move, found by minimax. A draw is the most that you can get from it."""
 
-    game, level, champion = "tictactoe", "hard", Champion
+    level = "hard"

@@ -1,6 +1,7 @@
 """Easy, medium and hard: how often the best move is played rather than a random one."""
 
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
 
@@ -20,9 +21,9 @@ class LevelAgent(Agent):
     level: ClassVar[str]
     champion: ClassVar[type[Agent]]
 
-    def prepare(self) -> None:
-        self._champion = self.champion()
-        self._champion.prepare()
+    @cached_property
+    def adviser(self) -> Agent:
+        return self.champion()
 
     def decide(self, turn: Turn[Any, int]) -> Decision:
         thought = thinks(self.level, turn.rng)
@@ -31,7 +32,7 @@ class LevelAgent(Agent):
         consulted = replace(turn, rng=Random(turn.rng.random()))
         if not thought and not turn.explain:
             return Decision(lot)
-        best: Decision = self._champion.decide(consulted)
+        best: Decision = self.adviser.decide(consulted)
         if best.insight is None:
             return best
         if thought:

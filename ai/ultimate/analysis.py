@@ -14,7 +14,7 @@ from ai.tictactoe.verdict import Verdict
 from ai.training.weights import Weights, load_weights
 from ai.ultimate.geometry import Symmetry
 from ai.ultimate.kernels.network import SCORE_SCALE, SHAPES, Network
-from ai.ultimate.kernels.position import count_free, pack
+from ai.ultimate.kernels.position import Position, count_free, pack
 from ai.ultimate.kernels.search import (
     BEST_MOVE,
     BEST_SCORE,
@@ -61,6 +61,11 @@ def value_of(score: int) -> float:
     return proof.value if proof else round(_SUREST_GUESS * math.tanh(score / SCORE_SCALE), 3)
 
 
+def _is_final(position: Position, depth: int, score: int) -> bool:
+    """Whether the search reached the end of the game, or of the win or loss that it proved."""
+    return depth >= min(count_free(position), WIN - abs(score))
+
+
 class Analysis:
     """Searches a state's image under a symmetry. What it offers is in terms of the state itself."""
 
@@ -68,15 +73,17 @@ class Analysis:
         self._search = new_search(network, nodes)
         self._root, self._originals = symmetry.image(state), symmetry.originals
         position, status = pack(self._root), self._search.status
-        self.depth = 0
+        self.depth = self.score = 0
         self.is_exact = False
-        while not (self.is_exact or self._is_spent):
+        while not (self.is_exact or (self.depth and self._is_spent)):
             score = search_root(self._search, position, self.depth + 1)
-            if self.depth == 0 or not self._is_spent:
+            finished = self.depth == 0 or not self._is_spent
+            # An unfinished pass counts for the moves that it got through, but does not undo a proof.
+            if finished or not proof_in(self.score):
+                self._move, self.score = int(status[BEST_MOVE]), int(status[BEST_SCORE])
+            if finished:
                 self.depth += 1
-                self.is_exact = self.depth >= min(count_free(position), WIN - abs(score))
-        # An unfinished pass still counts for the moves that it got through, the last best one first.
-        self._move, self.score = int(status[BEST_MOVE]), int(status[BEST_SCORE])
+                self.is_exact = _is_final(position, self.depth, score)
         self.action = self._originals[self._move]
 
     @property
@@ -89,19 +96,21 @@ class Analysis:
 
     def score_every_move(self, nodes: int) -> dict[int, int]:
         """Alpha-beta only shows that the other moves are no better. This spends `nodes` on how much worse."""
-        scores = {self._move: self.score}
-        others = {move: pack(_RULES.play(self._root, move)) for move in _RULES.actions(self._root)}
-        del others[self._move]
-        for move, after in list(others.items()):
-            if (settled := settled_score(after, 1)) != UNSETTLED:
-                scores[move] = -settled
-                del others[move]
         self._search.status[NODE_LIMIT] = self.nodes + nodes
-        for depth in range(1, max(2, self.depth)):
-            deeper = {move: search_root(self._search, after, depth) for move, after in others.items()}
+        # On a copy of the table, since the line and the replies are to show the search that chose the move.
+        search = self._search._replace(table=self._search.table.copy())
+        after = {move: pack(_RULES.play(self._root, move)) for move in _RULES.actions(self._root)}
+        scores = {move: -settled_score(position, 1) for move, position in after.items()}
+        scores[self._move] = self.score
+        unsure = [move for move, score in scores.items() if score == -UNSETTLED]
+        depth = 1
+        while unsure:
+            deeper = {move: -shifted_proof(search_root(search, after[move], depth), 1) for move in unsure}
             if depth > 1 and self._is_spent:
                 break
-            scores |= {move: -shifted_proof(score, 1) for move, score in deeper.items()}
+            scores |= deeper
+            unsure = [move for move in unsure if not _is_final(after[move], depth, scores[move])]
+            depth += 1
         return {self._originals[move]: min(score, self.score) for move, score in scores.items()}
 
     def line(self) -> Iterator[int]:

@@ -4,23 +4,30 @@ from ai.tictactoe.levels import LevelAgent
 from ai.ultimate.champion import Champion
 
 
-class Easy(LevelAgent):
+class _Level(LevelAgent):
+    game, champion = "ultimate", Champion
+
+    def prepare(self) -> None:
+        self.adviser.prepare()
+
+
+class Easy(_Level):
     """Marks a legal cell at random. The heat map is the champion's, and shows what it could have known."""
 
-    game, level, champion = "ultimate", "easy", Champion
+    level = "easy"
 
 
-class Medium(LevelAgent):
+class Medium(_Level):
     """Throws the dice before each move. Half of the time it plays the champion's move, and otherwise
     a random one.
     """
 
-    game, level, champion = "ultimate", "medium", Champion
+    level = "medium"
 
 
-class Hard(LevelAgent):
+class Hard(_Level):
     """Always plays the champion's move. That comes from a deep alpha-beta search, guided by a small
     network that learnt the game by playing itself.
     """
 
-    game, level, champion = "ultimate", "hard", Champion
+    level = "hard"

@@ -42,8 +42,8 @@ class Sampler:
         tree = new_tree(self._budget)
         if (known := self._find(position)) is not None:
             transplant(self._tree, known, tree)
-        self._tree, self._root = tree, position
         self.playouts, self.depth = grow(tree, position, self._budget, self._exploration, new_stream(seed))
+        self._tree, self._root = tree, position
         return self.branches()[0].move
 
     def branches(self, node: int = ROOT) -> list[Branch]:

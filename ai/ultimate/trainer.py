@@ -1,6 +1,8 @@
 """Trains the champion's network."""
 
+from collections import deque
 from collections.abc import Mapping
+from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from ai.parameters import param
@@ -11,13 +13,14 @@ if TYPE_CHECKING:
 
 GAMES_PER_ROUND = 128
 _MOST_HALVINGS = 6
+_TEST_GAMES_AVERAGED = 40
 
 
 class ChampionTrainer(Trainer):
     """The network starts from random weights and plays itself with a shallow search. After every 128 games
     it is nudged towards what the search, and the rest of each game, showed its positions to be worth
-    (temporal-difference learning). The curve is the score of the network alone, with no search, against
-    Monte Carlo tree search with 200 playouts a move.
+    (temporal-difference learning). The curve is its score in its last 40 test games, looking just one move
+    ahead, against Monte Carlo tree search with 200 playouts a move.
     """
 
     step_unit = "games"
@@ -38,17 +41,18 @@ class ChampionTrainer(Trainer):
         method = Method(self.depth, self.exploration, self.trace)
         self._school = School(settings["rules"], method, GAMES_PER_ROUND, seed, resumed)
         self._games = resumed.header.steps if resumed else 0
+        self._scores: deque[float] = deque(maxlen=_TEST_GAMES_AVERAGED)
 
     def advance(self, steps: int) -> Progress:
         # Whole rounds, so that a seed gives the same weights however a run is sliced.
-        scores = []
-        for _ in range(max(1, steps // GAMES_PER_ROUND)):
+        rounds = max(1, steps // GAMES_PER_ROUND)
+        for _ in range(rounds):
             rate = self.learning_rate * 0.5 ** min(self._games / self.half_life, _MOST_HALVINGS)
             number = self._games // GAMES_PER_ROUND
             self._school.practise(number, rate)
-            scores.append(self._school.examine(number))
+            self._scores.append(self._school.examine(number))
             self._games += GAMES_PER_ROUND
-        return Progress(len(scores) * GAMES_PER_ROUND, 100 * sum(scores) / len(scores))
+        return Progress(rounds * GAMES_PER_ROUND, 100 * fmean(self._scores))
 
     def weights(self) -> "Arrays":
         return self._school.network._asdict()

@@ -160,22 +160,24 @@ def _alphabeta(search: Search, position: Position, depth: int, alpha: int, beta:
     margin = _FUTILITY_PER_PLY * (depth - 1)
     best, best_move, bound = -INFINITY, entry.move, AT_MOST
     for rank in range(count):
-        move, score = _take_next(search.moves[ply], rank, count, entry.move)
+        move, glance = _take_next(search.moves[ply], rank, count, entry.move)
         after = play(position, move)
         if depth == 1 or settled_score(after, ply + 1) != UNSETTLED:
-            pass
-        elif selective and score + margin <= alpha <= MAX_SCORE:
-            score += margin
+            score = glance
+        elif selective and glance + margin <= alpha <= MAX_SCORE:
+            score = glance + margin
         else:
             for side in (_MOVER, _OPPONENT):
                 _carry_sums(search, position, after, move, ply, side)
-            reduction = _reduction(depth, rank, best_glance - score) if selective else 0
+            reduction = _reduction(depth, rank, best_glance - glance) if selective else 0
             # A later move has to beat the best in a null window, first at a reduced depth, to earn more.
             if rank > 0:
                 score = -_alphabeta(search, after, depth - 1 - reduction, -alpha - 1, -alpha, ply + 1)
             if rank == 0 or (score > alpha and (reduction > 0 or score < beta)):
                 score = -_alphabeta(search, after, depth - 1, -beta, -alpha, ply + 1)
             if _out_of_nodes(search):
+                if ply == 0 and rank > 0 and best <= -PROVEN:  # Unlike those before, this move may not lose.
+                    search.status[BEST_MOVE], search.status[BEST_SCORE] = move, glance
                 return 0
 
         best = max(best, score)
