@@ -1,0 +1,78 @@
+"""What is special to tic-tac-toe and ultimate in the page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import wait_until
+from tests.support.noughts import RULE_SETS, ULTIMATE, ultimate
+from tests.support.variants import random_match
+
+PLATE_COLOURS = """
+(canvas) => [0, 1, 2, 3, 4, 5, 6, 7, 8].map((plate) => {
+  const [x, y] = [plate % 3, Math.floor(plate / 3)].map((index) => canvas.width * (0.045 + 0.325 * index));
+  return canvas.getContext("2d").getImageData(x, y, 1, 1).data.join();
+})
+"""
+PREVIEWS = """
+async (moves) => {
+  const { preview } = await import("/static/ultimate/boards.js");
+  return moves.map(([position, action]) => preview(position, action));
+}
+"""
+
+
+def plate_colours(game):
+    """The colour just inside the corner of each of the nine large squares."""
+    return game.board.locator("canvas").evaluate(PLATE_COLOURS)
+
+
+def changed_plates(game, before):
+    return [plate for plate, colour in enumerate(plate_colours(game)) if colour != before[plate]]
+
+
+def test_the_opponent_opens_when_o_goes_first(play):
+    game = play("tictactoe", first="O", opponent="hard")
+    cells = game.until(lambda frame: frame["moves"] == 1)["position"]["cells"]
+    expect(game.cells.nth(cells.index("O"))).to_be_disabled()
+    expect(game.cells.nth(cells.index("_"))).to_be_enabled()
+
+
+def test_a_win_is_struck_through_and_told(play, page):
+    game = play("tictactoe", {"cells": "XX_OO____", "player": "X"})
+    before = plate_colours(game)
+    game.button("Top right: empty").click()
+    expect(page.get_by_text("X took top right. X wins, from top left to top right.")).to_be_attached()
+    wait_until(page, lambda: changed_plates(game, before) == [2, 3, 4, 5, 6, 7, 8])
+
+
+@pytest.mark.parametrize(
+    ("action", "boards", "effect"),
+    [
+        (38, [2], "Sends O to the top right board"),
+        (44, [1, 2, 3, 4, 5, 6, 7], "Sends O to any open board"),
+        (41, [5], "Wins this board. Sends O to the right board"),
+    ],
+)
+def test_pointing_shows_and_tells_where_the_opponent_would_go(play, page, action, boards, effect):
+    game = play(
+        "ultimate", ULTIMATE.position(ultimate("O_______C", {4: "O__XX__O_"}, board=4)), opponent="random"
+    )
+    expect(game.cells.nth(action)).to_be_enabled()
+    assert game.cells.nth(action).get_attribute("aria-label").endswith(f"empty. {effect}")
+    expect(game.cells.nth(9)).to_be_disabled()
+    before = plate_colours(game)
+    assert before[1:8].count(before[4]) == 1, "only the board in play is lit"
+
+    game.cells.nth(action).hover()
+    wait_until(page, lambda: changed_plates(game, before) == boards)
+
+
+def test_the_pages_preview_of_a_move_agrees_with_the_rules(play, page):
+    play("ultimate", opponent="random")
+    matches = [random_match(ULTIMATE, seed, rules=rules) for rules in RULE_SETS for seed in range(5)]
+    moves = [(state, action) for match in matches for state, action in match.history() if action is not None]
+    previews = page.evaluate(PREVIEWS, [[ULTIMATE.position(state), action] for state, action in moves])
+    for (state, action), preview in zip(moves, previews, strict=True):
+        after = ULTIMATE.play(state, action)
+        boards = sorted({reply // 9 for reply in ULTIMATE.actions(after)})
+        assert preview == {"result": after.results[action // 9], "next": boards}
