@@ -14,6 +14,7 @@ const NEEDS = /** @type {const} */ ([
   ["button, summary, input", /^(Space|Enter|NumpadEnter)$/],
   ["a", /Enter$/],
   ["[data-scrolls]", /^(Arrow(Up|Down)|Page)/],
+  [":not(body)", /^Shift/], // For Shift+Tab.
 ]);
 
 // A clicked control keeps the focus, yet its user means the next key for the game. Only Tab says otherwise.

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.browser import PHONE, Console, Play, launch, new_visitor
+from scripts.chromium import launch
+from tests.support.browser import PHONE, Console, Play, new_visitor
 from tests.support.server import Server
 
 

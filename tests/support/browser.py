@@ -5,29 +5,17 @@ game.press("ArrowLeft")
 game.until(lambda frame: frame["moves"] == 1)
 """
 
-import os
 import re
-import shutil
 import time
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-PATIENCE = 90
-"""Seconds. Nothing is timed; this only ends a test that would otherwise hang."""
+from tests.support.server import PATIENCE
+
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 844, "height": 390}}
-
-_QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-quic",
-    "--disable-gpu",
-    "--no-first-run",
-]
-_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
 
 # Listens in on the page's socket, so that a test can see the frames that the page was sent.
 _TAP = """
@@ -52,17 +40,11 @@ window.WebSocket = class extends WebSocket {
 """
 
 
-def launch(playwright):
-    """PENTACADE_CHROMIUM if it is set, else a Chromium on the PATH, else Playwright's own."""
-    path = os.environ.get("PENTACADE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
-    expect.set_options(timeout=PATIENCE * 1000)
-    return playwright.chromium.launch(executable_path=path, args=_QUIET)
-
-
 def new_visitor(browser, url, **options):
     """A browser context with cookies of its own, whose pages take a path."""
     context = browser.new_context(**{"base_url": url, **LAPTOP, **options})
     context.set_default_timeout(PATIENCE * 1000)
+    expect.set_options(timeout=PATIENCE * 1000)
     context.add_init_script(_TAP)
     return context
 

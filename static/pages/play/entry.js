@@ -8,7 +8,7 @@ import { toast } from "../../shell/toast.js";
 
 /** @typedef {{settings?: Values, agent?: string, opponent?: string, seat?: number}} Habits */
 
-const OWN_QUERY = ["seed", "agent", "opponent", "ai", "position", "invite", "move"];
+const OWN_QUERY = ["seed", "agent", "opponent", "ai", "position", "invite"];
 
 /**
  * @param {Session} session
@@ -17,10 +17,12 @@ const OWN_QUERY = ["seed", "agent", "opponent", "ai", "position", "invite", "mov
  */
 export async function enterFromAddress(session, mode, subject) {
   const query = new URLSearchParams(location.search);
-  if (mode === "watch") return void (await session.enter({ room: subject }));
+  if (mode === "watch") {
+    await session.enter({ room: subject });
+    return;
+  }
   if (await rejoin(session, query.get("ai") === "1")) return;
-  if (mode === "replay")
-    return openRoom(session, { replay: subject, move: numberOrText(query.get("move")) ?? 0 });
+  if (mode === "replay") return openRoom(session, { replay: subject });
 
   const invitation = query.get("invite");
   if (invitation)

@@ -67,7 +67,8 @@ export function mountInput(session, board) {
 function takeShortcut(event) {
   // By its letter, or by its place on a keyboard that has no Latin letters.
   const typed = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
-  const shortcut = SHORTCUTS.find(({ key }) => key === typed);
+  // A question mark needs no Shift, which a game may be using.
+  const shortcut = SHORTCUTS.find(({ key }) => key === typed.replace("/", "?"));
   if (!shortcut || (event.repeat && !shortcut.repeats)) return;
   event.preventDefault();
   byId(shortcut.control).click();

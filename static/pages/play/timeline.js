@@ -35,11 +35,7 @@ export function mountTimeline(session) {
   byId("to-start").onclick = () => seek(0);
   byId("to-end").onclick = () => seek(session.now?.frame.length ?? 0);
   byId("step-back").onclick = () => seek((wanted ?? session.now?.frame.index ?? 0) - 1);
-  byId("step-forward").onclick = () => {
-    if (session.now?.frame.outcome) return;
-    if (!standsStill()) session.send("pause", { on: true });
-    session.send("step");
-  };
+  byId("step-forward").onclick = () => session.send("step");
   pause.onclick = () => {
     const still = standsStill();
     if (session.now?.frame.outcome) session.send("seek", { index: 0 });

@@ -1,0 +1,130 @@
+"""Keys reach the game when they are meant for it, and the page's controls when they are not."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import Play, wait_until
+
+LONE_TILE = {"board": [[0] * 4, [0, 1024, 0, 0], [0] * 4, [0] * 4]}
+
+
+def pressed(game):
+    return [key["key"] for key in game.sent("key") if key["down"]]
+
+
+def test_keys_pressed_while_the_page_loads_are_played_in_order(page):
+    held_up = []
+    page.route("**/app/rooms", lambda route: held_up.append(route))
+    page.goto("/play/2048?seed=1")
+    wait_until(page, lambda: held_up)
+    game = Play(page)
+    game.press("ArrowLeft", "ArrowDown", "ArrowRight")
+    held_up[0].continue_()
+    expect(game.moves).not_to_have_text("0")
+    assert pressed(game) == ["left", "down", "right"]
+
+
+def test_keys_go_by_their_place_and_not_with_a_modifier(play, page):
+    game = play("2048", LONE_TILE)
+    game.press("Control+ArrowLeft", "Alt+ArrowUp", "Meta+KeyD")
+    # The key in the place of A types Q on a French keyboard.
+    page.evaluate(
+        "document.body.dispatchEvent(new KeyboardEvent('keydown', {code: 'KeyA', key: 'q', bubbles: true}))"
+    )
+    assert pressed(game) == ["left"]
+
+
+def test_keys_reach_the_game_after_a_click_on_any_control(play, page):
+    game = play("tetris")
+    page.get_by_label("Speed").click()
+    speed = page.get_by_label("Speed").input_value()
+    game.press("ArrowLeft")
+    expect(page.get_by_label("Speed")).to_have_value(speed)
+
+    game.button("Light theme").click()
+    game.press("Space")
+    expect(game.moves).to_have_text("1")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+
+    game.button("Rules and controls").click()
+    game.press("ArrowRight", "Escape", "Space")
+    expect(game.moves).to_have_text("2")
+    assert pressed(game) == ["left", "drop", "drop"]
+
+
+def test_typing_in_a_field_moves_nothing(play, page):
+    game = play("2048", LONE_TILE, agent="expectimax")
+    game.button("Agent: parameters").click()
+    page.get_by_label("Depth").click()
+    game.press("ArrowDown", "KeyA", "KeyM", "Enter")
+    assert pressed(game) == []
+    expect(game.switch).not_to_be_checked()
+    game.press("ArrowUp")
+    expect(game.moves).to_have_text("1")
+
+
+def test_every_control_works_by_keyboard_alone(play, page):
+    game = play("tetris", agent="random")
+
+    def tab_to(control):
+        for _ in range(60):
+            game.press("Tab")
+            if control.evaluate("control => control === document.activeElement"):
+                expect(control).to_have_css("outline-style", "solid")
+                return
+        raise AssertionError(f"Tab never reaches {control}")
+
+    tab_to(game.switch)
+    game.press("Space")
+    expect(game.switch).to_be_checked()
+    game.press("Space")
+    expect(game.switch).not_to_be_checked()
+    tab_to(page.get_by_role("combobox", name="Agent"))
+    game.press("Home")
+    wait_until(page, lambda: game.room["agent"] == "champion")
+    tab_to(page.get_by_label("Speed"))
+    game.press("ArrowRight")
+    wait_until(page, lambda: game.room["speed"] == 2)
+    assert pressed(game) == []
+
+    game.press("KeyZ")
+    assert pressed(game) == ["ccw"]
+
+
+def test_cells_are_played_by_arrows_and_enter_and_read_aloud(play, page):
+    game = play("tictactoe", opponent="person")
+    game.press("ArrowUp", "ArrowUp", "ArrowLeft", "ArrowLeft", "Enter")
+    game.until(lambda frame: frame["position"]["cells"] == "X________")
+    expect(game.tag).to_have_text("O to move")
+    game.press("Enter", "KeyS", "KeyD", "Space")
+    game.until(lambda frame: frame["position"]["cells"] == "X___O____")
+
+    expect(page.get_by_role("log")).to_contain_text("O took")
+    expect(page.get_by_role("table").get_by_role("cell").nth(4)).to_have_text("O")
+    assert game.cells.nth(4).get_attribute("aria-label").endswith("O")
+    assert len(game.sent("act")) == 2
+
+
+def test_a_held_key_is_let_go_when_the_window_loses_the_focus(play, page):
+    game = play("tetris")
+    page.keyboard.down("ArrowLeft")
+    page.keyboard.down("ArrowLeft")
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    assert [(key["key"], key["down"]) for key in game.sent("key")] == [("left", True), ("left", False)]
+
+
+def test_keys_and_handling_can_be_changed_and_are_remembered(play, page):
+    game = play("tetris")
+    game.press("?")
+    game.button("Change the key for Hard drop").click()
+    game.press("KeyM")
+    handling = page.get_by_role("dialog").get_by_role("spinbutton").first
+    handling.fill("90")
+    handling.blur()
+    wait_until(page, lambda: 90 in game.sent("configure")[-1]["preferences"].values())
+
+    page.reload()
+    game.ready().press("Space", "KeyM")
+    expect(game.moves).not_to_have_text("0")
+    assert pressed(game) == ["drop"]
+    assert 90 in game.sent("configure")[0]["preferences"].values()
+    expect(game.switch).not_to_be_checked()

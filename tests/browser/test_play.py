@@ -1,0 +1,218 @@
+"""What every game does on the shared page: by hand, by the AI, by hand again, and to its end."""
+
+import re
+from itertools import cycle
+
+import pytest
+from playwright.sync_api import expect
+
+from games.registry import MODULES
+from tests.support.browser import PHONE, PHONE_ON_ITS_SIDE, Play, wait_until
+from tests.support.endings import LAST_SLIDE
+
+ARROWS = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"]
+SHORT_GAMES = {
+    "pacman": {"rules": "classroom", "layout": "medium", "ghost_policy": "directional", "ghost_count": 1},
+    "tictactoe": {"opponent": "easy"},
+    "ultimate": {"opponent": "easy"},
+    "tetris": {"height": 12},
+    "2048": {},
+    "snake": {},
+}
+KEYS = {"pacman": ARROWS, "tetris": ["Space"], "2048": ARROWS, "snake": ["ArrowUp", "ArrowLeft"]}
+OPEN_CELLS = ".target[aria-disabled=false]"
+
+
+def play_by_hand(game, name, until):
+    keys = cycle(KEYS.get(name, [None]))
+
+    def move():
+        if until(game.frame):
+            return True
+        if key := next(keys):
+            game.press(key)
+        elif game.page.locator(OPEN_CELLS).count():
+            index = game.frame["index"]
+            game.page.locator(OPEN_CELLS).first.click()
+            game.until(lambda frame: frame["index"] > index)
+        return False
+
+    wait_until(game.page, move)
+
+
+def test_every_game_is_played_here():
+    assert set(SHORT_GAMES) == set(MODULES)
+
+
+@pytest.mark.parametrize("name", SHORT_GAMES)
+def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
+    # A small, still board keeps a whole game cheap to draw.
+    page = visitor(viewport={"width": 900, "height": 540}, reduced_motion="reduce")
+    game = Play.open(page, name, seed=3, **SHORT_GAMES[name])
+    expect(game.switch).not_to_be_checked()
+    expect(game.moves).to_have_text("0")
+    expect(game.board).to_have_attribute("data-control", "person")
+
+    # A first step with the champion has it warm, so that nothing depends on how long that takes.
+    game.button("Hint").click()
+    expect(page.locator(".why")).not_to_be_empty()
+    play_by_hand(game, name, until=lambda frame: frame["moves"] >= 1)
+    game.switch.click()
+    expect(game.switch).to_be_checked()
+    expect(game.board).to_have_attribute("data-control", "ai")
+    handed_over = game.frame["moves"]
+    game.until(lambda frame: frame["moves"] > handed_over + (name not in KEYS))
+
+    game.switch.click()
+    expect(game.switch).not_to_be_checked()
+    wait_until(page, lambda: not game.room["ai"])
+    taken_back = game.frame
+    assert taken_back["outcome"] is None
+    play_by_hand(game, name, until=lambda frame: frame["moves"] > taken_back["moves"])
+
+    if name not in KEYS:
+        game.set_speed(16)
+    play_by_hand(game, name, until=lambda frame: frame["status"] == "over")
+    expect(game.button("Play again")).to_be_visible()
+    expect(game.moves).to_have_text(str(game.frame["moves"]))
+    expect(game.score).to_have_text(str(game.frame["score"]))
+    assert game.room["kind"] == "assisted"
+
+    game.button("Play again").click()
+    expect(game.moves).to_have_text("0")
+
+
+@pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
+def test_every_game_is_played_by_touch(visitor, device):
+    page = visitor(**device, reduced_motion="reduce")
+    for name in MODULES:
+        game = Play.open(page, name, seed=3)
+        assert page.evaluate(FAULTS_OF_LAYOUT) == [], name
+        if name not in KEYS:
+            page.locator(OPEN_CELLS).first.tap()
+        elif name == "tetris":
+            game.button("Hard drop").tap()
+        else:
+            for label in ("Up", "Left"):
+                game.button(label).tap()
+        expect(game.moves).not_to_have_text("0")
+
+
+FAULTS_OF_LAYOUT = """() => {
+  const faults = [];
+  const root = document.documentElement;
+  if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) faults.push("the page scrolls");
+  for (const control of document.querySelectorAll("button:not(.target), select")) {
+    if (!control.checkVisibility()) continue;
+    const {left, top, width, height} = control.getBoundingClientRect();
+    const name = control.ariaLabel || control.textContent;
+    if (Math.min(width, height) < 43.9) faults.push(`${name} is ${width} by ${height}`);
+    const onTop = document.elementFromPoint(left + width / 2, top + height / 2);
+    if (!control.matches(":disabled") && !control.contains(onTop)) faults.push(`${name} is covered`);
+  }
+  return faults;
+}"""
+
+
+def test_a_swipe_fires_before_the_finger_lifts_and_only_once(phone):
+    game = Play.open(phone, "2048", {"board": [[0] * 4, [0, 2, 0, 0], [0] * 4, [0] * 4]})
+    game.swipe("right", lift=False)
+    assert game.until(lambda frame: frame["moves"] == 1)["action"] == "right"
+    game.touch("Move", (250, 600))
+    game.touch("End")
+    assert [key["key"] for key in game.sent("key") if key["down"]] == ["right"]
+
+
+def test_a_finger_steers_without_lifting_in_real_time(phone):
+    game = Play.open(phone, "snake", width=60, height=60)
+    game.touch("Start", (200, 400))
+    for point in [(200, 370), (200, 340), (160, 340), (120, 340)]:
+        game.touch("Move", point)
+    game.touch("End")
+    game.until(lambda frame: frame.get("action") == "left")
+    assert [key["key"] for key in game.sent("key") if key["down"]] == ["up", "left"]
+
+
+def test_the_page_fits_a_laptop_and_shows_the_rule_and_the_keys(play, page):
+    for name in MODULES:
+        game = play(name)
+        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight"), name
+        assert game.board.bounding_box()["height"] > 450, name
+        expect(page.locator("#rule")).to_have_text(re.compile(r"\w{3,}"))
+        expect(page.get_by_role("list", name="Keys")).to_be_in_viewport(ratio=1)
+
+
+def test_the_address_chooses_settings_seed_agent_and_switch(play):
+    game = play("snake", width=8, height=6, seed=2**53 - 1, agent="hamiltonian:shortcuts=true", ai=1)
+    expect(game.switch).to_be_checked()
+    expect(game.page.get_by_label("Agent", exact=True).and_(game.page.locator("select"))).to_have_value(
+        "hamiltonian"
+    )
+    position = game.until(lambda frame: frame["moves"] > 0)["position"]
+    assert (position["width"], position["height"], game.room["seed"]) == (8, 6, 2**53 - 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [("width=1", "width"), ("seed=soon", "seed"), ("agent=<i>nobody</i>", "<i>nobody</i>")],
+)
+def test_a_wrong_address_says_what_is_wrong(page, console, query, cause):
+    console.allow("status of 4")
+    page.goto(f"/play/snake?{query}")
+    expect(page.locator("#banner")).to_contain_text(re.compile(re.escape(cause), re.IGNORECASE))
+    page.get_by_role("link", name="Play a new game").click()
+    Play(page).ready()
+
+
+def test_restarting_asks_first_only_when_there_is_something_to_lose(play):
+    game = play("2048", LAST_SLIDE)
+    game.press("ArrowDown")
+    expect(game.moves).to_have_text("1")
+    game.button("Restart").click()
+    game.button("Keep playing").click()
+    assert not game.sent("restart")
+    game.press("r", "Enter")
+    expect(game.moves).to_have_text("0")
+
+    game.press("ArrowLeft")
+    expect(game.banner).to_contain_text("Game over")
+    game.press("r")
+    expect(game.moves).to_have_text("0")
+
+
+def test_settings_are_checked_and_remembered(play, page):
+    game = play("snake")
+    game.button("Settings").click()
+    page.get_by_label("Width").fill("7")
+    page.get_by_label("Start length").fill("9")
+    game.button("Start").click()
+    expect(page.locator("#setup-error")).to_contain_text(re.compile("length", re.IGNORECASE))
+    assert game.frame["position"]["width"] == 20
+
+    page.get_by_label("Start length").fill("2")
+    game.button("Start").click()
+    game.until(lambda frame: frame["position"]["width"] == 7)
+    page.goto("/history")
+    assert play("snake").frame["position"]["width"] == 7
+
+
+def test_a_real_time_game_never_starts_or_runs_on_by_surprise(play, page):
+    game = play("tetris", agent="random")
+    expect(game.banner).to_contain_text("to start")
+    game.press("ArrowLeft")
+    game.until(lambda frame: frame["status"] == "running")
+
+    page.evaluate(
+        """Object.defineProperty(document, "hidden", {value: true, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+        delete document.hidden;"""
+    )
+    expect(game.banner).to_contain_text("Paused")
+    game.press("ArrowLeft")
+    game.until(lambda frame: frame["status"] == "running")
+    game.button("Rules and controls").click()
+    game.until(lambda frame: frame["status"] == "paused")
+
+    game.press("Escape", "m", "m")
+    expect(page.locator(".countdown")).to_be_visible()
+    game.until(lambda frame: frame["status"] == "running")

@@ -1,0 +1,163 @@
+"""The lobby, the preferences, the error pages, and accessibility everywhere."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.registry import MODULES
+from tests.support.browser import PHONE, Play, wait_until
+from tests.support.endings import LAST_SLIDE
+from tests.support.server import ROOT
+
+PICTURE = "canvas => canvas.toDataURL()"
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
+"""
+IN_BOTH_THEMES = """async () => {
+  const faults = [];
+  for (const theme of ["dark", "light"]) {
+    document.documentElement.dataset.theme = theme;
+    // Only the colours differ between themes.
+    const only = theme === "light" ? {runOnly: {type: "rule", values: ["color-contrast", "link-in-text-block"]}} : {};
+    const {violations} = await axe.run({resultTypes: ["violations"], ...only});
+    for (const {id, impact, nodes} of violations) {
+      if (["serious", "critical"].includes(impact)) faults.push(`${theme}: ${id}: ${nodes.map((node) => node.target)}`);
+    }
+  }
+  return faults;
+}"""
+
+
+def assert_accessible(page):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8") + ";null")
+    assert page.evaluate(IN_BOTH_THEMES) == [], page.url
+
+
+def test_the_lobby_shows_five_live_games_and_one_click_reaches_each(page):
+    page.goto("/")
+    expect(page.locator(".cabinet canvas")).to_have_count(5)
+    for figure in page.locator(".cabinet .figure").all():
+        expect(figure).to_have_text(re.compile("[1-9]"))
+
+    page.get_by_role("link", name="Watch the AI play Snake").click()
+    expect(Play(page).switch).to_be_checked()
+    page.go_back()
+    page.get_by_role("link", name="Play 2048", exact=True).click()
+    expect(Play(page).ready().switch).not_to_be_checked()
+
+
+def test_a_missing_page_looks_like_the_rest(page, console):
+    console.allow("status of 404")
+    for address in ("/play/<b>chess</b>", "/watch/nowhere", "/replay/nothing"):
+        assert page.goto(address).status == 404
+        expect(page.get_by_role("heading", level=1)).to_have_text("Nothing here")
+        expect(page.get_by_role("navigation")).to_contain_text("Tetris")
+        expect(page.locator("main b")).to_have_count(0)
+
+
+def test_the_menu_reaches_every_page_on_a_phone(phone):
+    phone.goto("/history")
+    phone.get_by_role("button", name="Menu").tap()
+    phone.get_by_role("navigation", name="Site").get_by_role("link", name="Scores").tap()
+    expect(phone.get_by_role("heading", level=1)).to_have_text("High scores")
+    assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_look_changes_at_once_and_is_remembered(play, page):
+    game = play("tetris", seed=1)
+    canvas = game.board.locator("canvas")
+    game.button("Preferences").click()
+    page.get_by_label("Reduced motion").check()
+    expect(page.locator("html")).to_have_attribute("data-reduced-motion", "")
+    plain = canvas.evaluate(PICTURE)
+    page.get_by_label("Colour-blind").check()
+    patterned = wait_until(page, lambda: (picture := canvas.evaluate(PICTURE)) != plain and picture)
+    game.press("Escape")
+    game.button("Light theme").click()
+    wait_until(page, lambda: canvas.evaluate(PICTURE) != patterned)
+
+    page.goto("/scores")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    game.button("Preferences").click()
+    expect(page.get_by_label("Reduced motion")).to_be_checked()
+    expect(page.get_by_label("Colour-blind")).to_be_checked()
+
+
+def test_sound_is_off_when_muted_and_in_turbo(play, page):
+    page.add_init_script(COUNT_NOTES)
+    game = play("2048", LAST_SLIDE)
+    game.press("ArrowLeft")
+    wait_until(page, lambda: page.evaluate("notes"))
+
+    game = play("2048", agent="random")
+    game.set_speed("turbo")
+    game.switch.click()
+    expect(game.banner).to_contain_text("Game over")
+    assert page.evaluate("notes") == 0
+
+    game.button("Sound").click()
+    game = play("2048", LAST_SLIDE)
+    game.press("ArrowLeft")
+    expect(game.banner).to_contain_text("Game over")
+    assert page.evaluate("notes") == 0
+
+
+def test_the_arcade_works_where_storage_is_blocked(play, page):
+    page.add_init_script("Object.defineProperty(window, 'localStorage', {get() { throw new Error('no'); }})")
+    game = play("2048", LAST_SLIDE)
+    game.button("Light theme").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    game.press("ArrowLeft")
+    expect(game.moves).to_have_text("1")
+
+
+@pytest.fixture
+def still(visitor):
+    """A page on which nothing is caught halfway through fading in."""
+    return visitor(reduced_motion="reduce")
+
+
+@pytest.mark.parametrize("address", ["/", "/race/snake", "/lab", "/arena", "/nowhere"])
+def test_axe_finds_nothing_serious_on_a_page(still, console, address):
+    if address == "/nowhere":
+        console.allow("status of 404")
+    still.goto(address, wait_until="networkidle")
+    assert_accessible(still)
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_axe_finds_nothing_serious_in_a_game(still, name):
+    game = Play.open(still, name)
+    game.button("Hint").click()
+    expect(still.locator(".why")).not_to_be_empty()
+    assert_accessible(still)
+
+
+def test_axe_finds_nothing_serious_in_the_dialogs_or_on_a_phone(visitor):
+    page = visitor(**PHONE, reduced_motion="reduce")
+    game = Play.open(page, "tetris", agent="greedy")
+    for name in ("Settings", "Rules and controls", "Preferences"):
+        game.button(name).tap()
+        expect(page.get_by_role("dialog")).to_be_visible()
+        assert_accessible(page)
+        game.press("Escape")
+    assert_accessible(page)
+    page.get_by_role("button", name="Agent and thinking").tap()
+    game.button("Agent: parameters").tap()
+    assert_accessible(page)
+
+
+def test_axe_finds_nothing_serious_after_a_game(still):
+    game = Play.open(still, "snake", width=5, height=5)
+    game.press("ArrowUp")
+    game.banner.get_by_role("button", name="Review").click()
+    expect(still.get_by_role("img", name="How you stood")).to_be_visible()
+    assert_accessible(still)
+    room = game.room
+    for address in ("/history", "/scores?game=snake", f"/replay/{room['replay']}", f"/watch/{room['id']}"):
+        still.goto(address, wait_until="networkidle")
+        assert_accessible(still)

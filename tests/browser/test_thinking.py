@@ -1,0 +1,118 @@
+"""The agent's reasoning, on the board and in the panel, and the choice of agent."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from games.registry import MODULES
+from tests.support.browser import Play, wait_until
+from tests.support.server import Server
+
+PICTURE = "canvas => canvas.toDataURL()"
+OWN_AGENT = '''
+from pentacade import Agent, Candidate, Decision, Insight, param
+
+class Mine(Agent):
+    """Takes <u>the first</u> move."""
+
+    game = "2048"
+    boldness: int = param(2, low=1, high=5, help="How bold it is")
+
+    def decide(self, turn):
+        {first_line}
+        candidates = [Candidate(action, -place, risk=0.25) for place, action in enumerate(turn.actions)]
+        why = f"<img src=x> {word} {{self.boldness}}"
+        insight = Insight(candidates=candidates, why=why, features={{"holes": -3}}, network=[[1, 0], [0.5]])
+        return Decision(turn.actions[0], insight)
+'''
+
+
+@pytest.mark.parametrize("name", MODULES)
+def test_a_hint_is_listed_and_drawn_and_the_overlay_turns_off(visitor, name):
+    page = visitor(reduced_motion="reduce")
+    game = Play.open(page, name, seed=1)
+    game.button("Hint").click()
+    insight = game.until(lambda frame: frame.get("insight"))["insight"]
+    expect(page.locator(".why")).to_have_text(insight["why"])
+    expect(page.get_by_role("list", name="Moves weighed").locator("li").first).to_contain_text("chosen")
+    expect(page.locator(".thinking")).to_contain_text(re.compile(r"\d ms"))
+    expect(game.moves).to_have_text("0")
+
+    canvas = game.board.locator("canvas")
+    with_overlay = canvas.evaluate(PICTURE)
+    page.get_by_label("Overlay").uncheck()
+    wait_until(page, lambda: canvas.evaluate(PICTURE) != with_overlay)
+    page.get_by_label("Overlay").check()
+    wait_until(page, lambda: canvas.evaluate(PICTURE) == with_overlay)
+
+
+def test_the_move_marked_as_chosen_is_the_one_played(play, page):
+    game = play("2048", seed=1, agent="expectimax", ai=1)
+    game.press("p")
+    before = game.until(
+        lambda frame: frame["status"] == "paused" and frame.get("insight_index") == frame["index"]
+    )
+    expect(page.locator(".tree")).to_be_visible()
+    chosen = page.locator(".chosen .bar-name").inner_text()
+    game.button("One move forward").click()
+    assert game.until(lambda frame: frame["index"] == before["index"] + 1)["action"] == chosen
+
+
+@pytest.mark.parametrize(("agent", "word"), [("alphabeta", "pruned"), ("mcts", "visits")])
+def test_a_paused_search_shows_its_tree(play, page, agent, word):
+    game = play("ultimate", agent=agent, opponent="person", ai=1)
+    game.until(lambda frame: frame["moves"] == 1)
+    expect(page.locator(".tree")).to_be_hidden()
+    game.button("One move back").click()
+    expect(page.locator(".tree")).to_contain_text(word)
+
+
+def test_parameters_change_while_the_agent_plays(play, page):
+    game = play("2048", agent="expectimax:depth=2", ai=1)
+    expect(page.locator(".thinking")).to_contain_text("depth 2")
+    game.button("Agent: how it works").click()
+    expect(page.locator(".picker-more:visible")).to_have_text(re.compile(r"\w+ \w+"))
+    game.button("Agent: parameters").click()
+    depth = page.get_by_label("Depth")
+
+    depth.fill("99")
+    depth.blur()
+    assert not game.sent("agent")
+    depth.fill("1")
+    depth.blur()
+    expect(page.locator(".thinking")).to_contain_text("depth 1")
+    page.get_by_role("combobox", name="Agent").select_option("random")
+    expect(game.tag).to_have_text("AI · random")
+
+
+def test_a_users_agent_is_listed_shown_reloaded_and_survived(visitor, tmp_path):
+    folder = tmp_path / "agents"
+    folder.mkdir()
+    (folder / "mine.py").write_text(OWN_AGENT.format(first_line="", word="first"))
+    with Server(tmp_path, agents=folder) as server:
+        page = visitor(server)
+        game = Play.open(page, "2048")
+        yours = page.locator("optgroup[label='Your agents'] option")
+        page.get_by_role("combobox", name="Agent").select_option(yours.get_attribute("value"))
+        game.button("Agent: how it works").click()
+        expect(page.locator(".picker-more:visible")).to_have_text("Takes <u>the first</u> move.")
+        game.set_speed(0.25)
+        game.switch.click()
+        expect(page.locator(".why")).to_have_text("<img src=x> first 2")
+        expect(page.locator(".chosen")).to_contain_text("25% risk")
+        expect(page.get_by_role("list", name="Features")).to_contain_text("Holes")
+        expect(page.get_by_role("img", name="The network's activations")).to_be_attached()
+
+        (folder / "mine.py").write_text(OWN_AGENT.format(first_line="", word="second"))
+        (folder / "other.py").write_text(OWN_AGENT.format(first_line="", word="other"))
+        expect(page.locator(".why")).to_contain_text("second")
+        expect(yours).to_have_count(2)
+
+        (folder / "mine.py").write_text(OWN_AGENT.format(first_line="1 / 0", word="third"))
+        expect(page.locator("#notice")).to_contain_text("ZeroDivisionError")
+        expect(game.switch).not_to_be_checked()
+        moves = game.frame["moves"]
+        game.press("ArrowRight", "ArrowDown", "ArrowLeft")
+        game.until(lambda frame: frame["moves"] > moves)
+        page.close()
