@@ -2,7 +2,6 @@
 
 import io
 import json
-import logging
 import secrets
 import sys
 from collections.abc import Callable
@@ -31,7 +30,6 @@ _RECOUNT_SECONDS = 5
 class ClusterVenue:
     def __init__(self, plan: Plan, address: str) -> None:
         parcels = {entrant.file: _pack(entrant, entrant.file) for entrant in plan.entrants if entrant.file}
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self._address = address
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -58,6 +56,9 @@ class ClusterVenue:
         played: Future[Played] = Future()
 
         def deliver(task: Any) -> None:
+            if task.cancelled():
+                played.set_exception(self._lost())
+                return
             try:
                 played.set_result(Played(**json.loads(task.result())))
             except BaseException as error:
@@ -69,8 +70,8 @@ class ClusterVenue:
         try:
             text = json.dumps(job.model_dump())
             task = self._client.submit(self._task, text, *parcels, pure=False, retries=_RETRIES)
-        except Exception as error:
-            raise self._lost(error) from None
+        except Exception:
+            raise self._lost() from None
         task.add_done_callback(deliver)
         return played
 
@@ -84,11 +85,11 @@ class ClusterVenue:
     def _count_threads(self) -> int:
         try:
             return sum(self._client.nthreads().values())
-        except Exception as error:
-            raise self._lost(error) from None
+        except Exception:
+            raise self._lost() from None
 
-    def _lost(self, error: Exception) -> InputError:
-        return InputError(f"lost the Dask scheduler at {self._address} ({type(error).__name__})")
+    def _lost(self) -> InputError:
+        return InputError(f"lost the Dask scheduler at {self._address}; --resume can continue a --json file")
 
 
 def _on_worker(bench: str, method: str) -> Callable[..., Any]:

@@ -79,21 +79,25 @@ class Results:
 
     def resume(self, path: Path) -> list[str]:
         """Takes over an earlier file's games. Gives the agents that have changed since, and start again."""
-        stored = self._read(path)
+        data = read_file(path, MAX_RESULTS_BYTES)
+        try:
+            return self._take_over(self._read(data))
+        except InputError as error:
+            raise InputError(f"cannot resume {path}: {error}") from None
+
+    def _take_over(self, stored: _Stored) -> list[str]:
         slots, seats = set(self.plan.slots()), self.plan.conditions.rules.seats
         labels = [agent.label for agent in self.plan.agents]
         changed = []
         for earlier in stored.agents:
             if earlier.agent not in labels and earlier.games:
-                raise InputError(
-                    f"cannot resume {path}: it holds games of {earlier.agent}, which this run leaves out"
-                )
+                raise InputError(f"it holds games of {earlier.agent}, which this run leaves out")
             games = {
                 Slot(row.seed, seats.index(row.seat) if row.seat in seats else 0): row
                 for row in earlier.games
             }
             if not games.keys() <= slots:
-                raise InputError(f"cannot resume {path}: it holds games beyond --games {self.plan.games}")
+                raise InputError(f"it holds games beyond --games {self.plan.games}")
             for index in (index for index, label in enumerate(labels) if label == earlier.agent):
                 if earlier.fingerprint == self._fingerprints[index]:
                     self.played[index].update(games)
@@ -101,19 +105,19 @@ class Results:
                     changed.append(earlier.agent)
         return changed
 
-    def _read(self, path: Path) -> _Stored:
-        document = decode_json(read_file(path, MAX_RESULTS_BYTES), f"cannot resume {path}: it")
+    def _read(self, data: bytes) -> _Stored:
+        document = decode_json(data, "it")
         if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise InputError(f"cannot resume {path}: it is not a results file of `pentacade bench`")
-        if document.get("version") != VERSION:
+            raise InputError("it is not a results file of `pentacade bench`")
+        if (version := document.get("version")) != VERSION:
+            advice = ". Upgrade to open it" if isinstance(version, int) and version > VERSION else ""
             raise InputError(
-                f"cannot resume {path}: its format version is {quoted(document.get('version'))}, and this "
-                f"release reads {VERSION}. Upgrade to open a newer file"
+                f"its format version is {quoted(version)}, and this release reads {VERSION}{advice}"
             )
         for name, now in self._terms.items():
             if document.get(name) != now:
-                raise InputError(f"cannot resume {path}: {_difference(name, document.get(name), now)}")
-        return validated(_Stored, document, f"cannot resume {path}: results")
+                raise InputError(_difference(name, document.get(name), now))
+        return validated(_Stored, document, "results")
 
     def _document(self, summaries: list[dict[str, Any]], comparison: dict[str, Any]) -> Document:
         columns = zip(self.plan.agents, self._fingerprints, summaries, self.rows(), strict=True)

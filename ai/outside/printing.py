@@ -19,6 +19,7 @@ _DUMP = re.compile(
     r"^Fatal Python error: |(?:Current thread|Thread) 0x\w+.* \(most recent call first\):", re.M
 )
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
+_DUMPED_LETTER = re.compile(r"\\(x[89a-f][0-9a-f]|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
 
 class CountedOutput(io.TextIOWrapper):
@@ -73,6 +74,7 @@ def split_dump(output: str) -> tuple[str, str]:
     """The agent's own last words, and the traceback that `faulthandler` printed after them, if it did."""
     words, *threads = _DUMP.split(output)
     # The main thread is dumped last.
-    frames = _DUMPED_FRAME.findall(threads[-1]) if threads else []
+    dump = _DUMPED_LETTER.sub(lambda code: chr(int(code[0][2:], 16)), threads[-1]) if threads else ""
+    frames = _DUMPED_FRAME.findall(dump)
     stack = describe_stack(FrameSummary(file, int(line), name) for file, line, name in reversed(frames))
     return printable(words[-KEPT_CHARACTERS:]), stack

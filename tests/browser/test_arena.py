@@ -20,7 +20,7 @@ def test_a_run_ends_with_a_verdict_plots_and_files(page):
     expect(page.get_by_test_id("count")).to_have_text("90 of 90 games")
     report = page.get_by_test_id("report")
     expect(report).to_contain_text("hard is better than random")
-    expect(report).to_contain_text("they do not differ")
+    expect(report).to_contain_text("may be only noise")
     expect(report.locator("svg rect").first).to_be_visible()
 
     with page.expect_download() as download:

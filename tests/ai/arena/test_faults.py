@@ -31,7 +31,7 @@ FILES = {
 }
 if sys.platform == "linux":
     FILES |= {
-        "hangs": ("", LATER + "10**10**10", "timeout", "timeout", "10**10**10"),
+        "hangs_déjà": ("", LATER + "10**10**10", "timeout", "timeout", "10**10**10"),
         "segfaults": ("import ctypes", "ctypes.string_at(0)", "crash", "crash", "ctypes.string_at(0)"),
         "hoards": ("", "bytearray(3 * 2**30)", "crash", "memory", "bytearray"),
     }
