@@ -133,10 +133,10 @@ class Heat:
 
     def _run_person(self, person: PersonLane) -> None:
         while self.status != "over":
-            self._person_alarm.wait(person.due_in() if self.status == "running" else None)
             if self.status == "running":
                 person.tick()
                 self._publish()
+            self._person_alarm.wait(person.due_in() if self.status == "running" else None)
 
     def _publish(self) -> None:
         lanes = {f"lane{index}": lane.encoded() for index, lane in enumerate(self._lanes)}

@@ -13,6 +13,8 @@ from games.errors import InputError, quoted
 from games.game import Game, Settings
 from games.match import PERSON, advance, opening
 from server import runtime
+from server.rooms.clocks import PersonClock
+from server.rooms.timeline import Timeline
 from server.scene import Move, scene_of
 from server.workers.remote import AgentFailed, RemoteAgent
 
@@ -52,11 +54,10 @@ class Lane:
         self.fault: str | None = None
         self._course = course
         self._rules = course.game.rules
-        self._driver = course.game.driver(self._rules)
         self._run = 1
         self._state = course.start_of(1)
         self._last: Move | None = None
-        self._view = self._driver.view(self._state)
+        self._view = course.game.driver(self._rules).view(self._state)
         self._best_at = 0
         self._pace = 0.0
         self._encoded: str | None = None
@@ -145,49 +146,49 @@ class AgentLane(Lane):
 class PersonLane(Lane):
     def __init__(self, course: Course, handling: Mapping[str, Any], budget: float) -> None:
         super().__init__(course, PERSON)
-        self._driver.configure(handling)
         self._handling = handling
         self._budget = budget
-        self._ticked = self._ended = monotonic()
+        self._clock = PersonClock()
+        self._timeline = self._new_timeline()
 
     def key(self, key: str, down: bool) -> None:
-        if key not in self._driver.keys:
+        if key not in self._timeline.driver.keys:
             raise InputError(f"this game has no key {quoted(key)}")
         self.tick()
         if self.moves >= self._budget:
             return
-        if self._rules.outcome(self._state):
-            if not down or monotonic() - self._ended < _MOURNING_SECONDS:
+        if self._timeline.outcome:
+            if not down or monotonic() - self._timeline.arrived < _MOURNING_SECONDS:
                 return
-            self._start_again()
-        self._play(self._driver.key(self._state, key, down))
+            self._run += 1
+            self._timeline = self._new_timeline()
+            self._state, self._last, self._encoded = self._timeline.state, None, None
+        self._play(self._timeline.driver.key(self._state, key, down))
 
     def let_go(self) -> None:
         """Keys that were held, and time that passed, while the race stood still do not count."""
-        self._driver.release_keys()
-        self._ticked = monotonic()
+        self._timeline.driver.release_keys()
+        self._clock.stop()
 
     def due_in(self) -> float | None:
-        if self.moves >= self._budget or self._rules.outcome(self._state):
+        if self.moves >= self._budget or self._timeline.outcome:
             return None
-        return self._driver.due_in(self._state)
+        return self._timeline.driver.due_in(self._state)
 
     def tick(self) -> None:
-        now = monotonic()
-        passed, self._ticked = now - self._ticked, now
-        if (due := self.due_in()) is not None:
-            self._play(self._driver.tick(self._state, min(passed, due)))
+        if self.due_in() is None:
+            self._clock.stop()
+        else:
+            self._play(self._clock.catch_up(self._timeline, monotonic()))
 
     def _play(self, action: Any) -> None:
         if action is not None:
-            after = advance(self._rules, self._state, action, self._course.seed_of(self._run))
-            self._land(Move(self._state, action), after)
-            self._pace = self.due_in() or 0.1
-            self._ended = monotonic()
-        self._show(self._driver.view(self._state))
+            self._timeline.play(action, PERSON)
+            self._land(Move(self._state, action), self._timeline.state)
+            self._pace = self.due_in() or self._timeline.driver.pace(self._state)
+        self._show(self._timeline.driver.view(self._state))
 
-    def _start_again(self) -> None:
-        self._run += 1
-        self._state, self._last, self._encoded = self._course.start_of(self._run), None, None
-        self._driver = self._course.game.driver(self._rules)
-        self._driver.configure(self._handling)
+    def _new_timeline(self) -> Timeline:
+        timeline = Timeline.begin(self._course.game, self._course.settings, self._course.seed_of(self._run))
+        timeline.configure(self._handling)
+        return timeline

@@ -109,7 +109,7 @@ function showFrame(frame) {
 function showStatus(frame, { card, states, standings }) {
   status = byId("race").dataset.status = frame.status;
   if (frame.status === "over") say(standings.finish(states, frame.places));
-  else if (frame.status === "running") say(`Racing on seed ${card.seed}. Each lane's best run counts.`);
+  else if (frame.status === "running") say(`Racing on seed ${card.seed}. Best runs count.`);
   else say(STATUS_TEXTS[frame.status]);
   finishButton.disabled = pauseButton.disabled = status === "over" || status === "warming";
   pauseButton.ariaLabel = status === "paused" ? "Resume" : "Pause";

@@ -1,0 +1,95 @@
+import signal
+import subprocess
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from ai.commands.train import train as train_command
+from ai.player import play_match
+from ai.spec import choose
+from ai.training.run import checkpoint_path
+from ai.training.weights import load_weights
+from games.errors import InputError
+from games.match import opening
+from games.registry import rules
+from tests.support.command import command_line, pentacade
+
+LEARNER = ("snake", "q-learning:sensors=basic")
+
+
+def train(*arguments):
+    return CliRunner().invoke(train_command, list(map(str, arguments)), catch_exceptions=False)
+
+
+def load(path):
+    return load_weights(path, "snake", "q-learning")
+
+
+def test_what_it_writes_plays_and_a_seed_repeats(tmp_path):
+    first, second = tmp_path / "first.npz", tmp_path / "new folder" / "second"
+    for out in (first, second):
+        assert train(*LEARNER, "--steps", 300_000, "--seed", 3, "--out", out).exit_code == 0
+    assert np.array_equal(load(first).arrays["q"], load(second).arrays["q"])
+
+    snake, agent = rules("snake"), choose("snake", f"q-learning:weights={first}", allow_files=True).create()
+    games = [
+        play_match(snake, agent, seed=seed, start=opening(snake, seed, width=10, height=10))
+        for seed in range(9)
+    ]
+    assert sum(snake.score(game.state) for game in games) / len(games) > 10
+
+
+def test_resuming_adds_steps_and_keeps_what_was_not_given_again(tmp_path):
+    out = tmp_path / "q.npz"
+    train(*LEARNER, "--set", "width=8", "--steps", 1000, "--seed", 3, "--out", out)
+    train("snake", "q-learning:discount=0.5", "--steps", 500, "--out", out, "--resume")
+    header = load(out).header
+    assert (header.steps, header.seed, header.settings["width"]) == (1500, 3, 8)
+    assert (header.parameters["sensors"], header.parameters["discount"]) == ("basic", 0.5)
+
+    checkpoint_path(out).unlink()
+    train(*LEARNER, "--steps", 500, "--out", out, "--resume")
+    assert load(out).header.steps == 2000
+
+
+def test_ctrl_c_keeps_what_was_learnt(tmp_path):
+    out = tmp_path / "q.npz"
+    command = command_line("train", *LEARNER, "--seconds", 3600, "--out", out)
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("a second" in line for line in process.stdout)
+            process.send_signal(signal.SIGINT)
+            assert "Stopped after" in process.communicate(timeout=120)[0]
+        finally:
+            process.kill()
+    assert process.returncode == 0
+    assert load(out).arrays["q"].any()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("chess", "champion"), "unknown game 'chess'"),
+        (("snake", "random"), "no agent 'random' that learns"),
+        (("snake", "q-learning:discount=7"), "q-learning.discount"),
+        ((*LEARNER, "--set", "width=1"), "settings.width"),
+        ((*LEARNER, "--steps", 1, "--seconds", 1), "not both"),
+        ((*LEARNER, "--seconds", "inf"), "finite"),
+        ((*LEARNER, "--resume"), "nothing to resume"),
+    ],
+)
+def test_wrong_input_names_its_cause_and_writes_nothing(tmp_path, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        train(*arguments, "--out", tmp_path / "q.npz")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_damaged_file_is_not_resumed_or_written_over(tmp_path):
+    out = tmp_path / "q.npz"
+    out.write_bytes(b"my notes")
+    finished = pentacade("train", *LEARNER, "--out", out, "--resume")
+    assert finished.returncode == 2
+    assert "q.npz is damaged" in finished.stderr
+    assert "Traceback" not in finished.stderr
+    assert out.read_bytes() == b"my notes"

@@ -1,0 +1,62 @@
+import re
+
+from playwright.sync_api import expect
+
+
+def moves_made(page):
+    expect(page.get_by_test_id("race-moves")).to_have_text(re.compile(r"^[1-9]"))
+
+
+def test_the_three_snakes_race_and_rematches_are_tallied(page):
+    page.goto("/race/snake?seed=3")
+    expect(page.locator(".lane h2")).to_have_text(["hamiltonian", "q-learning", "neuroevolution"])
+    for races in (1, 2):
+        expect(page.get_by_test_id("lane-score").nth(1)).to_have_text(re.compile(r"^[2-9]|\d\d"))
+        page.get_by_role("button", name="Finish").click()
+        expect(page.locator("#status")).to_contain_text("won with")
+        assert sum(map(int, page.locator("#standings td:last-child").all_inner_texts())) == races
+        page.get_by_role("button", name="Rematch").click()
+        expect(page.locator("#status")).to_contain_text("Racing")
+
+    page.get_by_label("Board", exact=True).select_option("Tall")
+    page.get_by_label("Race without end").check()
+    expect(page.get_by_test_id("race-moves")).to_have_text(re.compile(r"^[1-9][\d,]* moves$"))
+    board = page.locator(".lane canvas").first.bounding_box()
+    assert board["height"] > 1.8 * board["width"]
+
+
+def test_you_against_the_ai_is_one_click_from_the_game(play, page):
+    play("2048")
+    page.get_by_role("link", name="You against the AI").click()
+    expect(page.locator(".lane h2")).to_have_text(["You", "champion"])
+    expect(page.locator("#status")).to_contain_text("Press a key")
+    for key in ("ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp") * 3:
+        page.keyboard.press(key)
+    expect(page.get_by_test_id("lane-score").first).not_to_have_text("0")
+    moves_made(page)
+
+
+def test_a_learner_is_trained_compared_saved_and_raced(page):
+    page.goto("/lab")
+    page.get_by_label("Learner", exact=True).select_option("snake q-learning")
+    page.get_by_label("Sensors").select_option("basic")
+    page.get_by_role("button", name="Train").click()
+    page.get_by_label("Pace").press("End")
+    expect(page.get_by_test_id("lab-score")).to_have_text(re.compile(r"^[12]\d"))
+    expect(page.locator("#thinking")).to_contain_text("largest Q")
+
+    page.get_by_role("button", name="Pause").click()
+    page.get_by_label("Save as").fill("Zoë")
+    page.get_by_role("button", name="Save").click()
+    race = page.get_by_role("link", name="race it").get_attribute("href")
+
+    page.reload()
+    expect(page.get_by_role("button", name="Resume")).to_be_enabled()
+    page.get_by_role("button", name="Train a new one").click()
+    expect(page.locator("#runs")).to_contain_text("q-learning, sensors basic")
+    page.get_by_role("button", name="Stop").click()
+    expect(page.locator("#status")).to_have_text("Stopped.")
+
+    page.goto(race)
+    expect(page.locator(".lane h2").first).to_have_text("Zoë")
+    moves_made(page)
