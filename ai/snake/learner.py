@@ -11,7 +11,7 @@ from ai.agent import Agent, Decision
 from ai.insight import Candidate, Insight, Shape
 from ai.parameters import param
 from ai.snake.moves import SnakeTurn
-from ai.snake.sensors import SENSOR_SETS, TURNS, SensorSet
+from ai.snake.sensors import SENSOR_SETS, SensorSet
 from ai.training.trainer import Trainer
 from games.errors import InputError
 from games.grid import OFFSETS, Direction
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 AUTO = "auto"
 SHIPPED = Path(__file__).with_name("weights")
+_TURN_NAMES = ("turning to its left", "going straight", "turning to its right")
 
 
 class Learner(Agent):
@@ -76,7 +77,7 @@ class Learner(Agent):
         if not turn.explain:
             return Decision(action)
         insight = replace(
-            self.explain(TURNS[list(values).index(action)], values[action]),
+            self.explain(_TURN_NAMES[list(values).index(action)], values[action]),
             candidates=[Candidate(way, value) for way, value in values.items()],
             plan=[action],
             shapes=[_arrow(turn.state, way, values, way == action) for way in values],

@@ -53,7 +53,7 @@ class Neuroevolution(Learner):
     def explain(self, turn: str, value: float) -> Insight:
         return Insight(
             unit="odds",
-            why=f"The network gives {value:.0%} to going {turn}.",
+            why=f"The network gives {value:.0%} to {turn}.",
             network=[self._senses.readings.tolist(), self._hidden.tolist(), self._odds],
         )
 

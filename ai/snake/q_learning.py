@@ -41,9 +41,7 @@ class QLearning(Learner):
         return [float(value) for value in self._table[situation]]
 
     def explain(self, turn: str, value: float) -> Insight:
-        return Insight(
-            unit="apples", why=f"With these readings, going {turn} has the largest Q: {value:.2f}."
-        )
+        return Insight(unit="apples", why=f"With these readings, {turn} has the largest Q: {value:.2f}.")
 
 
 class QTrainer(LearnerTrainer):

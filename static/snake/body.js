@@ -7,7 +7,7 @@ import { pointAt } from "./motion.js";
 const WIDTH = 0.72;
 const TIP_WIDTH = 0.3;
 const TAPER_CELLS = 3;
-const TAPER_STEPS = 18;
+const TAPER_STEPS = 30;
 /** A stroke has one colour, so the gradient is made of this many. */
 const MOST_BANDS = 40;
 const BULGE_CELLS = 7;
@@ -48,18 +48,17 @@ export function drawBody(context, spine, skin, { size, swallowed }) {
 }
 
 /**
- * Dashes down the back. They start from the head, so they travel with the snake.
+ * Spots down the back. They start from the head, so they travel with the snake.
  * @param {CanvasRenderingContext2D} context
  * @param {Spine} spine
  */
 function drawMarkings(context, spine) {
   const from = spine.head + 0.85;
-  const to = spine.tail - 0.4;
+  const to = spine.tail - 0.8;
   if (from >= to) return;
-  context.strokeStyle = "rgb(255 255 255 / 0.26)";
-  context.lineWidth = 0.15;
-  context.lineCap = "butt";
-  context.setLineDash([0.45, 0.55]);
+  context.strokeStyle = "rgb(255 255 255 / 0.22)";
+  context.lineWidth = 0.24;
+  context.setLineDash([0.01, 0.65]);
   stroke(context, spine, from, to);
   context.setLineDash([]);
 }

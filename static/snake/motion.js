@@ -4,7 +4,7 @@
 import { lerp, progress } from "../drawing/easing.js";
 
 /** Frames that come in a bunch add up to this many cells of lag, and are then played out smoothly. */
-const MOST_LAG = 3;
+const MOST_LAG = 2;
 const SLOWEST_MOVE_MS = 260;
 
 /**

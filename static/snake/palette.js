@@ -6,13 +6,13 @@ import { lerp } from "../drawing/easing.js";
 
 /** @type {Record<string, Skin>} */
 const SKINS = {
-  green: { head: [104, 68, 56], tail: [172, 70, 36] },
+  green: { head: [118, 58, 58], tail: [182, 62, 38] },
   // Blue against an orange apple stays apart for every kind of colour blindness.
   blue: { head: [200, 82, 66], tail: [228, 62, 52] },
   dead: { head: [220, 12, 62], tail: [225, 14, 40] },
   gold: { head: [50, 96, 62], tail: [30, 90, 48] },
 };
-const LIGHT_THEME_DIMMING = 9;
+const LIGHT_THEME_DIMMING = 11;
 
 /** @param {Surface} surface */
 export const fieldColours = ({ theme }) => (theme.dark ? ["#121831", "#161d3a"] : ["#f3f6ee", "#e8eee0"]);
