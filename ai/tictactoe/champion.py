@@ -32,7 +32,7 @@ class Champion(Agent):
             why=judged[action].sentence,
             shapes=[
                 {"kind": "cell", "at": shapes.locate(action)},
-                *shapes.verdict_labels(judged, shapes.locate),
+                *(shapes.label(shapes.locate(cell), each.label, each.tone) for cell, each in judged.items()),
             ],
             work={"depth": len(judged), "nodes": positions_consulted() - before},
         )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from ai.insight import Shape
-from ai.tictactoe.verdict import Verdict
 from games.grid import Cell
 
 Locator = Callable[[int], Cell]
@@ -27,9 +26,9 @@ def heat(weights: Mapping[int, float], at: Locator) -> Shape:
 
 def numbered_line(plan: Sequence[int], at: Locator) -> list[Shape]:
     """The chosen cell, and the line expected after it, with the mover's own marks standing out."""
-    labels: list[Shape] = [
-        {"kind": "label", "at": at(action), "text": str(number), "tone": "best" if number % 2 else "option"}
-        for number, action in enumerate(plan[:LINE_SHOWN], start=1)
+    numbered = enumerate(plan[:LINE_SHOWN], start=1)
+    labels = [
+        label(at(action), str(number), "best" if number % 2 else "option") for number, action in numbered
     ]
     return [{"kind": "cell", "at": at(plan[0])}, *labels]
 
@@ -39,8 +38,5 @@ def shows_plan(shape: Shape) -> bool:
     return shape["kind"] == "cell" or shape.get("tone") in ("best", "option")
 
 
-def verdict_labels(judged: Mapping[int, Verdict], at: Locator) -> list[Shape]:
-    return [
-        {"kind": "label", "at": at(action), "text": verdict.label, "tone": verdict.tone}
-        for action, verdict in judged.items()
-    ]
+def label(at: Cell, text: str, tone: str) -> Shape:
+    return {"kind": "label", "at": at, "text": text, "tone": tone}

@@ -21,7 +21,11 @@ class Verdict(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{'win' if self.result > 0 else 'lose'} {self._winning_moves}" if self.result else "draw"
+        return f"{'win' if self.result > 0 else 'lose'} in {self._winning_moves}" if self.result else "draw"
+
+    @property
+    def short_label(self) -> str:
+        return f"{'W' if self.result > 0 else 'L'}{self._winning_moves}" if self.result else "D"
 
     @property
     def tone(self) -> str:

@@ -13,6 +13,7 @@ from ai.tictactoe.verdict import UNIT
 from ai.ultimate.geometry import SYMMETRIES, locate
 from ai.ultimate.words import effect_of
 from games.chance import Chance
+from games.tictactoe import OTHER
 from games.ultimate import GAME, RuleSet, UltimateState
 
 if TYPE_CHECKING:
@@ -65,31 +66,30 @@ def _insight(state: UltimateState, analysis: "Analysis", nodes: int) -> Insight:
     scores = analysis.score_every_move(nodes // 2)
     values = {action: value_of(score) for action, score in scores.items()}
     ranked = sorted(values, key=lambda action: -values[action])
-    proofs = {action: proof for action, score in scores.items() if (proof := proof_in(score))}
-    line = shapes.numbered_line(plan, locate)
-    unnumbered = {
-        action: proof for action, proof in proofs.items() if action not in plan[: shapes.LINE_SHOWN]
-    }
+    proofs = [
+        shapes.label(locate(action), proof.short_label, proof.tone)
+        for action, score in scores.items()
+        if (proof := proof_in(score)) and action not in plan[: shapes.LINE_SHOWN]
+    ]
     branches = [
         {"action": action, "value": values[action], "children": analysis.replies(action)}
         for action in ranked[: BRANCHES_SHOWN[0]]
     ]
-    verdict, value = analysis.verdict, values[analysis.action]
+    value = values[analysis.action]
     return Insight(
         candidates=[Candidate(action, values[action]) for action in ranked],
         unit=UNIT,
         plan=plan,
-        why=verdict.sentence
-        if verdict
-        else f"{effect_of(state, analysis.action)}; {_outlook(value, analysis.depth)}.",
-        shapes=[shapes.heat(values, locate), *line, *shapes.verdict_labels(unnumbered, locate)],
+        why=_reason(state, analysis, value),
+        shapes=[shapes.heat(values, locate), *shapes.numbered_line(plan, locate), *proofs],
         tree={"value": value, "children": branches},
         work={"depth": analysis.depth, "nodes": analysis.nodes},
     )
 
 
-def _outlook(value: float, depth: int) -> str:
-    standing = (
-        "it leads" if value > _CLEAR_LEAD else "it trails" if value < -_CLEAR_LEAD else "the game is level"
-    )
-    return f"at depth {depth}, {standing}"
+def _reason(state: UltimateState, analysis: "Analysis", value: float) -> str:
+    if analysis.verdict:
+        return analysis.verdict.sentence
+    leader = state.player if value > 0 else OTHER[state.player]
+    standing = f"{leader} leads" if abs(value) > _CLEAR_LEAD else "the game is level"
+    return f"{effect_of(state, analysis.action)}; at depth {analysis.depth}, {standing}."

@@ -67,4 +67,4 @@ class Mcts(_OnNineBoards, MctsAgent):
     it tried most is the one that it plays.
     """
 
-    simulations: int = param(500, low=1, high=20_000, help="Playouts for each move")
+    simulations: int = param(500, low=1, high=10_000, help="Playouts for each move")

@@ -51,7 +51,7 @@ export function drawMarks(surface, mark, places, opacity = 1) {
 }
 
 /**
- * The stroke through three in a line. It runs a little past the centres of the end cells.
+ * The stroke through three in a line. It is thin enough to leave a cross's arm in view beneath it.
  * @param {Surface} surface
  * @param {Place} from
  * @param {Place} to
@@ -60,12 +60,12 @@ export function drawMarks(surface, mark, places, opacity = 1) {
 export function drawStrike(surface, from, to, drawn) {
   const { context, theme } = surface;
   const beyond = (/** @type {number} */ t) => [lerp(from.x, to.x, t), lerp(from.y, to.y, t)];
-  const width = from.size * STROKE * 0.55;
+  const width = from.size * STROKE * 0.36;
   context.beginPath();
   traceBar(context, beyond(-0.17), beyond(1.17), drawn);
   context.globalAlpha = 0.85;
   context.strokeStyle = theme.panel;
-  context.lineWidth = width * 1.9;
+  context.lineWidth = width * 1.5;
   context.stroke();
   glow(surface, theme.text, width, 1);
 }

@@ -36,7 +36,7 @@ export function fillPlate(context, place, colour, opacity) {
  * @param {{dashed?: boolean}} [style]
  */
 export function outlinePlate(context, place, colour, opacity, { dashed = false } = {}) {
-  const width = Math.max(1.25, place.size * 0.014);
+  const width = Math.max(1.25, place.size * 0.018);
   tracePlate(context, place);
   context.globalAlpha = opacity;
   context.strokeStyle = colour;

@@ -108,7 +108,7 @@ export function createRenderer() {
     const { action, position } = scene;
     const [colour, lit] = [colourOf(surface, position.player), timing.since(surface, action)];
     for (const board of playableBoards(results, position.board)) {
-      fillPlate(context, plateAt(board, width), colour, 0.09 * lit);
+      fillPlate(context, plateAt(board, width), colour, 0.05 * lit);
       outlinePlate(context, plateAt(board, width), colour, 0.9 * lit);
     }
     if (typeof action !== "number") return;
@@ -127,8 +127,8 @@ export function createRenderer() {
     const colour = colourOf(surface, other(player));
     for (const board of preview(scene.position, pointed).next) {
       const plate = plateAt(board, width);
-      fillPlate(context, plate, colour, 0.1);
-      outlinePlate(context, { ...plate, size: plate.size * 1.05 }, colour, 1, { dashed: true });
+      fillPlate(context, plate, colour, 0.06);
+      outlinePlate(context, { ...plate, size: plate.size * 1.06 }, colour, 1, { dashed: true });
     }
     drawMarks(surface, player, [markAt(pointed, width)], 0.5);
   }

@@ -13,7 +13,7 @@ const COMPASS = ["NW", "N", "NE", "W", "C", "E", "SW", "S", "SE"];
  * The board, then the cell.
  * @param {number} action
  */
-export const nameAction = (action) => `${COMPASS[boardOf(action)]} / ${COMPASS[action % 9].toLowerCase()}`;
+export const nameAction = (action) => `${COMPASS[boardOf(action)]}/${COMPASS[action % 9].toLowerCase()}`;
 
 /** @param {number} action */
 const namePlace = (action) => `${PLACES[boardOf(action)]} board, ${PLACES[action % 9]} cell`;

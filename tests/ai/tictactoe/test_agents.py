@@ -35,7 +35,13 @@ def test_the_champion_ranks_every_move_of_every_position_by_its_exact_result():
 def test_each_cell_is_labelled_with_its_result():
     insight = player(CLASSIC, "champion").move(classic("XX_OO____"), explain=True).insight
     labels = {shape["at"]: shape["text"] for shape in insight.shapes if shape["kind"] == "label"}
-    assert labels == {(0, 2): "win 1", (1, 2): "draw", (2, 0): "lose 1", (2, 1): "lose 1", (2, 2): "lose 1"}
+    assert labels == {
+        (0, 2): "win in 1",
+        (1, 2): "draw",
+        (2, 0): "lose in 1",
+        (2, 1): "lose in 1",
+        (2, 2): "lose in 1",
+    }
     assert (insight.why, insight.plan) == ("Wins now.", [2])
 
 
