@@ -14,7 +14,7 @@ import { labelOf } from "./format.js";
 
 const SLIDER_STEPS = 200;
 /** A range that spans this many times its lowest value gets a logarithmic slider. */
-const WIDE_RANGE = 500;
+const WIDE_RANGE = 2000;
 
 /**
  * @param {Field[]} fields

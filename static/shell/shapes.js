@@ -172,7 +172,7 @@ function drawArrow({ context, locate, theme, opacity }, from, to, weight, tone) 
 function drawLabel({ context, locate, theme, opacity }, at, text, colour) {
   const { x, y, size } = locate(at);
   if (size < SMALLEST_LABELLED_CELL) return;
-  const fontSize = Math.round(clamp(7 + size * 0.13, 10, 17));
+  const fontSize = Math.round(clamp(9 + size * 0.13, 10, 18));
   context.font = `bold ${fontSize}px ${theme.font}`;
   const height = fontSize * 1.45;
   const width = Math.max(height, context.measureText(text).width + fontSize * 0.8);

@@ -21,10 +21,11 @@ IN_BOTH_THEMES = """async () => {
   for (const theme of ["dark", "light"]) {
     document.documentElement.dataset.theme = theme;
     // Only the colours differ between themes.
-    const only = theme === "light" ? {runOnly: {type: "rule", values: ["color-contrast", "link-in-text-block"]}} : {};
+    const only = theme === "light" ? {runOnly: ["color-contrast", "link-in-text-block"]} : {};
     const {violations} = await axe.run({resultTypes: ["violations"], ...only});
     for (const {id, impact, nodes} of violations) {
-      if (["serious", "critical"].includes(impact)) faults.push(`${theme}: ${id}: ${nodes.map((node) => node.target)}`);
+      const places = nodes.map((node) => node.target);
+      if (["serious", "critical"].includes(impact)) faults.push(`${theme}: ${id}: ${places}`);
     }
   }
   return faults;

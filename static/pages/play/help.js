@@ -142,8 +142,8 @@ function handlingEditor(game, preferences) {
   const fields = preferences.map((each) => ({
     ...each,
     type: "int",
-    label: `${each.label} (${each.unit})`,
-    help: "",
+    label: each.label,
+    help: `${each.low} to ${each.high} ${each.unit}`,
   }));
   const form = createForm(fields, preference(name, {}), () => remember(name, form.values()));
   return [h("h3", { class: "caption" }, "Handling"), form.element];

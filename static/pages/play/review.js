@@ -82,15 +82,15 @@ function plotStanding(createChart, box, session, standing, mistakes, unit) {
     x: "Move",
     height: CHART_HEIGHT,
     lines: [
-      { label: "Standing", colour: "person", area: true },
+      { label: "Standing", colour: "person" },
       { label: "Costly", colour: "danger", width: 0, points: { show: true, size: 8, width: 4 } },
     ],
     more: { legend: { show: false } },
-    onPick: (index) => session.send("seek", { index }),
+    onPick: (move) => session.send("seek", { index: move - 1 }),
   });
-  box.before(h("small", {}, `How you stood, move by move · ${unit}`));
+  box.before(h("small", {}, `How you stood before each move (${unit})`));
   chart.setData([
-    standing.map(([index]) => index),
+    standing.map(([index]) => index + 1),
     standing.map(([, value]) => value),
     standing.map(([index, value]) => (costly.has(index) ? value : null)),
   ]);

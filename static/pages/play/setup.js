@@ -53,8 +53,8 @@ function openSetup(session) {
   if (!now) return;
   const dialog = byId("setup", HTMLDialogElement);
   const fault = byId("setup-error");
-  // A blank follows the other settings, so it is not filled in from the running game.
-  const fixed = game.settings.filter((field) => field.default !== null).map(({ name }) => name);
+  // A blank or "auto" follows the other settings, so it is not filled in from the running game.
+  const fixed = game.settings.filter((field) => (field.default ?? "auto") !== "auto").map(({ name }) => name);
   const running = Object.entries(now.room.settings).filter(([name]) => fixed.includes(name));
   const initial = { ...game.page_settings, ...habitsOf(game).settings, ...Object.fromEntries(running) };
   const settings = createForm(game.settings, initial);

@@ -41,6 +41,7 @@ export function mountStage(session) {
     setText(tag, describeTurn(now, agent, game.seats));
     setData("shape", board.aspect() <= NARROW_ASPECT ? "narrow" : "wide");
     setData("role", room.role);
+    setData("steering", `${room.realtime && !room.ai && frame.status === "running"}`);
   });
 
   /**
