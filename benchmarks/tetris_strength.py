@@ -135,7 +135,7 @@ def dig_out(games: int) -> None:
 
 TRIALS: dict[str, tuple[int, Callable[[int], None]]] = {
     "one-piece": (5000, lambda games: survive(games, Champion(depth=1), most_lines=10**9)),
-    "searched": (100, lambda games: survive(games, Champion(), most_lines=50_000)),
+    "searched": (100, lambda games: survive(games, Champion(), most_lines=40_000)),
     "marathon": (200, marathon),
     "endless": (100_000, endless),
     "dig-out": (100, dig_out),

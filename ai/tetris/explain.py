@@ -1,6 +1,8 @@
 """The parts of insight that every Tetris agent shares."""
 
+import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from ai.insight import Shape
 from ai.tetris.features import holes
@@ -26,12 +28,14 @@ def hole_marks(board: int) -> list[Shape]:
 
 
 def numbered_plan(board: int, plan: Sequence[Cells]) -> list[Shape]:
-    """A number on each planned piece, drawn where its rows stand now, before the plan clears any."""
+    """Each planned piece's outline and number, drawn where its rows stand before the plan clears any."""
     shapes: list[Shape] = []
     gone: list[int] = []
     for number, cells in enumerate(plan, start=1):
         today = [(x, _row_today(y, gone)) for x, y in cells]
         x, y = min(today, key=lambda cell: sum(abs(cell[0] - a) + abs(cell[1] - b) for a, b in today))
+        if number > 1:
+            shapes += [{"kind": "path", "points": loop, "tone": "muted"} for loop in _outlines(today)]
         shapes.append({"kind": "label", "at": [x, y], "text": str(number)})
         board, cleared = clear_rows(board | mask_of(cells))
         gone = sorted(gone + [_row_today(row, gone) for row in cleared])
@@ -41,7 +45,8 @@ def numbered_plan(board: int, plan: Sequence[Cells]) -> list[Shape]:
 def contrast(names: Sequence[str], best: Sequence[float], runner_up: Sequence[float]) -> dict[str, float]:
     """What each weighted feature adds to the best move's lead over the runner-up."""
     gaps = {name: round(ours - theirs, 3) for name, ours, theirs in zip(names, best, runner_up, strict=True)}
-    return {name.replace("_", " ").replace("t slot", "T-slot"): gap for name, gap in gaps.items() if gap}
+    largest_first = sorted(filter(gaps.get, gaps), key=lambda name: -abs(gaps[name]))
+    return {re.sub(r"\bt\b", "T", name.replace("_", " ")): gaps[name] for name in largest_first}
 
 
 def clear_name(board: int, placement: Placement) -> str:
@@ -71,3 +76,18 @@ def _row_today(y: int, gone: Sequence[int]) -> int:
     for row in gone:
         y += y >= row
     return y
+
+
+def _outlines(cells: Sequence[tuple[int, int]]) -> list[list[list[float]]]:
+    """Closed paths round the cells: more than one where a row that clears first parts them."""
+    edges = {
+        edge for x, y in cells for edge in pairwise([(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)])
+    }
+    onward = {start: end for start, end in sorted(edges) if (end, start) not in edges}
+    loops = []
+    while onward:
+        loop = [next(iter(onward))]
+        while loop[-1] in onward:
+            loop.append(onward.pop(loop[-1]))
+        loops.append([[x - 0.5, y - 0.5] for x, y in loop])
+    return loops

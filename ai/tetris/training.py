@@ -16,11 +16,12 @@ class ChampionTrainer(Trainer):
     """Tries a generation of weights scattered round its best guess, and moves the guess to the best of them.
 
     Under guideline rules a candidate digs out of a ragged stack and then plays for points.
-    Under research rules it is judged by how rarely it dies.
+    Under research rules it starts from nothing and is judged by how rarely it dies, best at a height of 10.
     """
 
     step_unit = "candidates"
-    default_steps = 2000
+    default_steps = 1200
+    slowest_pace = 2
 
     population: int = param(40, low=4, high=400, help="Candidates in a generation")
     effort: float = param(1.0, low=0.01, high=8, help="How long each candidate plays; more is less noisy")

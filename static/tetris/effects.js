@@ -149,9 +149,9 @@ function drawSweep(brush, { at, piece, cleared, flashes }) {
   const left = 1 - progress(surface.now, at, SWEEP_MS);
   if (left === 0 || !flashes) return;
   context.fillStyle = surface.theme.dark ? "#fff" : colourOf(piece, surface.colourBlind);
-  context.globalAlpha = 0.85 * left;
+  context.globalAlpha = 0.95 * easeOut(left);
   for (const y of cleared) {
-    outline(brush, [-0.5, y + 0.48 * easeOut(left)], [WIDTH - 0.5, y - 0.48 * easeOut(left)], 0.1);
+    outline(brush, [-0.5, y + 0.48 * left], [WIDTH - 0.5, y - 0.48 * left], 0.1);
     context.fill();
   }
 }

@@ -60,13 +60,15 @@ export function createFalling() {
       const { context, surface, size, block } = brush;
       const { piece, to, since, fall } = shown;
       if (fall) {
-        context.fillStyle = context.strokeStyle = colourOf(piece, surface.colourBlind);
+        context.fillStyle = colourOf(piece, surface.colourBlind);
+        // Yellow and cyan lines vanish on a light well.
+        context.strokeStyle = surface.theme.dark ? context.fillStyle : surface.theme.muted;
         context.lineWidth = Math.max(1, size * 0.07);
         for (const [x, y] of cellsOf(piece, { ...to, y: to.y - fall })) {
           outline(brush, [x - 0.41, y + 0.41], [x + 0.41, y - 0.41], 0.1);
-          context.globalAlpha = 0.16;
+          context.globalAlpha = surface.theme.dark ? 0.16 : 0.3;
           context.fill();
-          context.globalAlpha = surface.theme.dark ? 0.7 : 0.95;
+          context.globalAlpha = 0.7;
           context.stroke();
         }
       }

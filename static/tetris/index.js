@@ -5,7 +5,7 @@ import { announce, nameAction, readBoard } from "./words.js";
 
 /** @type {GameModule} */
 export default {
-  rule: "Turn and drop the pieces to fill rows, which then vanish. Four at once and T-spins score most; reaching the top ends the game.",
+  rule: "Turn and drop the falling pieces so that they fill rows, which then vanish. Do not reach the top.",
   controls: [
     { key: "left", label: "Left", codes: ["ArrowLeft", "KeyA"], glyph: "←", thumb: "left" },
     { key: "right", label: "Right", codes: ["ArrowRight", "KeyD"], glyph: "→", thumb: "left" },

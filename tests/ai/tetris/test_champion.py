@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -18,6 +20,8 @@ from tests.support.tetris import (
     research_states,
     step,
 )
+
+SAMPLES = Path(__file__).parents[2] / "samples" / "weights"
 
 
 def think(state, **parameters):
@@ -99,3 +103,10 @@ def test_unfit_weights_are_refused(tmp_path, arrays, reason):
     save_weights(path, Header(game="tetris", agent="champion"), arrays(shipped_weights()["research"]))
     with pytest.raises(InputError, match=reason):
         think(guideline(), weights=str(path))
+
+
+@pytest.mark.parametrize("rules", ["guideline", "research"])
+def test_version_1_weights_still_play_well(rules):
+    agent = Champion(weights=str(SAMPLES / f"tetris-{rules}-v1.npz"))
+    start = opening(RULES, 1, rules=rules, height=10, goal=40)
+    assert RULES.outcome(play_match(RULES, agent, seed=1, start=start).state) == "win"

@@ -101,5 +101,7 @@ def test_feature_bars_add_up_to_the_lead():
 
 def test_a_plan_is_drawn_where_its_rows_stand_before_they_clear():
     flat = tuple((x, 0) for x in range(6, 10))
-    labels = explain.numbered_plan(research(["######...."] * 3).board, [flat] * 3)
+    shapes = explain.numbered_plan(research(["######...."] * 3).board, [flat] * 3)
+    labels, paths = ([shape for shape in shapes if shape["kind"] == kind] for kind in ("label", "path"))
+    assert [{y for _, y in path["points"]} for path in paths] == [{0.5, 1.5}, {1.5, 2.5}]
     assert [(label["text"], label["at"][1]) for label in labels] == [("1", 0), ("2", 1), ("3", 2)]

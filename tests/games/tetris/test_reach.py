@@ -4,26 +4,19 @@ from collections import deque
 
 import pytest
 
-from games.tetris.board import cells_of, clear_rows, mask_of
+from benchmarks.tetris_perft import plain_perft
+from games.tetris.board import cells_of
 from games.tetris.falling import Falling
 from games.tetris.pieces import TURNS, cells_at, kicks
 from games.tetris.placements import routes
 from games.tetris.reach import Reach
-from games.tetris.state import HOLD, entry_pose
+from games.tetris.state import HOLD
 from tests.support.tetris import PERFT, RULES, cave_states
-
-
-def perft(board, queue):
-    reach = Reach(board, queue[0], entry_pose("guideline", board, queue[0], 20))
-    landings = {cells for cells, _ in reach.routes()}
-    if len(queue) == 1:
-        return len(landings)
-    return sum(perft(clear_rows(board | mask_of(cells))[0], queue[1:]) for cells in landings)
 
 
 @pytest.mark.parametrize("queue", PERFT)
 def test_perft(queue):
-    assert [perft(0, queue[:depth]) for depth in (1, 2, 3)] == PERFT[queue][:3]
+    assert [plain_perft(queue[:depth]) for depth in (1, 2, 3)] == PERFT[queue][:3]
 
 
 def fewest_keys(state):
