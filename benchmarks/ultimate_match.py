@@ -11,7 +11,7 @@ from typing import get_args
 
 import click
 
-from ai.arena.estimates import estimate_mean
+from ai.arena.estimates import estimate_mean, estimate_rate
 from ai.player import Player
 from ai.ultimate.champion import Champion
 from ai.ultimate.fast_mcts import FastMcts
@@ -83,6 +83,17 @@ def play_pair(ours: Side, theirs: Side, rules: str, seed: int) -> tuple[float, f
     return play_game((ours, theirs), rules, seed), 1 - play_game((theirs, ours), rules, seed)
 
 
+def summary(results: list[tuple[float, float]]) -> str:
+    """The score's interval is over pairs. That of the wins still says something after a clean sweep."""
+    games, tally = 2 * len(results), Counter[float](score for pair in results for score in pair)
+    score, wins = estimate_mean([sum(pair) / 2 for pair in results]), estimate_rate(tally[1], games)
+    return (
+        f"{games} games: +{tally[1]} ={tally[0.5]} -{tally[0]}, "
+        f"score {score['mean']:.1%} ({max(0, score['low']):.1%} to {min(1, score['high']):.1%}), "
+        f"wins {wins['rate']:.1%} ({wins['low']:.1%} to {wins['high']:.1%})"
+    )
+
+
 @click.command(help=__doc__)
 @click.argument("opponent", type=click.Choice(["mctsbot", "fast-mcts"]))
 @click.option("--pairs", type=click.IntRange(2), default=100, help="Openings, each played from both sides.")
@@ -104,13 +115,7 @@ def main(opponent: str, pairs: int, ms: float, odds: float, rules: str, seed: in
     for number in range(1, pairs + 1):
         results.append(play_pair(ours, theirs, rules, seed + number - 1))
         if number % 10 == 0 or number == pairs:
-            tally = Counter(score for pair in results for score in pair)
-            score = estimate_mean([sum(pair) / 2 for pair in results])
-            click.echo(
-                f"{2 * number} games: +{tally[1]} ={tally[0.5]} -{tally[0]}, {score['mean']:.1%} "
-                f"({max(0, score['low']):.1%} to {min(1, score['high']):.1%}); "
-                f"{ours.usage()}, {theirs.usage()}"
-            )
+            click.echo(f"{summary(results)}; {ours.usage()}, {theirs.usage()}")
 
 
 if __name__ == "__main__":
