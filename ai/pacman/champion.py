@@ -18,7 +18,7 @@ class Champion(Agent):
 
     game = "pacman"
 
-    nodes: int = param(6000, low=100, high=300_000, help="About the most positions in a search for danger")
+    nodes: int = param(4000, low=100, high=300_000, help="About the most positions in a search for danger")
     caution: float = param(1.0, low=0.01, high=100, help="Multiplies the price that it puts on a death")
 
     def prepare(self) -> None:

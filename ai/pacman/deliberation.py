@@ -47,7 +47,7 @@ class Deliberation:
     def explain(self) -> Insight:
         risks = {way: self._full_risk(way) for way in sorted(self.best)}
         chosen = self.best[self.verdict.way]
-        is_fleeing = chosen.way != self.plans[0].way and risks[self.plans[0].way] >= NOTABLE_RISK
+        is_fleeing = chosen.value < 0 and risks[self.plans[0].way] - risks[chosen.way] >= NOTABLE_RISK
         route = takewhile(lambda way: way != NOWHERE, chosen.route[:PLAN_SHOWN])
         insight = Insight(
             candidates=[

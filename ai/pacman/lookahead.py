@@ -8,6 +8,7 @@ from ai.pacman.shapes import with_moves_drawn
 from ai.parameters import param
 from ai.search.agents import LookaheadAgent
 from ai.search.lookahead import AlphaBeta, Expectimax, Minimax
+from games.pacman.arcade import LIVES
 from games.pacman.classroom import DEATH_POINTS
 from games.pacman.state import State
 
@@ -20,7 +21,7 @@ class ScoreSearch(LookaheadAgent):
 
     def evaluate(self, state: State) -> float:
         # The arcade's score takes no notice of a lost life, so it is priced as in the classroom.
-        return state.score - (DEATH_POINTS if state.caught and state.rules == "arcade" else 0)
+        return state.score - (DEATH_POINTS * (LIVES - state.lives) if state.rules == "arcade" else 0)
 
     def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
         return with_moves_drawn(turn.state, action, insight)

@@ -9,6 +9,7 @@ from ai.insight import Insight, Shape
 from ai.pacman.shapes import with_moves_drawn
 from ai.parameters import param
 from ai.search.mcts import MctsAgent, Node
+from games.chance import pick_index
 from games.grid import Cell
 from games.pacman.state import Action, State
 
@@ -34,13 +35,15 @@ class PlainMcts(MctsAgent):
         return state if is_settled else turn.rules.step(state, action, turn.rng)
 
     def playout(self, turn: Turn[Any, Any], state: State) -> float:
-        rules, rng = turn.rules, turn.rng
         for _ in range(self.playout_rounds):
             if state.caught or state.cleared:
                 break
-            actions = rules.actions(state)
-            state = rules.step(state, actions[int(rng.random() * len(actions))], rng)
+            actions = self.playout_options(turn, state)
+            state = turn.rules.step(state, actions[pick_index(turn.rng, len(actions))], turn.rng)
         return self.reward(turn, state)
+
+    def playout_options(self, turn: Turn[Any, Any], state: State) -> Sequence[Action]:
+        return turn.rules.actions(state)
 
     def reward(self, turn: Turn[Any, Any], state: State) -> float:
         if state.caught or state.cleared:
@@ -59,8 +62,18 @@ class ReflexMcts(PlainMcts):
     Otherwise it never stops, and follows the shortest path to the nearest pellet.
     """
 
-    playout_rounds = 2  # In longer ones he blunders into so many ghosts that the first move hardly shows.
-    margin: float = param(0.15, low=0, high=2, help="How far below the best a move may be and still count")
+    playout_rounds = 3
+    margin: float = param(0.1, low=0, high=2, help="How far below the best a move may be and still count")
+
+    def options(self, turn: Turn[Any, Any], state: State) -> Sequence[Action]:
+        """Later blunders would hide what the first move is worth, so only that one may be reckless."""
+        actions = turn.rules.actions(state)
+        return actions if state is turn.state else _out_of_reach(state, actions) or actions
+
+    def playout_options(self, turn: Turn[Any, Any], state: State) -> Sequence[Action]:
+        safe = _out_of_reach(state, tuple(state.board.exits[state.pacman]))
+        onward = state.board.onward[state.pacman, state.heading]
+        return [way for way in safe if way in onward] or safe or turn.rules.actions(state)
 
     def choose(self, turn: Turn[Any, Any], root: Node) -> Action:
         state: State = turn.state
@@ -94,6 +107,12 @@ def _threats(state: State) -> list[Cell]:
     """Where the ghosts are that can do harm. One in the house cannot, as yet."""
     active = (ghost for ghost in state.ghosts if not ghost.scared and not ghost.eyes)
     return [ghost.at for ghost in active if ghost.at in state.board.floor]
+
+
+def _out_of_reach(state: State, actions: Sequence[Action]) -> Sequence[Action]:
+    """The moves after which no ghost can touch him in this round."""
+    near = [at for at in _threats(state) if _manhattan(state.pacman, at) <= 2]
+    return [action for action in actions if all(_manhattan(_after(state, action), at) > 1 for at in near)]
 
 
 def _is_critical(cell: Cell, threats: Sequence[Cell]) -> bool:

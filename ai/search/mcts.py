@@ -1,6 +1,6 @@
 """Monte Carlo tree search with UCB1 (Kocsis and Szepesvári, 2006)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import log, sqrt
 from typing import Any, ClassVar
@@ -75,6 +75,10 @@ class MctsAgent(Agent):
         )
         return Decision(action, self.illustrate(turn, action, insight))
 
+    def options(self, turn: Turn[Any, Any], state: Any) -> Sequence[Any]:
+        """The moves that the tree branches on."""
+        return turn.rules.actions(state)
+
     def advance(self, turn: Turn[Any, Any], state: Any, action: Any) -> Any:
         """One step inside the tree."""
         return turn.rules.step(state, action, turn.rng)
@@ -103,7 +107,7 @@ class MctsAgent(Agent):
     def _simulate(self, turn: Turn[Any, Any], root: Node) -> int:
         """Selects, expands, plays out and backs up. Returns how deep the descent went."""
         node, state, path = root, turn.state, [root]
-        while actions := turn.rules.actions(state):
+        while actions := self.options(turn, state):
             untried = [action for action in actions if action not in node.children]
             if untried:
                 action = turn.rng.choice(untried)

@@ -12,6 +12,8 @@ import { POPUP_MS } from "./stage.js";
 
 const TURN = 2 * Math.PI;
 const RESTING_GAPE = 0.6;
+/** Classroom ghosts follow one cell behind for long, and should not seem to touch. */
+const CLASSROOM_GIRTH = 0.8;
 const FLASH_MS = 200;
 const USUAL_WARNING = 14;
 const MOST_LIVES_SHOWN = 5;
@@ -33,6 +35,7 @@ export class Painter {
     this.position = stage.scene.position;
     this.view = stage.scene.view ?? {};
     this.finale = stage.finale(surface.now);
+    this.girth = this.position.rules === "classroom" ? CLASSROOM_GIRTH : 1;
     /** The clock of everything that moves only for show. */
     this.time = surface.reducedMotion ? 0 : surface.now;
   }
@@ -112,6 +115,7 @@ export class Painter {
       if (finale > GONE_AT) this.#at(at, () => this.#pop(progress(finale, GONE_AT, 1 - GONE_AT)));
     }
     this.#at(at, () => {
+      context.scale(this.girth, this.girth);
       drawPacman(context, palette, facing, gape);
       if (this.view.turn && this.view.turn !== position.heading && finale === null)
         this.#wish(this.view.turn);
@@ -166,6 +170,7 @@ export class Painter {
     const { context, palette, surface } = this;
     const { scared, eyes, heading } = this.position.ghosts[index];
     const ripple = this.time / 70;
+    context.scale(this.girth, this.girth);
     if (scared) {
       const isEnding = scared <= (this.view.warning ?? USUAL_WARNING);
       const isPale = isEnding && Math.floor(this.time / FLASH_MS) % 2 === 0;
@@ -192,7 +197,17 @@ export class Painter {
     context.globalAlpha = 1;
     if (this.view.ready) {
       const colour = surface.theme.dark ? palette.pacman : palette.food;
-      drawText(context, "READY!", this.view.fruit_at, 0.85, font, colour, palette.floor);
+      const [row, column] = this.view.fruit_at;
+      const isUnderPacman = row === this.position.pacman[0];
+      drawText(
+        context,
+        "READY!",
+        [isUnderPacman ? row - 1.3 : row, column],
+        0.85,
+        font,
+        colour,
+        palette.floor,
+      );
     }
   }
 

@@ -1,6 +1,5 @@
 """`games.pacman.arcade`, one mover at a time."""
 
-
 from ai.kernels.compiler import bare_kernel, inline_kernel
 from ai.pacman.kernels.chart import ACTIONS, FAR, STAY, Chart, wide
 from ai.pacman.kernels.game import CAUGHT, CLEARED, Game, holds, take
@@ -75,7 +74,7 @@ def _run_clocks(chart: Chart, game: Game) -> None:
     game.clock += 1
     for switch in chart.terms.switches:
         if game.clock == switch:
-            _turn_ghosts_round(chart, game, 0)
+            _turn_ghosts_round(chart, game, wide(0))
 
 
 @inline_kernel
@@ -92,7 +91,7 @@ def _eat(chart: Chart, game: Game) -> None:
         _turn_ghosts_round(chart, game, chart.terms.fright)
     game.idle_moves = 0
     game.food_eaten += 1
-    _shorten_wait(chart, game, 1)
+    _shorten_wait(chart, game, wide(1))
     if game.food_eaten in FRUIT_AFTER:
         game.fruit = chart.terms.fruit_rounds
     if game.pellets_left + game.capsules_left == 0:

@@ -61,6 +61,11 @@ def _deadly_moves(chart: Chart, game: Game, cell: int) -> int:
         at, scared = game.at[ghost], game.scared[ghost]
         if scared == 0:
             times |= chart.sweep[at, game.heading[ghost], cell]
-        elif scared < SWEEP_MOVES:
-            times |= -1 << min(max(scared, chart.distance[at, cell] + scared // 2 - 1), SWEEP_MOVES)
+            continue
+        wakes = max(scared, chart.distance[at, cell] + scared // 2 - 1)
+        # A run that goes through a scared ghost sends it home, from where it can come straight back.
+        eaten = max(2 * chart.distance[game.pacman, at] // 3, 1)
+        passed = eaten // 2 + chart.distance[at, cell]
+        returns = max(passed, eaten + chart.distance[chart.terms.home[ghost], cell] - 1)
+        times |= -1 << min(wakes, returns, SWEEP_MOVES)
     return times | times << 1

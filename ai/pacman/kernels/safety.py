@@ -141,9 +141,7 @@ def _first_look(chart: Chart, desk: Desk, game: Game, rounds: int) -> tuple[floa
         return (0.0 if rounds >= limits.rounds else 0.01), _way_away(chart, game)
     enough = max(limits.rounds - rounds, limits.least_escape)
     length, way = longest_escape(chart, game, enough, desk.spots, desk.strides, limits.nodes)
-    if length < enough or _may_respawn_on_him(chart, game):
-        return limits.cornered * limits.relief**length, way
-    return 0.0, way
+    return (limits.cornered * limits.relief**length if length < enough else 0.0), way
 
 
 @inline_kernel
@@ -155,16 +153,6 @@ def _way_away(chart: Chart, game: Game) -> int:
             if room > farthest:
                 best, farthest = way, room
     return best
-
-
-@inline_kernel
-def _may_respawn_on_him(chart: Chart, game: Game) -> bool:
-    """An eaten ghost is home at once, which no escape allows for."""
-    steps = chart.distance[game.pacman]
-    for ghost in range(chart.terms.ghosts):
-        if game.scared[ghost] and steps[game.at[ghost]] <= 4 and steps[chart.terms.home[ghost]] <= 4:
-            return True
-    return False
 
 
 @inline_kernel

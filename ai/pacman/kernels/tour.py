@@ -42,7 +42,7 @@ def tour_length(
     """
     for cell in range(len(marks)):
         pad.marks[cell], pad.seen_in[cell] = marks[cell], NOWHERE
-    cell, length, found = start, 0, 0
+    cell, length, found = start, 0, wide(0)
     while found < most:
         goal = _nearest(chart, pad, cell, found)
         if goal == NOWHERE:

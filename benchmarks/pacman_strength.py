@@ -1,0 +1,79 @@
+"""How Pac-Man's champion plays, through the plain rules, on seeds from 1. Times are CPU time.
+
+    python -m benchmarks.pacman_strength [--games N] [classroom] [arcade] [others]
+
+PENTACADE_BERKELEY names a folder whose layouts/ holds Berkeley's mazes. `others` needs them only in part.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import process_time
+
+import click
+
+from ai.arena.estimates import estimate_mean, estimate_rate
+from ai.arena.wording import mean_with_margin
+from ai.pacman.champion import Champion
+from ai.player import play_match
+from games.pacman.rules import PacmanRules
+from games.pacman.state import State
+
+RULES = PacmanRules()
+POLICIES = ("random", "directional")
+USUAL_GAMES = {"classroom": 200, "arcade": 30, "others": 10}
+
+
+def berkeley(name: str, policy: str) -> tuple[str, State]:
+    path = Path(os.environ.get("PENTACADE_BERKELEY", "")) / "layouts" / f"{name}Classic.lay"
+    if not path.is_file():
+        raise click.ClickException(f"there is no {path}: set PENTACADE_BERKELEY")
+    return f"{path.stem}, {policy}", RULES.start_from_file(path.read_bytes(), Random(0), ghost_policy=policy)
+
+
+def starts(part: str) -> Iterator[tuple[str, State]]:
+    if part == "classroom":
+        yield from (berkeley(name, policy) for name in ("small", "medium", "original") for policy in POLICIES)
+        yield berkeley("contest", "directional")
+    elif part == "arcade":
+        yield "arcade rules", RULES.start(Random(0), rules="arcade")
+    else:
+        for policy in POLICIES:
+            for layout in ("small", "medium", "large"):
+                yield f"{layout}, {policy}", RULES.start(Random(0), layout=layout, ghost_policy=policy)
+        for policy in POLICIES:
+            yield from (berkeley(name, policy) for name in ("capsule", "open", "power", "tricky"))
+
+
+def report(name: str, start: State, games: int) -> None:
+    began = process_time()
+    ends = [play_match(RULES, Champion(), seed=seed, start=start).state for seed in range(1, games + 1)]
+    milliseconds = (process_time() - began) * 1000 / sum(end.moves for end in ends)
+    outcomes = [RULES.outcome(end) for end in ends]
+    wins = estimate_rate(outcomes.count("win"), games)
+    if start.rules == "arcade":
+        levels = [RULES.stats(end)["levels_cleared"] for end in ends]
+        name += f" (levels cleared: median {median(levels):g}, fewest {min(levels)})"
+    click.echo(
+        f"| {name} | {outcomes.count('win')} of {games} ({wins['low']:.1%}-{wins['high']:.1%}) "
+        f"| {mean_with_margin(estimate_mean([end.score for end in ends]))} "
+        f"| {outcomes.count(None)} | {milliseconds:.2f} |"
+    )
+
+
+@click.command(help=__doc__)
+@click.argument("parts", nargs=-1, type=click.Choice(list(USUAL_GAMES)))
+@click.option("--games", type=click.IntRange(min=2), help="For each row.")
+def main(parts: tuple[str, ...], games: int | None) -> None:
+    Champion().prepare()
+    click.echo("| Maze and ghosts | Wins (95% interval) | Mean score | Cut off | ms a move |")
+    click.echo("|---|---:|---:|---:|---:|")
+    for part in parts or USUAL_GAMES:
+        for name, start in starts(part):
+            report(name, start, games or USUAL_GAMES[part])
+
+
+if __name__ == "__main__":
+    main()
