@@ -88,11 +88,11 @@ def _entry(name: str) -> dict[str, Any]:
         "file_setting": game.rules.file_setting,
         "page_settings": game.page_settings,
         "race": game.race and asdict(game.race),
-        "settings": _options(game),
+        "settings": describe_settings(game),
     }
 
 
-def _options(game: Game) -> list[dict[str, Any]]:
+def describe_settings(game: Game) -> list[dict[str, Any]]:
     """A game's settings, in the same form as an agent's parameters."""
     options = []
     for name, schema in game.rules.settings_model.model_json_schema().get("properties", {}).items():

@@ -70,7 +70,7 @@ class Audience:
 
     def emit(self, event: str, data: object) -> None:
         """Any other event, to everyone who still reads."""
-        message = Message(self._namespace, event, data)
+        message = Message.event(self._namespace, event, data)
         for client in self._viewers:
             if client.backlog < _MAX_BACKLOG:
                 client.send(message)
@@ -84,4 +84,4 @@ class Audience:
 
     def _message(self, lasting: dict[str, str]) -> Message:
         fields = "".join([f',"{name}":{text}' for name, text in lasting.items()])
-        return Message(self._namespace, self._event, f"{self._head}{fields}}}")
+        return Message.event(self._namespace, self._event, f"{self._head}{fields}}}")

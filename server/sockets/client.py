@@ -1,7 +1,7 @@
 """One connected socket."""
 
 import struct
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qsl
 
 from engineio.packet import MESSAGE, Packet
@@ -12,17 +12,31 @@ from server.visitors import visitor_of
 
 LINE = "pentacade.line"
 """Where a request that opened a websocket keeps its Line."""
+EVENT, _REPLY = "2", "3"
+"""Socket.IO's types of packet."""
 _WHOLE_TEXT = 0x81
 
 
+def prefix_of(namespace: str) -> str:
+    return "" if namespace == "/" else f"{namespace},"
+
+
 class Message:
-    """A Socket.IO event, encoded once however many clients get it."""
+    """A Socket.IO packet, encoded once however many clients get it."""
 
     __slots__ = ("frame", "text")
 
-    def __init__(self, namespace: str, event: str, data: object) -> None:
-        self.text = f'2{"" if namespace == "/" else namespace + ","}["{event}",{encode(data)}]'
-        self.frame = _websocket_frame(f"{MESSAGE}{self.text}".encode())
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.frame = _websocket_frame(f"{MESSAGE}{text}".encode())
+
+    @classmethod
+    def event(cls, namespace: str, event: str, data: object) -> Self:
+        return cls(f'{EVENT}{prefix_of(namespace)}["{event}",{encode(data)}]')
+
+    @classmethod
+    def reply(cls, namespace: str, number: str, data: object) -> Self:
+        return cls(f"{_REPLY}{prefix_of(namespace)}{number}[{encode(data)}]")
 
 
 class Client:
@@ -41,7 +55,7 @@ class Client:
         return int(self._transport.queue.qsize())
 
     def emit(self, event: str, data: object) -> None:
-        self.send(Message(self.namespace, event, data))
+        self.send(Message.event(self.namespace, event, data))
 
     def send(self, message: Message) -> None:
         transport = self._transport

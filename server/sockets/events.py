@@ -1,5 +1,7 @@
 """Socket events, each checked against a model before its handler sees it."""
 
+import json
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,8 +11,12 @@ from socketio.exceptions import ConnectionRefusedError as Refused
 from games.errors import InputError, Model, quoted, validated
 from server import runtime
 from server.errors import Forbidden, NotFound
+from server.nesting import check_nesting
 from server.rates import Quota
-from server.sockets.client import Client
+from server.sockets.client import EVENT, Client, Message, prefix_of
+
+_SHALLOW_LENGTH = 100
+"""Keys and acknowledgements are shorter than this, and so too shallow to do harm."""
 
 M = TypeVar("M", bound=Model)
 Reply = dict[str, Any] | None
@@ -20,6 +26,9 @@ class Events:
     """The events of one namespace. Handlers run in order for each client, outside any Flask context.
 
     An InputError goes back as the event `refused`, and as the reply if the client asked for one.
+
+    Event packets are taken before the library sees them. It would let an event named "connect" reach the
+    handler of that name, and it costs more than most handlers do.
     """
 
     def __init__(self, socketio: SocketIO, namespace: str, sockets: Quota) -> None:
@@ -27,8 +36,12 @@ class Events:
         self._namespace = namespace
         self._sockets = sockets
         self._handlers: dict[str, tuple[type[Any], Callable[[Client, Any], Reply]]] = {}
-        self.clients: dict[str, Client] = {}
-        self._server.on("*", self._dispatch, namespace)
+        self._clients: dict[str, Client] = {}
+        """By the id of the Engine.IO connection."""
+        self._arriving: dict[Client, Callable[[Client], None]] = {}
+        self._event_packet = re.compile(EVENT + re.escape(prefix_of(namespace)) + r"([0-9]{0,15})(?=\[)")
+        self._pass_on = self._server.eio.handlers["message"]
+        self._server.eio.on("message", self._receive)
 
     def on(self, event: str, model: type[M]) -> Callable[[Callable[[Client, M], Reply]], None]:
         def register(handler: Callable[[Client, M], Reply]) -> None:
@@ -43,55 +56,66 @@ class Events:
         leave: Callable[[Client], None],
     ) -> None:
         """`check` gets the client's `auth`, and may refuse. `join` may emit, and is followed by `leave`."""
-        joined: set[Client] = set()
+        connections: dict[str, str] = {}
 
         def connect(sid: str, environ: dict[str, Any], auth: object) -> None:
-            transport = self._server.eio.sockets.get(
-                self._server.manager.eio_sid_from_sid(sid, self._namespace)
-            )
-            client = Client(self._namespace, transport, environ)
+            connection = self._server.manager.eio_sid_from_sid(sid, self._namespace)
+            client = Client(self._namespace, self._server.eio.sockets[connection], environ)
             try:
                 check(client, auth if isinstance(auth, dict) else {})
                 self._sockets.take(client.visitor)
             except InputError as error:
                 raise Refused(str(error), {"code": _code(error)}) from None
-            self.clients[sid] = client
-            runtime.spawn(welcome, sid, client)
-
-        def welcome(sid: str, client: Client) -> None:
-            if sid in self.clients and client not in joined:
-                joined.add(client)
-                join(client)
+            connections[sid], self._clients[connection], self._arriving[client] = connection, client, join
+            runtime.spawn(self._welcome, client)  # Once the library has told it that it is connected.
 
         def disconnect(sid: str, _reason: object) -> None:
-            if client := self.clients.pop(sid, None):
+            if sid in connections:
+                client = self._clients.pop(connections.pop(sid))
                 self._sockets.give_back(client.visitor)
-                if client in joined:
-                    joined.remove(client)
+                if not self._arriving.pop(client, None):
                     leave(client)
 
-        self._welcome = welcome
         self._server.on("connect", connect, self._namespace)
         self._server.on("disconnect", disconnect, self._namespace)
 
-    def _dispatch(self, event: object, sid: str, *arguments: object) -> Reply:
-        client = self.clients[sid]
-        self._welcome(sid, client)  # An eager client's first event can arrive before it has been let in.
+    def _welcome(self, client: Client) -> None:
+        if join := self._arriving.pop(client, None):
+            join(client)
+
+    def _receive(self, connection: str, message: object) -> None:
+        client = self._clients.get(connection)
+        match = client and isinstance(message, str) and self._event_packet.match(message)
+        if not (client and match):
+            self._pass_on(connection, message)
+            return
         try:
-            if not isinstance(event, str) or event not in self._handlers:
-                raise InputError(f"unknown event {quoted(event)}")
-            if len(arguments) > 1:
-                raise InputError(f"{event} takes one object")
-            model, handler = self._handlers[event]
-            data = arguments[0] if arguments and arguments[0] is not None else {}
-            return handler(client, validated(model, data, event)) or {}
+            self._welcome(client)  # An eager client's first event can arrive before it has been let in.
+            reply = self._handle(client, match.string[match.end() :]) or {}
         except InputError as error:
-            refusal = {"error": str(error)}
+            reply = {"error": str(error)}
         except Exception:
-            runtime.log.exception("The event %s failed", event)
-            refusal = {"error": "the server failed to handle that"}
-        client.emit("refused", refusal)
-        return refusal
+            runtime.log.exception("An event failed: %s", quoted(message))
+            reply = {"error": "the server failed to handle that"}
+        if "error" in reply:
+            client.emit("refused", reply)
+        if match[1]:
+            client.send(Message.reply(self._namespace, match[1], reply))
+
+    def _handle(self, client: Client, text: str) -> Reply:
+        try:
+            event, *arguments = json.loads(text)
+        except (ValueError, RecursionError):
+            raise InputError("an event should be JSON: its name, then one object") from None
+        if not isinstance(event, str) or event not in self._handlers:
+            raise InputError(f"unknown event {quoted(event) if isinstance(event, str) else 'with no name'}")
+        if len(arguments) > 1:
+            raise InputError(f"{event} takes one object")
+        model, handler = self._handlers[event]
+        data = arguments[0] if arguments and arguments[0] is not None else {}
+        if len(text) > _SHALLOW_LENGTH:
+            check_nesting(data, event)
+        return handler(client, validated(model, data, event))
 
 
 def _code(error: InputError) -> str:

@@ -23,8 +23,7 @@ _SERVER_SHARE = 0.2
 """The most of the server's time that one client's messages may take."""
 _DEAREST_MESSAGE = 100
 _BREATH_SECONDS = 0.002
-_ATTACHMENTS = ("5", "6")
-"""The Socket.IO packets that announce binary data, which would pile up in memory."""
+_CONNECT_OR_DISCONNECT = ("0", "1")
 
 
 def create_socketio(app: Flask) -> SocketIO:
@@ -39,13 +38,16 @@ def create_socketio(app: Flask) -> SocketIO:
     connect, handle = engine.handlers["connect"], engine.handlers["message"]
 
     def on_connect(sid: str, environ: WSGIEnvironment) -> None:
-        engine.sockets[sid].receive = _Gate(engine.sockets[sid]).receive
+        engine.sockets[sid].receive = _Gate(engine.sockets[sid], environ.get(LINE)).receive
         connect(sid, environ)
 
     def on_message(sid: str, message: str) -> None:
+        """Gets what no `Events` took: connecting, disconnecting and nonsense."""
         try:
+            if message[:1] not in _CONNECT_OR_DISCONNECT:
+                raise ValueError(message)
             handle(sid, message)
-        except Exception:  # Handlers catch their own errors, so this was not Socket.IO.
+        except Exception:
             if sid in engine.sockets:
                 engine.sockets[sid].close(wait=False)
 
@@ -64,16 +66,18 @@ def create_socketio(app: Flask) -> SocketIO:
 class _Gate:
     """Past its rate a client is read more slowly, so nothing that it sends is dropped or reordered."""
 
-    def __init__(self, transport: Any) -> None:
+    def __init__(self, transport: Any, line: Line | None) -> None:
+        self._line = line
         self._transport, self._receive = transport, transport.receive
         self._bucket = Bucket(MESSAGES_A_SECOND, MESSAGE_BURST)
         self._busy = 0.0
 
     def receive(self, packet: Packet) -> None:
-        transport, data = self._transport, packet.data
-        binary = packet.binary or (isinstance(data, str) and data.startswith(_ATTACHMENTS))
-        if binary or transport.queue.qsize() > MAX_BACKLOG:
+        transport = self._transport
+        if transport.queue.qsize() > MAX_BACKLOG:
             transport.close(wait=False)
+            if self._line:
+                self._line.close()
         if transport.closed:
             raise SocketIsClosedError
         began = monotonic()

@@ -9,6 +9,8 @@ from server.rates import Bucket
 
 BYTES_A_SECOND = 64 * 2**10
 _READ_BYTES = 2048
+_SEND_BUFFER_BYTES = 64 * 2**10
+"""Left alone, the system would hold megabytes for a client that has stopped reading."""
 
 
 class Line:
@@ -17,6 +19,7 @@ class Line:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
         self._raw = runtime.unwrapped(connection)
+        self._raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         self._read = b""
         self._allowance = Bucket(BYTES_A_SECOND, BYTES_A_SECOND)
         self._lock = runtime.new_lock()

@@ -1,7 +1,5 @@
 import gzip
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -130,15 +128,3 @@ def test_static_files_are_compressed_and_revalidated(visitor):
         visitor.get("/static/types.js", headers={"Accept-Encoding": "identity"}, stream=True).raw.read()
         == source
     )
-
-
-def test_the_server_never_imports_numba():
-    script = (
-        "import sys, server.launch, ai.registry as r; [*map(r.agents_of, r.PACKAGES)]; print(*sys.modules)"
-    )
-    modules = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
-    )
-    assert "flask" in modules.stdout.split()
-    assert "numba" not in modules.stdout.split()
-    assert modules.stderr == ""

@@ -1,0 +1,135 @@
+import os
+from itertools import count
+
+import pytest
+
+from tests.support.playing import match_of, move
+from tests.support.server import Server, is_running, wait_for
+
+AGENT = '''
+import os, pathlib, sys
+from pentacade import Agent, Candidate, Decision, Insight, param
+
+class Mine(Agent):
+    """Takes the first move."""
+    game = "2048"
+    pick: int = param(0, low=-1, high=0, help="Which move")
+
+    def decide(self, turn):
+        {}
+        return Decision(turn.actions[self.pick], Insight(why="{}"))
+'''
+_saves = count(1)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("agents")
+    (folder / "random.py").write_text(AGENT.format("", "mine"))
+    (folder / "broken file.py").write_text("def (")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def server(folder, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("own"), agents=folder) as server:
+        yield server
+
+
+def listed(server):
+    games = server.visitor().get("/api/v1/games").json()["games"]
+    return {agent["name"]: agent for game in games if game["name"] == "2048" for agent in game["agents"]}
+
+
+def save(server, folder, name, line="", why="first"):
+    draft = folder / f"_{name}"
+    draft.write_text(AGENT.format(line, why))
+    os.utime(draft, (0, next(_saves)))
+    draft.replace(folder / f"{name}.py")
+    wait_for(lambda: name in listed(server))
+
+
+def test_the_folder_is_listed_beside_the_built_in_agents(server):
+    wait_for(lambda: {"my-random", "broken-file"} <= listed(server).keys())
+    agents = listed(server)
+    assert not agents["random"]["own"]
+    assert agents["my-random"]["description"] == "Takes the first move."
+    assert agents["my-random"]["parameters"][0]["low"] == -1
+    assert "SyntaxError" in agents["broken-file"]["error"]
+    seat = server.visitor().play("2048")
+    assert "does not load" in seat.call("agent", spec="broken-file")["error"]
+    assert "my-random.pick" in seat.call("agent", spec="my-random:pick=5")["error"]
+    seat.do("agent", spec="my-random:pick=-1")
+    match = match_of(server.visitor(), seat.finish())
+    assert all(action in (None, *match.rules.actions(state)[-1:]) for state, action in match.history())
+
+
+def test_saving_a_file_reloads_it_in_mid_game_and_its_prints_are_shown(server, folder):
+    save(server, folder, "draft", "print('thinking hard')")
+    seat = server.visitor().play("2048", agent="draft")
+    seat.do("pause", on=True)
+    seat.do("switch", on=True)
+    seat.until(lambda frame: frame["insight"] and frame["insight"]["why"] == "first")
+    assert "thinking hard" in server.log
+    save(server, folder, "draft", why="second")
+    seat.until(lambda frame: frame["insight"] and frame["insight"]["why"] == "second")
+    assert seat.events["agents"]
+    (folder / "draft.py").unlink()
+    seat.wait(lambda: "has no agent 'draft'" in (seat.room["notice"] or ""))
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "cause"),
+    [
+        ("raises", "1 / 0", "ZeroDivisionError: division by zero (raises.py, line 11)"),
+        ("exits", "sys.exit(3)", "exited with 3"),
+        ("dies", "os._exit(1)", "its process stopped"),
+        ("cheats", "return 'sideways'", "'sideways' is not legal"),
+    ],
+)
+def test_an_agent_that_fails_says_why_and_hands_the_game_back(server, folder, name, line, cause):
+    save(server, folder, name, line)
+    seat = server.visitor().play("2048", agent=name, ai=True)
+    seat.wait(lambda: seat.room["notice"])
+    assert cause in seat.room["notice"]
+    assert not seat.room["ai"]
+    move(seat)
+    reply = server.visitor().post(
+        "/api/v1/games/2048/move", json={"position": seat.frame["position"], "agent": name}
+    )
+    assert (reply.status_code, cause in reply.json()["error"]) == (422, True)
+
+
+def test_a_flood_of_prints_is_cut_short(server, folder):
+    save(server, folder, "chatty", "print('x' * 100_000)")
+    server.visitor().play("2048", agent="chatty").finish()
+    assert "is left out" in server.log
+    assert len(server.log) < 50_000
+
+
+def test_no_stale_move_lands_when_the_switch_is_flipped_during_a_slow_move(server, folder):
+    begun, go = folder / "begun", folder / "go"
+    wait = f"pathlib.Path({str(begun)!r}).touch()\n        while not os.path.exists({str(go)!r}): pass"
+    save(server, folder, "slow", wait)
+    seat = server.visitor().play("2048", agent="slow", ai=True)
+    wait_for(begun.exists)
+    for flip in range(1, 52):
+        seat.do("switch", on=flip % 2 == 0)
+    move(seat, 3)
+    wait_for(
+        lambda: all(worker.num_threads() == 1 for worker in server.workers()), "thinking to be cancelled"
+    )
+    go.touch()
+    move(seat, 2)
+    assert match_of(server.visitor(), seat.finish()).movers[:6] == ["person"] * 5 + ["slow"]
+
+
+def test_an_agent_that_hangs_is_stopped_at_its_deadline(tmp_path):
+    (tmp_path / "loops.py").write_text(AGENT.format("while True: pass", ""))
+    (tmp_path / "sticks.py").write_text(AGENT.format("sum(range(10**15))", ""))
+    with Server(tmp_path, agents=tmp_path, limits={"own_move_seconds": 1}) as server:
+        wait_for(lambda: {"loops", "sticks"} <= listed(server).keys())
+        for name in ("loops", "sticks"):
+            seat = server.visitor().play("2048", agent=name, ai=True)
+            assert "took more than 1 seconds" in seat.wait(lambda seat=seat: seat.room["notice"])
+        wait_for(lambda: sum(map(is_running, server.workers())) <= 1, "the stuck process to be killed")
