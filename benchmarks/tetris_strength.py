@@ -26,7 +26,7 @@ FIRST_SEED = 1_000_000
 """Training draws its seeds from 2^52 up."""
 RESEARCH = {"rules": "research", "height": 10}
 REPLAYED_PIECES = 2000
-DIGGING_PIECES = 100
+QUICK_DIG = 100
 
 
 def mean_and_interval(values: Sequence[float]) -> str:
@@ -115,21 +115,20 @@ def endless(pieces: int) -> None:
 
 
 def dig_out(games: int) -> None:
-    """Digging out is clearing every row of the first stack."""
-    needed = []
+    """Digging out is clearing every row of the first stack before the marathon ends."""
+    needed, lost = [], 0
     for seed in range(FIRST_SEED, FIRST_SEED + games):
-        position = RULES.position(opening(RULES, seed)) | {
-            "rows": ragged_rows(np.random.default_rng(seed), 12)
-        }
-        for placed, state in enumerate(placements(Champion(), RULES.parse(position), seed), 1):
+        rows = ragged_rows(np.random.default_rng(seed), 12)
+        start = RULES.parse(RULES.position(opening(RULES, seed)) | {"rows": rows})
+        for placed, state in enumerate(placements(Champion(), start, seed), 1):
+            lost += RULES.outcome(state) == "loss"
             if not any("#" in row for row in state.rows):
                 needed.append(placed)
                 break
-            if placed == DIGGING_PIECES:
-                break
     click.echo(
-        f"dug out of {len(needed)} of {games} stacks within {DIGGING_PIECES} pieces, "
-        f"taking {mean_and_interval(needed)} (at most {max(needed)})"
+        f"dug out of {len(needed)} of {games} stacks and topped out on {lost}; it took "
+        f"{mean_and_interval(needed)} pieces, at most {max(needed)}, and "
+        f"{sum(count <= QUICK_DIG for count in needed)} took {QUICK_DIG} or fewer"
     )
 
 
