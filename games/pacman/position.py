@@ -1,5 +1,6 @@
 """A state as JSON values, and back."""
 
+from functools import lru_cache
 from math import ceil, floor
 from typing import Annotated, Any
 
@@ -24,7 +25,7 @@ _Rows = Annotated[
     Field(min_length=1, max_length=MAX_SIDE),
 ]
 _Coordinate = Annotated[float, Field(strict=True, ge=0, lt=MAX_SIDE, multiple_of=0.5)]
-_Small = Annotated[int, Field(strict=True, ge=0, le=10_000)]
+_Small = Annotated[int, Field(strict=True, ge=0, le=1000)]
 _LevelNumber = Annotated[int, Field(strict=True, ge=1, le=MAX_LEVELS)]
 
 
@@ -113,6 +114,7 @@ def read_position(position: object) -> State:
     return state._replace(ghosts=tuple(ghosts))
 
 
+@lru_cache(maxsize=16)
 def _read_maze(rows: tuple[str, ...], is_arcade: bool, field: str) -> Layout:
     return check_layout(rows, is_arcade, lambda cell: f"position.{field} at row {cell[0]}, column {cell[1]}")
 

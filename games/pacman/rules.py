@@ -94,10 +94,9 @@ class PacmanRules(Rules[State, Action]):
         return read_position(position)
 
     def stats(self, state: State) -> dict[str, int]:
-        stats = {"pellets_left": state.pellets.bit_count()}
         if state.rules == "arcade":
-            stats = {"levels_cleared": state.level - 1 + state.cleared, "lives": state.lives}
-        return stats
+            return {"levels_cleared": state.level - 1 + state.cleared, "lives": state.lives}
+        return {"pellets_left": state.pellets.bit_count()}
 
     def settings(self, state: State) -> dict[str, Any]:
         is_arcade = state.rules == "arcade"

@@ -6,8 +6,12 @@ from ai.pacman.champion import Champion
 from ai.pacman.kernels.chart import ACTIONS, chart_of
 from ai.pacman.kernels.escape import longest_escape
 from ai.pacman.kernels.game import pack
+from ai.pacman.kernels.hunt import hunt_gain
 from ai.pacman.kernels.safety import new_desk, risk_of
+from ai.pacman.kernels.tour import odds_blocked, tour_length
 from ai.player import Player, play_match
+from games.errors import InputError
+from games.grid import DIRECTIONS
 from games.pacman.layouts import MAX_OPEN_CELLS
 from tests.support.pacman import RULES, arcade, classroom, edited, start
 from tests.support.variants import random_states
@@ -193,3 +197,44 @@ def test_the_largest_maze_with_the_most_ghosts(rules):
 )
 def test_odd_positions_get_a_move(state):
     assert thought(state).action in RULES.actions(state)
+
+
+def scribbled_position(rng):
+    """A small maze of random marks, with everyone put anywhere in it. Most are not well-formed."""
+    is_arcade = rng.random() < 0.5
+    marks = [*rng.choices("%%%...  o" + "-" * is_arcade, k=20), "P", *"GGG"]
+    rng.shuffle(marks)
+    maze = ["%" * 8, *("%" + "".join(marks[row::4]) + "%" for row in range(4)), "%" * 8]
+    if is_arcade:
+        maze[2] = f" {maze[2][1:-1]} "
+    ghosts = [
+        {
+            "at": [rng.randint(1, 4), rng.randint(1, 6)],
+            "heading": rng.choice([None, *DIRECTIONS]),
+            "scared": rng.choice([0, 0, 1, 9, 1000]),
+        }
+        for _ in range(rng.randint(0, 3))
+    ]
+    return {
+        "rules": "arcade" if is_arcade else "classroom",
+        "maze": maze,
+        "pacman": [rng.randint(1, 4), rng.randint(1, 6)],
+        "ghosts": ghosts,
+        "ghost_policy": rng.choice(["random", "directional"]),
+    }
+
+
+def test_any_position_that_parses_can_be_played_without_compiling():
+    rng, played = Random(1), 0
+    while played < 60:
+        try:
+            first = RULES.parse(scribbled_position(rng))
+        except InputError:
+            continue
+        played += 1
+        for state, action in play_match(
+            RULES, Champion(nodes=200), seed=1, start=first, max_moves=8
+        ).history():
+            assert RULES.parse(RULES.position(state)) == state
+            assert action is None or thought(state, nodes=200).insight.why
+    assert [len(kernel.signatures) for kernel in (risk_of, hunt_gain, tour_length, odds_blocked)] == [1] * 4
