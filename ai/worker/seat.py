@@ -1,10 +1,10 @@
 """One seat's agent, as the server's requests reach it."""
 
+import os
 import sys
 import threading
-from collections import defaultdict
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from inspect import cleandoc
 from pathlib import Path
@@ -17,7 +17,7 @@ from ai.outside.files import load_agent_class
 from ai.outside.limits import limit_memory
 from ai.parameters import describe_parameters
 from ai.player import Player, is_stalled
-from ai.registry import agents_of
+from ai.registry import agents_of, folder_of
 from ai.worker.channel import current_channel
 from ai.worker.judge import judge
 from ai.worker.printed import printed
@@ -28,12 +28,18 @@ from games.registry import rules as rules_of
 _warming = threading.Lock()
 """Numba's settings are global, so one agent compiles at a time."""
 _prepared: set[type[Agent]] = set()
-_game_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-"""Agents that prepare anything may share it within a process, so those of one game take turns."""
+_own_turns = threading.Lock()
+"""Built-in agents keep what they change to themselves, and think side by side. A user's need not."""
+_thinkers: set[object] = set()
+
+_CROWD = 2
+_CROWDED_NICENESS = 15
 
 
-def needs_warming(agent: type[Agent]) -> bool:
-    return agent.prepare is not Agent.prepare
+@cache
+def is_compiled(game: str, name: str) -> bool:
+    """Whether a built-in agent may have kernels to load, which it does as it prepares."""
+    return agents_of(game)[name].prepare is not Agent.prepare and (folder_of(game) / "kernels").is_dir()
 
 
 class Session:
@@ -53,11 +59,14 @@ class Session:
         if path:
             self.describe(path)
         agent = _own_agent(path) if path else agents_of(game)[name]
+        compiled = not path and is_compiled(game, name)
         self._take_turn: Callable[[], AbstractContextManager[None]] = nullcontext
-        if path or needs_warming(agent):
-            self._take_turn = partial(channel.holding, _game_locks[game])
+        if path:
+            self._take_turn = partial(channel.holding, _own_turns)
+        elif compiled:
+            self._take_turn = _in_the_crowd
         self._new_player: Callable[[], Player] = lambda: Player(self._rules, agent(**values), seed)
-        cold = needs_warming(agent) and agent not in _prepared
+        cold = compiled and agent not in _prepared
         with channel.holding(_warming) if cold else nullcontext(), self._take_turn():
             self._player = self._new_player()
         _prepared.add(agent)
@@ -100,6 +109,20 @@ class Session:
         insight = insight_to_json(decision.insight, rules)
         tree = insight.pop("tree", None)
         return {"actions": actions, "insight": encode(insight), "tree": tree and encode(tree)}
+
+
+@contextmanager
+def _in_the_crowd() -> Iterator[None]:
+    """Each kernel's thread has a claim on the cores, and many together would outweigh the server's."""
+    thread = threading.current_thread()
+    _thinkers.add(thread)
+    try:
+        if len(_thinkers) > _CROWD and sys.platform == "linux":
+            with suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _CROWDED_NICENESS)
+        yield
+    finally:
+        _thinkers.discard(thread)
 
 
 @cache

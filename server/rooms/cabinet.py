@@ -2,7 +2,6 @@
 
 from games.game import Game
 from server import runtime
-from server.rooms.conductor import Pause
 from server.rooms.room import Room
 from server.rooms.seating import Member, Seating
 from server.rooms.timeline import Timeline
@@ -18,12 +17,13 @@ def cabinet_id(game: Game) -> str:
 
 class Cabinet(Room):
     def __init__(self, services: Services, game: Game) -> None:
+        self._resting = False
         seating = Seating(Member(visitor="", ai=True), game.opponent)
         super().__init__(services, _new_game(game), seating, cabinet_id(game))
 
     @property
     def attended(self) -> bool:
-        return len(self.audience) > 0
+        return len(self.audience) > 0 and not self._resting
 
     def save(self) -> None:
         pass
@@ -37,13 +37,14 @@ class Cabinet(Room):
     def _on_failure(self, seat: int, reason: str) -> None:
         pilot = self.conductor.pilot
         self.conductor.close()
-        self.conductor.hold(Pause.ASKED)
+        self._resting = True
         runtime.spawn(self._play_again, _RETRY_SECONDS if pilot and pilot.failure else _REST_SECONDS)
 
     def _play_again(self, seconds: float) -> None:
         runtime.sleep(seconds)
         if not self.closed:
             self.conductor.close()
+            self._resting = False
             self._begin(_new_game(self.game), speed=1)
             self.refresh()
 

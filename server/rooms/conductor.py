@@ -142,6 +142,8 @@ class Conductor:
         self.pause = self.pause if self.pause is Pause.ASKED else pause
         self._clock.stop()
         self.timeline.driver.release_keys()
+        if self.playback:
+            self.playback, self._showing = False, None
         if self._showing:
             self._showing.stop()
 
@@ -252,8 +254,6 @@ class Conductor:
 
     def _play_back(self, now: float) -> float | None:
         timeline = self.timeline
-        if self.pause:
-            return None
         if wait := self._show(timeline.match.actions[timeline.index], now, since=timeline.arrived):
             return wait
         self._showing = None

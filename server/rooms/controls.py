@@ -122,9 +122,8 @@ def step(room: Room, _member: Member, _event: Model) -> None:
 def hint(room: Room, member: Member, _event: Model) -> None:
     _check_turn(room, member)
     assert member.client
-    if room.conductor.playback or (
-        room.conductor.status(monotonic())[0] != "ready" and room.game.driver.realtime
-    ):
+    ticking = room.game.driver.realtime and room.conductor.status(monotonic())[0] != "ready"
+    if ticking or room.conductor.playback:
         room.conductor.hold(Pause.AUTOMATIC)  # Or the position would be gone before the hint could be read.
     if room.timeline.record.finished is None:
         room.timeline.record.conduct.advised = True

@@ -1,7 +1,9 @@
 """All the rooms: it lets them in up to its capacity, saves them, puts idle ones away and revives them."""
 
 from contextlib import suppress
+from threading import Semaphore
 from time import monotonic
+from weakref import WeakValueDictionary
 
 from games.errors import InputError
 from games.registry import all_games
@@ -25,6 +27,7 @@ class House:
         self.cabinets = {cabinet_id(game): game for game in all_games() if game.cabinet is None}
         self._library = services.library
         self._rooms: dict[str, Room] = {}
+        self._reviving: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
         self._closed = False
         services.library.writer.listeners.append(self._announce)
         services.catalogue.own.listeners.append(self._reload_agents)
@@ -43,7 +46,11 @@ class House:
             if key in self.cabinets:
                 self._rooms[key] = Cabinet(self.services, self.cabinets[key])
             else:
-                self._revive(key)
+                # A long game takes a while to load, and everyone who was in it comes back at once.
+                lock = self._reviving.setdefault(key, runtime.new_lock())
+                with lock:
+                    if key not in self._rooms:
+                        self._revive(key)
         room = self._rooms[key]
         room.last_seen = monotonic()
         return room
@@ -86,8 +93,6 @@ class House:
         if row is None:
             raise NotFound("there is no such room; it may have been closed")
         timeline = Timeline.load(self._library.game(row["game_id"]))
-        if key in self._rooms:  # Someone else asked for it meanwhile.
-            return
         room = self.open(timeline, Seating.from_json(row["setup"]["seating"]), key)
         room.conductor.speed = row["setup"]["speed"]
         index = row["setup"]["index"]

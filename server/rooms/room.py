@@ -42,6 +42,7 @@ class Room:
         self._unsaved = self._moved = False
         self._saved_index: int | None = None
         self._updated = 0.0
+        self._best: dict[Kind, int] = {}
         self._begin(timeline, speed=1)
         runtime.spawn(self._run)
 
@@ -89,6 +90,8 @@ class Room:
         self.conductor.close()
         self.coach.stop()
         self.notice = None
+        if timeline.record.settings != self.timeline.record.settings or timeline.record.conduct.own_start:
+            self._best = {}
         if swap_seats:
             self.seating.swap_seats()
         for member in self.seating.members:
@@ -166,7 +169,6 @@ class Room:
         self.conductor.speed = speed
         self._unsaved = True
         self._record, self._kind = timeline.record, timeline.record.conduct.kind
-        self._best: dict[Kind, int] = {}
         self._sign()
         self._find_best()
 
@@ -182,8 +184,8 @@ class Room:
     def _find_best(self) -> None:
         def find() -> None:
             with suppress(InputError):
-                best = self.services.database.run(lambda connection: best_scores(connection, record))
-                if best and record is self.timeline.record:
+                best = self.services.database.browse(lambda connection: best_scores(connection, record))
+                if best != self._best and record is self.timeline.record:
                     self._best = best
                     self._tell_members()
 
@@ -209,7 +211,7 @@ class Room:
         try:
             wait = self.conductor.advance(now, explain)
             # After a move, what it does next decides when to show that move.
-            return self.conductor.advance(now, explain) if wait == 0 and self.conductor.automatic else wait
+            return self.conductor.advance(now, explain) if wait == 0 and self.attended else wait
         except Exception:
             runtime.log.exception("A room of %s failed", self.game.name)
             self._on_failure(self.conductor.seat, "the server failed; its terminal has the details")

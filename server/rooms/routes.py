@@ -1,5 +1,6 @@
 """The routes that open, find and share rooms."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from flask import Blueprint, Flask, render_template
@@ -7,7 +8,7 @@ from flask import Blueprint, Flask, render_template
 from games.errors import InputError
 from games.game import Game
 from games.registry import find_game
-from server.rates import RateLimit
+from server.rates import Quota, RateLimit
 from server.rooms.conductor import Pause
 from server.rooms.controls import check_opponent, check_seat, new_timeline
 from server.rooms.house import House
@@ -23,13 +24,15 @@ from server.visitors import current_visitor
 def install(app: Flask, house: House) -> None:
     routes = Blueprint("rooms", __name__)
     openings = RateLimit("new games", rate=10, burst=100)
+    loading = Quota("replays being opened", each=3, total=100)
 
     @routes.post("/app/rooms")
     def open_room() -> dict[str, str]:
         visitor, wish = current_visitor(), read_body(NewRoom)
         openings.check(visitor)
         game = find_game(wish.game)
-        room = (wish.resume and _resume(house, game, visitor)) or _open(house, game, visitor, wish)
+        with loading.held(visitor) if wish.replay else nullcontext():
+            room = (wish.resume and _resume(house, game, visitor)) or _open(house, game, visitor, wish)
         return {"room": room.id, "token": room.seating.host.token}
 
     @routes.post("/app/invitations/<code>")

@@ -59,17 +59,17 @@ def install(app: Flask, services: Services) -> None:
     def history() -> dict[str, Any]:
         query = validated(HistoryQuery, {key: value for key, value in request.args.items() if value}, "query")
         visitor, game = current_visitor(), query.game and find_game(query.game).name
-        return database.run(lambda connection: lists.history(connection, visitor, game, query.before))
+        return database.browse(lambda connection: lists.history(connection, visitor, game, query.before))
 
     @routes.get("/scores")
     def scores() -> dict[str, Any]:
         game = find_game(request.args.get("game", "")).name
-        return {"tables": database.run(lambda connection: lists.scores(connection, game))}
+        return {"tables": database.browse(lambda connection: lists.scores(connection, game))}
 
     @routes.get("/nickname")
     def nickname() -> dict[str, Any]:
         visitor = current_visitor()
-        return {"nickname": database.run(lambda connection: lists.nickname(connection, visitor))}
+        return {"nickname": database.browse(lambda connection: lists.nickname(connection, visitor))}
 
     @routes.put("/nickname")
     def set_nickname() -> dict[str, Any]:

@@ -28,6 +28,7 @@ class Database:
 
     def __init__(self, folder: Path) -> None:
         self._lock = runtime.new_lock()
+        self._browsing = runtime.new_lock()
         self.problem: str | None = None
         """Why nothing outlasts this run, if so."""
         try:
@@ -56,6 +57,11 @@ class Database:
         if isinstance(result, Unavailable):
             raise result
         return result
+
+    def browse(self, work: Callable[[Connection], T]) -> T:
+        """Like `run`, but however many are asked for, at most one is ever ahead of a save."""
+        with self._browsing:
+            return self.run(work)
 
     def close(self) -> None:
         with self._lock:

@@ -1,4 +1,4 @@
-"""History, high scores and nicknames. Each function takes the connection of `Database.run`."""
+"""History, high scores and nicknames. Each function takes the connection of a transaction."""
 
 import json
 from datetime import UTC, datetime

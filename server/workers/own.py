@@ -20,8 +20,8 @@ from server.workers.process import WorkerError
 _POLL_SECONDS = 0.5
 _FIRST_LOOK_SECONDS = 15
 
-Version = tuple[Path, int, int]
-"""A file, when it was saved, and its size."""
+Version = tuple[Path, tuple[tuple[int, int], ...]]
+"""A file, with the time and the size of it and of each helper beside it."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class OwnAgents:
             runtime.sleep(_POLL_SECONDS)
 
     def _look(self, versions: list[Version]) -> None:
-        for path in self._agents.keys() - {path for path, _, _ in versions}:
+        for path in self._agents.keys() - {path for path, _ in versions}:
             del self._agents[path]
             self._announce()
         for version in versions:
@@ -121,8 +121,13 @@ class OwnAgents:
 
 
 def _versions(folder: Path) -> list[Version]:
-    stats = {path.absolute(): path.stat() for path in agent_files(folder)}
-    return [(path, stat.st_mtime_ns, stat.st_size) for path, stat in stats.items()]
+    helpers = [_stamp(path) for path in sorted(folder.glob("_*.py"))]
+    return [(path.absolute(), (_stamp(path), *helpers)) for path in agent_files(folder)]
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    stat = path.stat()
+    return stat.st_mtime_ns, stat.st_size
 
 
 def _tunable(name: str, parameters: list[dict[str, Any]]) -> type[Tunable]:

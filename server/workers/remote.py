@@ -4,8 +4,8 @@ import shutil
 from typing import Any, NamedTuple, Self
 
 from ai.folders import kernel_folder
-from ai.registry import agents_of, folder_of
-from ai.worker.seat import needs_warming
+from ai.registry import folder_of
+from ai.worker.seat import is_compiled
 from games.errors import InputError
 from games.registry import rules as rules_of
 from server import runtime
@@ -49,7 +49,7 @@ class RemoteAgent:
         limits, own = catalogue.limits, recipe.version is not None
         self._move_seconds = limits.own_move_seconds if own else limits.move_seconds
         self._warm_up_seconds = limits.own_warm_up_seconds if own else limits.warm_up_seconds
-        self._compiled = not own and needs_warming(agents_of(recipe.game)[recipe.name])
+        self._compiled = not own and is_compiled(recipe.game, recipe.name)
         self._tries = _OWN_TRIES if own else _TRIES
 
     def warm_up(self) -> None:
