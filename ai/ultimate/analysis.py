@@ -31,8 +31,7 @@ from ai.ultimate.kernels.search import (
 from ai.ultimate.kernels.table import Entry, key_of, look_up
 from games.ultimate import Ultimate, UltimateState
 
-SHIPPED = Path(__file__).with_name("weights")
-
+_SHIPPED = Path(__file__).with_name("weights")
 _RULES = Ultimate()
 _SUREST_GUESS = 0.95
 """An estimate stays clear of the values of proofs."""
@@ -48,7 +47,9 @@ def load_network(path: Path) -> Network:
 
 @cache
 def shipped_network(rules: str) -> Network:
-    return load_network(SHIPPED / f"{rules}.npz")
+    # Self-play under `stay` learns that nearly everything is a draw, and then gives boards away for nothing.
+    # The standard network draws the same games, and wins more of those in which the opponent slips.
+    return load_network(_SHIPPED / ("most-boards.npz" if rules == "most-boards" else "standard.npz"))
 
 
 def proof_in(score: int) -> Verdict | None:

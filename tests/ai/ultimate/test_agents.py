@@ -113,9 +113,14 @@ def test_fast_mcts_keeps_the_branch_that_the_game_enters_and_no_other():
     assert visits_after(lambda *_: random_states(ULTIMATE, 1)[4]) == 20_000
 
 
-@every_rule_set
+@pytest.mark.parametrize("rules", ["standard", "most-boards"])
 def test_the_shipped_network_beats_mcts_that_has_more_time(rules):
     assert score("champion:nodes=3000", "fast-mcts:playouts=500", rules, games=20) >= 0.75
+
+
+def test_under_stay_the_champion_holds_the_draw_and_punishes_slips():
+    assert score("champion:nodes=3000", "fast-mcts:playouts=500", "stay", games=10) >= 0.5
+    assert score("champion:nodes=3000", "fast-mcts:playouts=60", "stay", games=20) >= 0.65
 
 
 def test_mcts_beats_chance_and_a_one_move_look_beats_easy():
