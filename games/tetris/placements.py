@@ -76,7 +76,7 @@ def _fields_of(action: object) -> dict[str, Any]:
         case _:
             raise _illegal(action, _FORM)
     if set(map(type, xs + ys)) != {int} or min(xs + ys) < 0 or max(xs) >= WIDTH or max(ys) >= FIELD_HEIGHT:
-        raise _illegal(action, f"x runs from 0 to {WIDTH - 1} and y from 0 to {FIELD_HEIGHT - 1}")
+        raise _illegal(action, f"x is an int from 0 to {WIDTH - 1}, and y from 0 to {FIELD_HEIGHT - 1}")
     fields: dict[str, Any] = {"cells": tuple(sorted(zip(xs, ys, strict=True)))}
     if "spin" in given:
         if given["spin"] not in tuple(CLEAR_POINTS):

@@ -13,7 +13,7 @@ PERFT = {
     "IOLJSZT": [17, 153, 5_266, 188_374, 3_497_187],
     "TIOLJ": [34, 600, 5_578, 201_082, 7_451_934],
 }
-"""Leaves at each depth. Deeper counts on the first two queues agree with Kixenon/cobra-movegen."""
+"""Leaves at each depth, by which the kick tables are checked."""
 
 DOUBLE_SLOT = ["####......", "###...####", "####.#####"]
 DOUBLE_CELLS = [[3, 1], [4, 0], [4, 1], [5, 1]]

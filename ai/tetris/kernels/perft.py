@@ -9,18 +9,26 @@ from games.tetris.position import STANDARD_HEIGHT
 
 
 def perft(queue: str) -> int:
-    """From an empty board, with no hold, and with spins not told apart."""
+    """From an empty board, with no hold, and with spins not told apart.
+
+    As in the published counts, a piece that cannot fall its first row has no moves.
+    """
     depth = len(queue)
+    levels = np.array([entry(stack_of(), piece, STANDARD_HEIGHT).level for piece in kinds_of(queue)])
     moves, left = np.zeros((depth, MOST_MOVES), np.int64), np.zeros(depth, np.int64)
-    return _count(kinds_of(queue), np.tile(stack_of(), (depth, 1)), moves, left, new_poses())
+    return _count(kinds_of(queue), levels, np.tile(stack_of(), (depth, 1)), moves, left, new_poses())
 
 
 @bare_kernel
-def _count(pieces: Integers, stacks: Integers, moves: Integers, left: Integers, poses: Poses) -> int:
+def _count(
+    pieces: Integers, levels: Integers, stacks: Integers, moves: Integers, left: Integers, poses: Poses
+) -> int:
     leaves = depth = 0
     while True:
         start = entry(stacks[depth], pieces[depth], STANDARD_HEIGHT)
-        count = generate(stacks[depth], start, False, poses, moves[depth]) if start.level >= 0 else 0
+        count = (
+            generate(stacks[depth], start, False, poses, moves[depth]) if start.level == levels[depth] else 0
+        )
         if depth == len(pieces) - 1:
             leaves += count
         else:

@@ -37,6 +37,10 @@ def test_perft(queue):
     assert [perft(queue[:depth]) for depth in range(1, 6)] == PERFT[queue]
 
 
+def test_perft_where_a_tower_reaches_the_spawn():
+    assert perft("IIIIII") == 33_325_345
+
+
 def test_placements_spins_and_scores_equal_the_rules():
     """With no weights and one ply, a placement's value is the points that the kernel gives it."""
     planner = Planner(POINTS_ONLY, depth=1, width=1)

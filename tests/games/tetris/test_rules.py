@@ -78,9 +78,9 @@ def test_a_placement_is_the_same_in_any_form_and_order():
     [
         (flat(0, 1), "cannot come to rest"),
         ({"cells": DOUBLE_CELLS}, "do not form the piece"),
-        (flat(7, 0), "x runs from 0 to 9"),
-        (flat(0, 10**30), "x runs from 0 to 9"),
-        ({"cells": [[False, 0], [1, 0], [2, 0], [3, 0.0]]}, "x runs from 0 to 9"),
+        (flat(7, 0), "x is an int from 0 to 9"),
+        (flat(0, 10**30), "x is an int from 0 to 9"),
+        ({"cells": [[False, 0], [1, 0], [2, 0], [3, 0.0]]}, "x is an int from 0 to 9"),
         ({"cells": [[0, 0]] * 4}, "do not form the piece"),
         (flat(0, 0) | {"spin": "full"}, "spin can only be null"),
         (flat(0, 0) | {"spin": []}, "spin should be"),
