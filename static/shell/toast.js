@@ -8,6 +8,7 @@ const MOST_SHOWN = 3;
  * Shows a message for as long as it takes to read.
  * @param {string} message
  * @param {"info" | "danger"} [tone]
+ * @returns {HTMLElement} Remove it to end the message early.
  */
 export function toast(message, tone = "info") {
   const holder = byId("toasts");
@@ -20,6 +21,7 @@ export function toast(message, tone = "info") {
   holder.togglePopover(false);
   holder.togglePopover(true);
   setTimeout(() => note.remove(), BASE_MS + MS_PER_LETTER * message.length);
+  return note;
 }
 
 /** @param {unknown} error */

@@ -32,10 +32,14 @@ IN_BOTH_THEMES = """async () => {
 }"""
 
 
-def assert_accessible(page):
+def serious_faults(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8") + ";null")
-    assert page.evaluate(IN_BOTH_THEMES) == [], page.url
+    return page.evaluate(IN_BOTH_THEMES)
+
+
+def assert_accessible(page):
+    assert serious_faults(page) == [], page.url
 
 
 def test_the_lobby_shows_five_live_games_and_one_click_reaches_each(page):
@@ -122,12 +126,18 @@ def still(visitor):
     return visitor(reduced_motion="reduce")
 
 
-@pytest.mark.parametrize("address", ["/", "/race/snake", "/lab", "/arena", "/nowhere"])
-def test_axe_finds_nothing_serious_on_a_page(still, console, address):
-    if address == "/nowhere":
-        console.allow("status of 404")
+@pytest.mark.parametrize("address", ["/", "/race/snake", "/lab", "/arena"])
+def test_axe_finds_nothing_serious_on_a_page(still, address):
     still.goto(address, wait_until="networkidle")
     assert_accessible(still)
+
+
+def test_axe_passes_the_error_page_and_would_see_a_fault_in_one_theme(still, console):
+    console.allow("status of 404")
+    still.goto("/nowhere")
+    assert_accessible(still)
+    still.locator("h1").evaluate("heading => heading.style.color = '#ddd'")
+    assert serious_faults(still) == ["light: color-contrast: h1"]
 
 
 @pytest.mark.parametrize("name", MODULES)

@@ -5,7 +5,7 @@
 import { byId, fill, h, setText } from "../../shell/dom.js";
 import { boundControls } from "../../shell/keys.js";
 import { gameOverCard } from "./game-over.js";
-import { copyButton } from "./share.js";
+import { copyButton, isLocal, linkTo } from "./share.js";
 
 /** @typedef {[key: string, build: () => Child]} Face It is built again only when its key changes. */
 
@@ -110,8 +110,7 @@ function firstTouch({ game, module }) {
 
 /** @param {Moment} now */
 function invitationCard({ room }) {
-  const link = `${location.origin}/play/${room.game}?invite=${room.invite}`;
-  const local = /^(localhost|127\.|\[::1\])/.test(location.hostname);
+  const link = linkTo(`/play/${room.game}?invite=${room.invite}`);
   return h(
     "div",
     { class: "card" },
@@ -119,12 +118,8 @@ function invitationCard({ room }) {
     h("p", { class: "muted" }, "The game starts when they open this link."),
     h("input", { class: "link-text", readonly: true, value: link, "aria-label": "Invitation link" }),
     copyButton("Copy the invitation", link),
-    local &&
-      h(
-        "small",
-        {},
-        "For a friend on another device, serve with --host 0.0.0.0 and open the address that the lobby shows.",
-      ),
+    isLocal(link) &&
+      h("small", {}, "For a friend on another device, serve with ", h("code", {}, "--host\u00a00.0.0.0")),
   );
 }
 

@@ -1,15 +1,16 @@
 // Who plays: the switch, the agent and the opponent, their speed, and the hint.
 
-/** @import { Session } from "./session.js" */
+/** @import { Moment, Session } from "./session.js" */
 import { byId, setIcon, setText } from "../../shell/dom.js";
 import { fetchGames } from "../../shell/http.js";
 import { createAgentPicker } from "../../shell/picker.js";
-import { toastError } from "../../shell/toast.js";
+import { toast, toastError } from "../../shell/toast.js";
 import { rememberHabits } from "./entry.js";
 import { isOurMove, isPerson } from "./session.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"];
 const SPEED_NAMES = ["¼×", "½×", "1×", "2×", "4×", "8×", "16×", "Turbo"];
+const SLOW_HINT_MS = 700;
 const PEOPLE = { person: "A friend at this screen", friend: "A friend, by invitation" };
 
 /** @param {Session} session */
@@ -17,13 +18,33 @@ export function mountSeat(session) {
   mountSwitch(session);
   mountSpeed(session);
   mountPickers(session);
-
-  const hint = byId("hint", HTMLButtonElement);
+  mountHint(session);
   const choices = byId("choices", HTMLFieldSetElement);
-  hint.onclick = () => session.now && isOurMove(session.now) && session.send("hint");
-  session.watch((now) => {
-    hint.disabled = !session.inControl || now.room.ai || now.frame.outcome !== null;
-    choices.disabled = !session.inControl;
+  session.watch(() => (choices.disabled = !session.inControl));
+}
+
+/** @param {Session} session */
+function mountHint(session) {
+  const hint = byId("hint", HTMLButtonElement);
+  /** @type {Moment | null} When the hint that is still to come was asked for. */
+  let asked = null;
+  /** @type {HTMLElement | undefined} */
+  let apology;
+
+  hint.onclick = () => {
+    const { now } = session;
+    if (!now || !isOurMove(now)) return;
+    asked = now.thought?.index === now.frame.index ? null : now;
+    session.send("hint");
+    setTimeout(() => {
+      if (asked === now) apology = toast("The champion is warming up. Your hint is on its way.");
+    }, SLOW_HINT_MS);
+  };
+  session.watch(({ room, frame, thought }) => {
+    hint.disabled = !session.inControl || room.ai || frame.outcome !== null;
+    if (!hint.disabled && frame.index === asked?.frame.index && thought?.index !== frame.index) return;
+    asked = null;
+    apology?.remove();
   });
 }
 
@@ -72,7 +93,7 @@ function mountSpeed(session) {
     session.send("speed", { speed: SPEEDS[slider.valueAsNumber] });
   };
   session.watch(({ room }) => {
-    if (room.speed === told) return;
+    if (room.speed === told || slider.matches(":active")) return;
     told = room.speed;
     slider.valueAsNumber = SPEEDS.indexOf(told);
     showName();

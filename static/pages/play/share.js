@@ -20,19 +20,32 @@ export function mountSharing(session) {
         agent,
         opponent: isPerson(opponent) ? null : opponent,
       });
-      await copy(location.origin + path, "Copied a link to this position.");
+      await copy(linkTo(path), "Copied a link to this position.");
     } catch (error) {
       toastError(error);
     }
   };
   byId("watch-link").onclick = () =>
-    session.now &&
-    copy(`${location.origin}/watch/${session.now.room.id}`, "Copied a link for others to watch.");
+    session.now && copy(linkTo(`/watch/${session.now.room.id}`), "Copied a link for others to watch.");
 
   session.watch(({ room }) => {
     download.hidden = room.replay === null;
     if (room.replay) download.href = `/app/replays/${room.replay}`;
   });
+}
+
+/**
+ * A link that others can open: by the arcade's address on the network, if this page came by loopback.
+ * @param {string} path
+ */
+export function linkTo(path) {
+  const shared = isLocal(location.href) && byId("play").dataset.address;
+  return new URL(path, shared || location.href).href;
+}
+
+/** @param {string} link */
+export function isLocal(link) {
+  return /^(localhost$|127\.|\[::1\])/.test(new URL(link).hostname);
 }
 
 /**

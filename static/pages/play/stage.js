@@ -80,6 +80,7 @@ function movingAgent({ room, frame }) {
 function describeTurn(now, agent, seats) {
   const { room, frame } = now;
   if (frame.outcome) return "Game over";
+  if (frame.status === "waiting") return "Waiting";
   if (frame.index < frame.length) return frame.status === "running" ? "Replaying" : "Looking back";
   const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
   const paused = frame.status === "paused" ? " · paused" : "";
