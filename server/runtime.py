@@ -127,15 +127,41 @@ def unwrapped(connection: socket.socket) -> socket.socket:
     return cast(socket.socket, cast(Any, connection).fd)
 
 
-def wait_readable(connection: socket.socket) -> None:
-    """Always lets other green threads run. Raises TimeoutError after the socket's own timeout."""
-    hubs.trampoline(connection.fileno(), read=True, timeout=connection.gettimeout(), timeout_exc=TimeoutError)
+class Watch:
+    """Waits for a socket to be readable, time after time, without signing it up with the hub each time."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._listener: Any = None
+        self._reader: Any = None
+
+    def wait(self) -> None:
+        """Always lets other green threads run."""
+        hub, self._reader = hubs.get_hub(), eventlet.getcurrent()
+        if self._listener is None:
+            self._listener = hub.add(
+                hub.READ, self._connection.fileno(), self._wake, self._reader.throw, None
+            )
+        try:
+            hub.switch()
+        finally:
+            self._reader = None
+
+    def stop(self) -> None:
+        """Must come before the socket is closed."""
+        if self._listener:
+            hubs.get_hub().remove(self._listener)
+            self._listener = None
+
+    def _wake(self, _descriptor: int) -> None:
+        if self._reader:
+            self._reader.switch()
+        else:
+            self.stop()  # The reader is busy, and the hub would spin until it came back.
 
 
-def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) -> T | None:
+def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) -> T:
     """Has the websocket that this request opens use a wrapper of its socket."""
-    if "eventlet.input" not in environ:
-        return None
     wrapper = wrap(environ["eventlet.input"].get_socket())
     environ["eventlet.input"] = SimpleNamespace(get_socket=lambda: wrapper)
     return wrapper

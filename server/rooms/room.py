@@ -43,6 +43,8 @@ class Room:
         self._saved_index: int | None = None
         self._updated = 0.0
         self._best: dict[Kind, int] = {}
+        self._table: str | None = None
+        """The settings for which `_best` holds."""
         self._begin(timeline, speed=1)
         runtime.spawn(self._run)
 
@@ -90,8 +92,6 @@ class Room:
         self.conductor.close()
         self.coach.stop()
         self.notice = None
-        if timeline.record.settings != self.timeline.record.settings or timeline.record.conduct.own_start:
-            self._best = {}
         if swap_seats:
             self.seating.swap_seats()
         for member in self.seating.members:
@@ -170,7 +170,10 @@ class Room:
         self._unsaved = True
         self._record, self._kind = timeline.record, timeline.record.conduct.kind
         self._sign()
-        self._find_best()
+        table = None if timeline.record.conduct.own_start else timeline.record.settings_key
+        if table != self._table:
+            self._table, self._best = table, {}
+            self._find_best()
 
     def _sign(self) -> None:
         record, seating = self.timeline.record, self.seating
@@ -185,12 +188,12 @@ class Room:
         def find() -> None:
             with suppress(InputError):
                 best = self.services.database.browse(lambda connection: best_scores(connection, record))
-                if best != self._best and record is self.timeline.record:
+                if best and record.settings_key == self._table:
                     self._best = best
                     self._tell_members()
 
         record = self.timeline.record
-        if record.visitor == self.seating.host.visitor and not record.conduct.own_start:
+        if self._table and record.visitor == self.seating.host.visitor:
             runtime.spawn(find)
 
     def _run(self) -> None:

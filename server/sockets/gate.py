@@ -52,10 +52,14 @@ def create_socketio(app: Flask) -> SocketIO:
                 engine.sockets[sid].close(wait=False)
 
     def serve_on_lines(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ.get("HTTP_UPGRADE", "").lower() == "websocket":
-            environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)  # Deflating a frame costs more than making it.
-            environ[LINE] = runtime.wrap_websocket(environ, Line)
-        return serve(environ, start_response)
+        if environ.get("HTTP_UPGRADE", "").lower() != "websocket":
+            return serve(environ, start_response)
+        environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)  # Deflating a frame costs more than making it.
+        line = environ[LINE] = runtime.wrap_websocket(environ, Line)
+        try:
+            return serve(environ, start_response)
+        finally:
+            line.watch.stop()
 
     engine.on("connect", on_connect)
     engine.on("message", on_message)

@@ -20,6 +20,8 @@ class Line:
         self._connection = connection
         self._raw = runtime.unwrapped(connection)
         self._raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        self._raw.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # Reading has no timeout.
+        self.watch = runtime.Watch(connection)
         self._read = b""
         self._allowance = Bucket(BYTES_A_SECOND, BYTES_A_SECOND)
         self._lock = runtime.new_lock()
@@ -31,7 +33,7 @@ class Line:
     def recv(self, count: int) -> bytes:
         """The reader takes a message in four small bites, which here cost one system call."""
         while not self._read:
-            runtime.wait_readable(self._connection)
+            self.watch.wait()
             with suppress(BlockingIOError):
                 self._read = self._raw.recv(_READ_BYTES)
                 if delay := self._allowance.take(len(self._read)):

@@ -1,0 +1,92 @@
+"""Start-up, and input to frame in a manual game: alone, beside three agents that think flat out, and beside
+Snake in turbo. Then seeking in a long game."""
+
+import tempfile
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from benchmarks.server_crowd import Owner, Person, take_delays, warm_up
+from benchmarks.server_rig import Loop, RoomClient, Served, arcade, percentiles, serving
+
+SECONDS = 6
+INPUTS_A_SECOND = 60
+THINKERS = {"2048": "expectimax:depth=3", "pacman": "reflex-mcts", "ultimate": "mcts"}
+LONG_GAME = 50_000
+SEEKS = 100
+
+
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as data:
+        times = []
+        for _ in range(3):
+            began = perf_counter()
+            with serving(data) as served:
+                served.request("/")
+                times.append(perf_counter() - began)
+    print(
+        f"lobby served after {times[0]:.2f} s on a first start, and {median(times[1:]):.2f} s on a later one"
+    )
+
+
+def time_inputs(loop: Loop, served: Served, label: str) -> None:
+    person = Person(loop, served, "snake", seed=1, rate=INPUTS_A_SECOND)
+    loop.run(1)
+    take_delays([person])
+    loop.run(SECONDS)
+    print(f"input to frame, {label}: {percentiles(take_delays([person]))} inputs")
+    person.close()
+
+
+def in_turbo(loop: Loop, served: Served, game: str, **wish: object) -> Owner:
+    client = Owner(loop, served, game, ai=True, **wish)
+    loop.wait(lambda: client.frames)
+    client.emit("speed", speed="turbo")
+    return client
+
+
+def beside_thinkers(loop: Loop, served: Served) -> None:
+    thinkers = [
+        in_turbo(loop, served, game, agent=agent, **({"opponent": agent} if game == "ultimate" else {}))
+        for game, agent in THINKERS.items()
+    ]
+    warm_up(loop, thinkers)
+    before = served.worker_cpu()
+    time_inputs(loop, served, "beside three agents")
+    print(f"  their workers used {(served.worker_cpu() - before) / (SECONDS + 1):.2f} cores")
+    for client in thinkers:
+        client.close()
+
+
+def beside_turbo(loop: Loop, served: Served) -> Owner:
+    snake = in_turbo(loop, served, "snake", settings={"width": 60, "height": 60}, seed=1)
+    warm_up(loop, [snake])
+    first, began = snake.frame["index"], perf_counter()
+    time_inputs(loop, served, "beside Snake's champion in turbo")
+    print(f"  turbo made {(snake.frame['index'] - first) / (perf_counter() - began):,.0f} moves a second")
+    return snake
+
+
+def seeking(loop: Loop, client: RoomClient) -> None:
+    loop.wait(lambda: client.frame["index"] >= LONG_GAME)
+    times = []
+    for index in Random(1).sample(range(client.frame["index"]), SEEKS):
+        began = perf_counter()
+        client.emit("seek", index=index)
+        loop.wait(lambda index=index: client.frame["index"] == index)  # type: ignore[misc]
+        times.append(perf_counter() - began)
+        loop.run(0.02)
+    print(f"seeking in {client.frame['length']:,} moves: {percentiles(times)} seeks")
+
+
+def main() -> None:
+    start_up()
+    with arcade() as served:
+        loop = Loop()
+        time_inputs(loop, served, "alone")
+        beside_thinkers(loop, served)
+        seeking(loop, beside_turbo(loop, served))
+
+
+if __name__ == "__main__":
+    main()
