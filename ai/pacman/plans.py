@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from ai.pacman.kernels.chart import NOWHERE, STAY, Chart, chart_of, survey_of, way_of
 from ai.pacman.kernels.game import GAME, Stack, pack
 from ai.pacman.kernels.hunt import LONGEST_HUNT, Hunt, Prices, hunt_gain
-from ai.pacman.kernels.tour import BARE, BARRED, WANTED, new_pad, odds_blocked, tour_length
+from ai.pacman.kernels.tour import BARE, BARRED, WANTED, Errand, new_pad, odds_blocked, tour_length
 from ai.pacman.temperament import temperament_for
-from games.grid import Cell
+from games.grid import OPPOSITE, Cell
 from games.pacman.arcade import CAPSULE_POINTS
 from games.pacman.classroom import WIN_POINTS
 from games.pacman.levels import level_of
@@ -96,11 +96,11 @@ class Planner:
     def _walks(self) -> list[Plan]:
         for mode, marks, most in self._errands():
             lengths, routes = {}, {}
-            pad = new_pad(len(marks))
+            errand, pad = Errand(marks, most, self._pursuers()), new_pad(len(marks))
             for way, cell in self.after.items():
                 routes[way] = _new_route()
                 routes[way][0] = way
-                length, found = tour_length(self.chart, marks, cell, most, pad, routes[way])
+                length, found = tour_length(self.chart, errand, cell, pad, routes[way])
                 if found and (way == STAY or marks[cell] != BARRED):
                     lengths[way] = length
             if STAY in lengths:
@@ -165,6 +165,18 @@ class Planner:
                     <= self.temperament.stalking_range
                 ):
                     yield "ambush", Hunt(way, capsule, NOWHERE), futures
+
+    def _pursuers(self) -> NDArray[np.int64]:
+        """Cells of live ghosts that are close and coming. A route back through them is no route at all."""
+        cells = []
+        for ghost in self.state.ghosts:
+            if not ghost.scared and not ghost.eyes and ghost.heading:
+                cell = self.survey.numbers[ghost.at]
+                behind = self.chart.places["to"][cell, way_of(OPPOSITE[ghost.heading])]
+                is_coming = behind != NOWHERE and self.steps[cell] < self.steps[behind]
+                if is_coming and self.steps[cell] < self.temperament.pursuit_range:
+                    cells.append(cell)
+        return np.array(cells, np.int64)
 
     def _ends_game(self, way: int) -> bool:
         last_pellet = self.state.board.bit(self.survey.cells[self.after[way]])

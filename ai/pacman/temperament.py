@@ -12,6 +12,8 @@ class Temperament(NamedTuple):
     blocked_cost: float = 10.0
     """Of a route that a ghost is sure to get in the way of."""
     blocked_moves: int = 12
+    pursuit_range: int = 0
+    """Routes go round approaching ghosts that are nearer than this."""
     wait_cost: float = 6.0
     """Of waiting by a capsule until the ghosts stand differently."""
     stalking_range: int = 5
@@ -30,15 +32,17 @@ class Temperament(NamedTuple):
 TEMPERAMENTS = {
     "random": Temperament(),
     "directional": Temperament(
-        move_cost=2.0,
-        wait_cost=20.0,
+        move_cost=7.0,
+        death_cost=9000.0,
+        blocked_cost=25.0,
+        pursuit_range=12,
         stalking_range=10,
         hunt_futures=12,
         rounds=28,
-        least_escape=12,
-        radius=20,
-        cornered=0.5,
-        relief=0.7,
+        least_escape=16,
+        radius=26,
+        cornered=0.4,
+        relief=0.8,
     ),
     "arcade": Temperament(
         move_cost=6.0,

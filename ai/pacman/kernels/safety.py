@@ -13,7 +13,7 @@ from ai.kernels.bits import trailing_zeros
 from ai.kernels.chance import mix
 from ai.kernels.compiler import bare_kernel, inline_kernel
 from ai.pacman.kernels.chart import FAR, STAY, WAYS, Chart, wide
-from ai.pacman.kernels.escape import MOST_STRIDES, SPOT, STRIDE, longest_escape
+from ai.pacman.kernels.escape import LONGEST_ESCAPE, MOST_STRIDES, SPOT, STRIDE, longest_escape
 from ai.pacman.kernels.game import CAUGHT, GAME, PLAYING, Game, Stack, copy
 from ai.pacman.kernels.moves import ghost_ways, move_ghost, move_pacman, nearest_threat, odds_of
 from games.pacman.layouts import MAX_OPEN_CELLS
@@ -140,7 +140,8 @@ def _first_look(chart: Chart, desk: Desk, game: Game, rounds: int) -> tuple[floa
         # Arcade ghosts leave nothing to chance, so a way out is simply played to the horizon.
         return (0.0 if rounds >= limits.rounds else 0.01), _way_away(chart, game)
     enough = max(limits.rounds - rounds, limits.least_escape)
-    length, way = longest_escape(chart, game, enough, desk.spots, desk.strides, limits.nodes)
+    sought = min(enough, LONGEST_ESCAPE)
+    length, way = longest_escape(chart, game, sought, desk.spots, desk.strides, limits.nodes)
     return (limits.cornered * limits.relief**length if length < enough else 0.0), way
 
 

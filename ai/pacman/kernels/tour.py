@@ -1,4 +1,4 @@
-"""Routes through the maze that take no notice of ghosts, and how likely ghosts are to block them."""
+"""Routes through the maze that take little notice of ghosts, and how likely ghosts are to block them."""
 
 from typing import NamedTuple
 
@@ -11,6 +11,14 @@ from ai.pacman.kernels.game import CAUGHT, PLAYING, Stack, copy
 from ai.pacman.kernels.moves import play_round
 
 BARE, WANTED, BARRED = range(3)
+
+
+class Errand(NamedTuple):
+    marks: NDArray[np.int8]
+    most: int
+    """How many WANTED cells to visit."""
+    shunned: NDArray[np.int64]
+    """Cells that the first leg goes round if it can."""
 
 
 class Pad(NamedTuple):
@@ -33,18 +41,23 @@ def new_pad(cells: int) -> Pad:
 
 @bare_kernel
 def tour_length(
-    chart: Chart, marks: NDArray[np.int8], start: int, most: int, pad: Pad, route: NDArray[np.int8]
+    chart: Chart, errand: Errand, start: int, pad: Pad, route: NDArray[np.int8]
 ) -> tuple[int, int]:
-    """The steps of a walk that always makes for the nearest WANTED cell, and how many it finds, up to `most`.
+    """The steps of a walk that always makes for the nearest WANTED cell, and how many of them it finds.
 
     Its first steps follow the first entry of `route`. Trying this after each possible move improves on the
     greedy walk itself, and cannot go round in circles, since the rest of a walk is the next move's walk.
     """
-    for cell in range(len(marks)):
-        pad.marks[cell], pad.seen_in[cell] = marks[cell], NOWHERE
-    cell, length, found = start, 0, wide(0)
-    while found < most:
-        goal = _nearest(chart, pad, cell, found)
+    for cell in range(len(errand.marks)):
+        pad.marks[cell], pad.seen_in[cell] = errand.marks[cell], NOWHERE
+    for cell in errand.shunned:
+        pad.seen_in[cell] = 0
+    cell, length, found, leg = start, 0, 0, wide(0)
+    while found < errand.most:
+        goal = _nearest(chart, pad, cell, leg)
+        leg += 1
+        if goal == NOWHERE and leg == 1:
+            continue
         if goal == NOWHERE:
             break
         steps, cell = pad.steps[goal], goal
