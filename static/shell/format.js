@@ -12,7 +12,7 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeSty
 export function formatNumber(value) {
   const size = Math.abs(value);
   if (size >= 1e9) return value.toExponential(1);
-  if (size < 1e-4) return "0";
+  if (size < 1e-3) return "0";
   return (size >= 100 ? WHOLE : FINE).format(value).replace("-", "−");
 }
 

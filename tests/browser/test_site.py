@@ -8,9 +8,8 @@ from playwright.sync_api import expect
 from games.registry import MODULES
 from tests.support.browser import PHONE, Play, wait_until
 from tests.support.endings import LAST_SLIDE
-from tests.support.server import ROOT
+from tests.support.server import ROOT, Server
 
-PICTURE = "canvas => canvas.toDataURL()"
 COUNT_NOTES = """
 window.notes = 0;
 const start = OscillatorNode.prototype.start;
@@ -55,6 +54,23 @@ def test_the_lobby_shows_five_live_games_and_one_click_reaches_each(page):
     expect(Play(page).ready().switch).not_to_be_checked()
 
 
+def test_on_a_network_the_lobby_and_shared_links_give_its_address(visitor, tmp_path):
+    address = "http://192.0.2.7:8000/"
+    # The server still listens on loopback alone, and nothing opens this address.
+    prelude = f"import server.launch; server.launch.shared_address = lambda config: {address!r}"
+    with Server(tmp_path, prelude=prelude) as server:
+        page = visitor(server)
+        page.route("**/app/lobby", lambda route: route.fulfill(json={"cabinets": []}))
+        page.goto("/")
+        expect(page.get_by_role("link", name=address)).to_be_visible()
+        assert page.get_by_role("img", name="QR code").evaluate("image => image.naturalWidth") > 0
+        Play.open(page, "tictactoe", opponent="friend")
+        assert (
+            page.get_by_label("Invitation link").input_value().startswith(f"{address}play/tictactoe?invite=")
+        )
+        page.close()
+
+
 def test_a_missing_page_looks_like_the_rest(page, console):
     console.allow("status of 404")
     for address in ("/play/<b>chess</b>", "/watch/nowhere", "/replay/nothing"):
@@ -74,16 +90,15 @@ def test_the_menu_reaches_every_page_on_a_phone(phone):
 
 def test_the_look_changes_at_once_and_is_remembered(play, page):
     game = play("tetris", seed=1)
-    canvas = game.board.locator("canvas")
     game.button("Preferences").click()
     page.get_by_label("Reduced motion").check()
     expect(page.locator("html")).to_have_attribute("data-reduced-motion", "")
-    plain = canvas.evaluate(PICTURE)
+    plain = game.picture()
     page.get_by_label("Colour-blind").check()
-    patterned = wait_until(page, lambda: (picture := canvas.evaluate(PICTURE)) != plain and picture)
+    patterned = wait_until(page, lambda: (picture := game.picture()) != plain and picture)
     game.press("Escape")
     game.button("Light theme").click()
-    wait_until(page, lambda: canvas.evaluate(PICTURE) != patterned)
+    wait_until(page, lambda: game.picture() != patterned)
 
     page.goto("/scores")
     expect(page.locator("html")).to_have_attribute("data-theme", "light")

@@ -9,7 +9,6 @@ from games.registry import MODULES
 from tests.support.browser import Play, wait_until
 from tests.support.server import Server
 
-PICTURE = "canvas => canvas.toDataURL()"
 OWN_AGENT = '''
 from pentacade import Agent, Candidate, Decision, Insight, param
 
@@ -39,12 +38,11 @@ def test_a_hint_is_listed_and_drawn_and_the_overlay_turns_off(visitor, name):
     expect(page.locator(".thinking")).to_contain_text(re.compile(r"\d ms"))
     expect(game.moves).to_have_text("0")
 
-    canvas = game.board.locator("canvas")
-    with_overlay = canvas.evaluate(PICTURE)
+    with_overlay = game.picture()
     page.get_by_label("Overlay").uncheck()
-    wait_until(page, lambda: canvas.evaluate(PICTURE) != with_overlay)
+    wait_until(page, lambda: game.picture() != with_overlay)
     page.get_by_label("Overlay").check()
-    wait_until(page, lambda: canvas.evaluate(PICTURE) == with_overlay)
+    wait_until(page, lambda: game.picture() == with_overlay)
 
 
 def test_the_move_marked_as_chosen_is_the_one_played(play, page):

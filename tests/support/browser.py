@@ -117,6 +117,9 @@ class Play:
     def room(self):
         return self.page.evaluate("heard.room")
 
+    def picture(self):
+        return self.board.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+
     def sent(self, event):
         """Every message of that event which the page has sent."""
         return [message for name, message in self.page.evaluate("heard.sent") if name == event]

@@ -7,7 +7,7 @@ import { labelOf } from "../../shell/format.js";
 /** @param {Session} session */
 export function mountScoreboard(session) {
   const [score, moves, stats] = [byId("score"), byId("moves"), byId("stats")];
-  const [recordName, record] = [byId("record-name"), byId("record")];
+  const [counters, recordName, record] = [byId("counters"), byId("record-name"), byId("record")];
 
   session.watch((now) => {
     const { room, frame } = now;
@@ -16,6 +16,10 @@ export function mountScoreboard(session) {
     setText(moves, frame.moves);
     setText(recordName, tally?.sides.join(" : ") ?? "Best");
     setText(record, tally?.wins.join(" : ") ?? Math.max(room.best ?? 0, frame.score));
+    // Long numbers shrink to fit.
+    const digits = `${[score, record, moves].reduce((sum, each) => sum + Math.max(4, each.textContent.length), 0)}`;
+    if (counters.style.getPropertyValue("--digits") !== digits)
+      counters.style.setProperty("--digits", digits);
     setText(stats, describeFigures(now));
   });
 }

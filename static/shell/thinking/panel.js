@@ -36,11 +36,11 @@ export function createThinking(nameAction, idleText = "") {
     unit,
     candidates,
     why,
+    brain,
     plan,
     work,
     tree,
     features,
-    brain,
   );
 
   /** @type {{thought: Thought | null, studying: boolean}} */
