@@ -8,12 +8,12 @@ from typing import TypeVar
 import click
 
 from ai.player import play_match
-from ai.tetris import AGENTS
 from ai.tetris.champion import Champion, shipped_weights
 from ai.tetris.kernels.marathon_features import weights_of
-from ai.tetris.kernels.survival import play_game
 from ai.tetris.kernels.survival_features import judge_of
+from ai.tetris.kernels.survival_search import play_game
 from ai.tetris.planner import Planner
+from ai.tetris.textbook import Dellacherie, Greedy, Lookahead
 from games.match import opening
 from games.replay import read_replay, write_replay
 from games.tetris import GAME
@@ -50,9 +50,10 @@ def guideline() -> None:
 
 def research_agents() -> None:
     start = opening(RULES, 1, rules="research")
-    for name, agent in AGENTS.items():
+    for agent in (Champion(), Dellacherie(), Greedy(), Lookahead()):
+        name = type(agent).__name__
         match, seconds = timed(
-            partial(play_match, RULES, agent(), seed=1, start=start, max_moves=RESEARCH_PIECES)
+            partial(play_match, RULES, agent, seed=1, start=start, max_moves=RESEARCH_PIECES)
         )
         click.echo(
             f"{name}, research rules: {seconds / len(match.actions) * 1000:.2f} ms a piece with the rules"

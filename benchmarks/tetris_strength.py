@@ -13,8 +13,8 @@ from ai.agent import Decision
 from ai.arena.estimates import estimate_mean
 from ai.player import Player
 from ai.tetris.champion import Champion, shipped_weights
-from ai.tetris.kernels.survival import play_game
 from ai.tetris.kernels.survival_features import judge_of
+from ai.tetris.kernels.survival_search import play_game
 from ai.tetris.textbook import TetrisTurn
 from ai.tetris.trials import ragged_rows
 from games.match import Match, advance, opening
@@ -134,7 +134,7 @@ def dig_out(games: int) -> None:
 
 TRIALS: dict[str, tuple[int, Callable[[int], None]]] = {
     "one-piece": (5000, lambda games: survive(games, Champion(depth=1), most_lines=10**9)),
-    "searched": (100, lambda games: survive(games, Champion(), most_lines=40_000)),
+    "searched": (100, lambda games: survive(games, Champion(), most_lines=50_000)),
     "marathon": (200, marathon),
     "endless": (100_000, endless),
     "dig-out": (100, dig_out),

@@ -24,10 +24,13 @@ class Champion(Agent):
 
     game = "tetris"
     depth: int = param(
-        6, low=1, high=MAX_PREVIEWS + 1, help="Pieces planned; research rules look at two at the most"
+        6,
+        low=1,
+        high=MAX_PREVIEWS + 1,
+        help="Pieces planned; under research rules, more than 1 turns search on",
     )
     width: int = param(32, low=1, high=2000, help="Lines of play kept after each piece (guideline rules)")
-    shortlist: int = param(3, low=1, high=34, help="Drops tested against the next piece (research rules)")
+    shortlist: int = param(6, low=1, high=34, help="Most drops tested on the next piece (research rules)")
     weights: str = param("", help="Weights trained in the lab; empty for the shipped ones")
 
     def prepare(self) -> None:

@@ -9,8 +9,9 @@ from ai.insight import Candidate, Insight
 from ai.tetris import explain
 from ai.tetris.cross_entropy import Floats
 from ai.tetris.kernels.stack import Stack, stack_of
-from ai.tetris.kernels.survival import LOST, MOST_DROPS, UNKNOWN, choose, new_desk, play_drop, rate_drops
+from ai.tetris.kernels.survival import LOST, new_desk, rate_drops
 from ai.tetris.kernels.survival_features import UNIT, Judge, Weights, judge_of
+from ai.tetris.kernels.survival_search import UNKNOWN, choose, follow, in_danger
 from ai.tetris.textbook import TetrisTurn
 from games.tetris.board import clear_rows, mask_of, straight_drops
 from games.tetris.pieces import PIECES
@@ -26,27 +27,30 @@ class Survivor:
         self._desk = new_desk()
         stack, judge = stack_of(), _judge(self._values, STANDARD_HEIGHT)
         choose(judge, stack, 0, UNKNOWN, 1, self._desk)
-        rate_drops(judge, stack, 0, self._desk, self._desk.replies)
-        play_drop(stack, 0, 0)
+        in_danger(judge, stack)
+        follow(judge, stack, 0, 0, UNKNOWN, self._desk)
+        rate_drops(judge, stack, 0, self._desk, self._desk.last_ratings)
 
     def decide(self, turn: TetrisTurn) -> Decision:
         state = turn.state
-        stack = stack_of(state.board)
-        self._desk.rated[0] = 0
-        best = self._choose(state, stack, self._shortlist)
-        return Decision(turn.actions[best], self._insight(state, stack, best) if turn.explain else None)
-
-    def _choose(self, state: TetrisState, stack: Stack, followed: int) -> int:
+        stack, judge = stack_of(state.board), _judge(self._values, state.height)
+        piece = PIECES.index(state.piece)
         coming = PIECES.index(state.queue[0]) if state.queue else UNKNOWN
-        judge = _judge(self._values, state.height)
-        return choose(judge, stack, PIECES.index(state.piece), coming, followed, self._desk)
+        self._desk.rated[0] = 0
+        best = choose(judge, stack, piece, coming, self._shortlist, self._desk)
+        if not turn.explain:
+            return Decision(turn.actions[best])
+        # Those off the shortlist are followed too, so that every drop has a value of the same kind.
+        values = [
+            follow(judge, stack, piece, index, coming, self._desk) if self._shortlist else int(rating)
+            for index, rating in enumerate(self._desk.ratings[: len(turn.actions)])
+        ]
+        return Decision(turn.actions[best], self._insight(state, stack, best, np.array(values) / UNIT))
 
-    def _insight(self, state: TetrisState, stack: Stack, best: int) -> Insight:
+    def _insight(self, state: TetrisState, stack: Stack, best: int, values: Floats) -> Insight:
         desk, drops = self._desk, placements(state)
-        if self._shortlist:
-            self._choose(state, stack, MOST_DROPS)  # So that every drop has a value of the same kind.
-        values = (desk.values if self._shortlist else desk.ratings)[: len(drops)] / UNIT
-        work = {"depth": 2 if self._shortlist else 1, "nodes": int(desk.rated[0])}
+        depth = 2 + in_danger(_judge(self._values, state.height), stack) if self._shortlist else 1
+        work = {"depth": depth, "nodes": int(desk.rated[0])}
         order = sorted(range(len(drops)), key=lambda index: (index != best, -values[index]))
         is_lost = desk.ratings[best] == LOST
         lead = self._lead(state, stack, best, order[1])
@@ -55,7 +59,7 @@ class Survivor:
             why = f"The {state.piece} fits nowhere below the top."
         elif values[order[1]] > values[best]:
             why = (
-                f"{explain.describe(state, drops[best])}, the best of its shortlist of {self._shortlist}; "
+                f"{explain.describe(state, drops[best])}, the best of its shortlist; "
                 "a drop that it did not shortlist turns out better."
             )
         plan = [drops[best]]
@@ -69,8 +73,8 @@ class Survivor:
         )
 
     def _ratings(self, values: tuple[float, ...], height: int, stack: Stack, piece: str) -> Floats:
-        rate_drops(_judge(values, height), stack, PIECES.index(piece), self._desk, self._desk.replies)
-        return self._desk.replies / UNIT
+        rate_drops(_judge(values, height), stack, PIECES.index(piece), self._desk, self._desk.last_ratings)
+        return self._desk.last_ratings / UNIT
 
     def _lead(self, state: TetrisState, stack: Stack, best: int, runner_up: int) -> dict[str, float]:
         """A rating is linear in the weights, so rating with one weight at a time takes it apart."""

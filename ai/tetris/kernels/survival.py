@@ -1,11 +1,10 @@
-"""The player for research rules: rates every straight drop, and looks one piece further for the best few."""
+"""Rates every straight drop of a piece, for research rules."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.kernels.bits import popcount
-from ai.kernels.chance import Stream, pick_index, rekey
 from ai.kernels.compiler import bare_kernel, inline_kernel
 from ai.tetris.kernels.stack import (
     BOX,
@@ -13,7 +12,6 @@ from ai.tetris.kernels.stack import (
     FIRST,
     KINDS,
     SPAN,
-    WALL,
     Integers,
     Stack,
     cells_in_rows,
@@ -22,7 +20,6 @@ from ai.tetris.kernels.stack import (
     height_of,
     lock,
     remove_rows,
-    stack_of,
     stamp,
 )
 from ai.tetris.kernels.survival_features import UNIT, Judge, rate_column, rate_landing, rate_marks
@@ -30,10 +27,9 @@ from games.tetris.board import straight_drops
 from games.tetris.motion import MARGIN
 from games.tetris.pieces import PIECES, SHAPES, poses_covering
 
-UNKNOWN = -1
 LOST = -10_000 * UNIT
 """The rating of a drop that ends the game."""
-_NEVER = -(2**62)
+NEVER = -(2**62)
 
 _DROP = np.dtype(
     [(name, np.int64) for name in ("rotation", "column", "first", "end", "lowest", "highest")]
@@ -68,17 +64,17 @@ class Desk(NamedTuple):
     marks_before: Integers
     marks_from: Integers
     cleared: Stack
-    child: Stack
+    middle: Stack
+    last: Stack
     ratings: Integers
-    replies: Integers
-    values: Integers
-    """What `choose` found for each drop that it followed."""
+    middle_ratings: Integers
+    last_ratings: Integers
     rated: Integers
     """One counter, of placements."""
 
 
 def new_desk() -> Desk:
-    sizes = [SPAN] * 5 + [MOST_DROPS] * 3 + [1]
+    sizes = [SPAN] * 6 + [MOST_DROPS] * 3 + [1]
     return Desk(*(np.zeros(size, np.int64) for size in sizes))
 
 
@@ -96,6 +92,13 @@ def play_drop(stack: Stack, piece: int, index: int) -> int:
     """Returns the lines that it clears."""
     drop = _DROPS[piece, index]
     return popcount(lock(stack, piece, drop["rotation"], drop["column"], _level_of(stack, piece, index)))
+
+
+@inline_kernel
+def landing_of(judge: Judge, stack: Stack, piece: int, index: int) -> int:
+    """The part of a drop's rating that is for how high it lands."""
+    drop, level = _DROPS[piece, index], _level_of(stack, piece, index)
+    return rate_landing(judge.weights, level + drop["lowest"], level + drop["highest"])
 
 
 @inline_kernel
@@ -128,7 +131,7 @@ def rate_drops(judge: Judge, stack: Stack, piece: int, desk: Desk, ratings: Inte
     Unless rows clear, a drop changes only its own columns and their neighbours, so the rest are not redone.
     """
     _survey(judge, stack, desk)
-    best, best_rating = 0, _NEVER
+    best, best_rating = 0, NEVER
     for index in range(DROP_COUNTS[piece]):
         drop = _DROPS[piece, index]
         level = _level_of(stack, piece, index)
@@ -155,76 +158,3 @@ def rate_drops(judge: Judge, stack: Stack, piece: int, desk: Desk, ratings: Inte
             best, best_rating = index, ratings[index]
     desk.rated[0] += DROP_COUNTS[piece]
     return best
-
-
-@bare_kernel
-def _follow(judge: Judge, stack: Stack, piece: int, index: int, coming: int, desk: Desk) -> int:
-    """A drop's rating, averaged with that of the best reply to the coming piece, or to each piece."""
-    if desk.ratings[index] == LOST:
-        return 2 * LOST
-    copy(stack, desk.child)
-    play_drop(desk.child, piece, index)
-    first, end = (0, KINDS) if coming == UNKNOWN else (coming, coming + 1)
-    total = 0
-    for reply in range(first, end):
-        total += desk.replies[rate_drops(judge, desk.child, reply, desk, desk.replies)]
-    return int(desk.ratings[index] + total // (end - first)) // 2
-
-
-@bare_kernel
-def choose(judge: Judge, stack: Stack, piece: int, coming: int, followed: int, desk: Desk) -> int:
-    """The best of the `followed` highest-rated drops after one more piece; with none, the highest-rated."""
-    best = rate_drops(judge, stack, piece, desk, desk.ratings)
-    count = DROP_COUNTS[piece]
-    desk.values[:count] = _NEVER
-    for _ in range(min(followed, count)):
-        index = UNKNOWN
-        for other in range(count):
-            if desk.values[other] == _NEVER and (
-                index == UNKNOWN or desk.ratings[other] > desk.ratings[index]
-            ):
-                index = other
-        desk.values[index] = _follow(judge, stack, piece, index, coming, desk)
-        if desk.values[index] > desk.values[best]:
-            best = index
-    return best
-
-
-@bare_kernel
-def _play(
-    judge: Judge,
-    followed: int,
-    seed: int,
-    goal: int,
-    record: Integers,
-    stack: Stack,
-    stream: Stream,
-    desk: Desk,
-) -> tuple[int, int]:
-    lines = pieces = 0
-    while lines < goal:
-        rekey(stream, seed, pieces)
-        piece = pick_index(stream, KINDS)
-        index = choose(judge, stack, piece, UNKNOWN, followed, desk)
-        if pieces < len(record):
-            record[pieces] = index
-        pieces += 1
-        if desk.ratings[index] == LOST:
-            break
-        lines += play_drop(stack, piece, index)
-    return lines, pieces
-
-
-class Played(NamedTuple):
-    lines: int
-    pieces: int
-    placements_rated: int
-    record: Integers
-    """The first moves, as indices into the rules' actions."""
-
-
-def play_game(judge: Judge, followed: int, seed: int, goal: int = WALL, recorded: int = 0) -> Played:
-    """The match with this seed and no preview, wholly in the kernel."""
-    record, desk = np.zeros(recorded, np.int64), new_desk()
-    lines, pieces = _play(judge, followed, seed, goal, record, stack_of(), np.zeros(1, np.uint64), desk)
-    return Played(lines, pieces, int(desk.rated[0]), record[:pieces])

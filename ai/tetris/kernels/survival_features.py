@@ -4,6 +4,7 @@ Gabillon, Ghavamzadeh and Scherrer.
 All that depends on a column's height, or on the steps to its neighbours, is folded into tables in advance.
 """
 
+import math
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from games.tetris.board import FIELD_HEIGHT
 from games.tetris.pieces import OUTLINES, PIECES, Cells
 
 UNIT = 2**16
-"""Ratings are whole numbers of this fraction, so that a seed gives the same game on every processor."""
+"""Ratings are whole numbers of this fraction, so that sums in any order are equal."""
 STEEPEST = 8
 """A higher step counts as a wall."""
 _SIDE = 2 * STEEPEST + 1
@@ -53,6 +54,8 @@ class Judge(NamedTuple):
     weights: Weights
     by_height: Integers
     by_steps: Integers
+    scale: int
+    """The length of the weight vector: what the search takes for a large gap between ratings."""
 
 
 def _lies_flush(outline: Cells, left: int, right: int) -> bool:
@@ -90,6 +93,7 @@ def judge_of(values: NDArray[np.float64], height: int) -> Judge:
         + weights.cliffs * (step >= 3)
         + weights.peaks * (np.maximum(_LEFT, _RIGHT) < 0)
         + weights.high_edges * (beside_wall & (np.minimum(_LEFT, _RIGHT) < 0)),
+        max(1, math.isqrt(sum(weight**2 for weight in weights))),
     )
 
 

@@ -13,6 +13,7 @@ from ai.tetris.kernels.moves import pose_of
 from ai.tetris.kernels.perft import perft
 from ai.tetris.kernels.stack import stack_of
 from ai.tetris.kernels.survival_features import UNIT, Weights, judge_of
+from ai.tetris.kernels.survival_search import play_game
 from ai.tetris.planner import Planner
 from games.match import Match, opening
 from games.tetris.pieces import PIECES, cells_at
@@ -113,7 +114,7 @@ def test_drops_equal_the_rules_and_their_features_the_plain_ones():
 
 
 def test_a_game_in_the_kernel_replays_through_the_rules():
-    game = survival.play_game(judge_of(shipped_weights()["research"], 6), 2, seed=9, recorded=10_000)
+    game = play_game(judge_of(shipped_weights()["research"], 6), 2, seed=9, recorded=10_000)
     match = Match(RULES, opening(RULES, 9, rules="research", height=6), 9)
     for index in game.record:
         match.play(RULES.actions(match.state)[index], "champion")
@@ -122,5 +123,5 @@ def test_a_game_in_the_kernel_replays_through_the_rules():
 
 def test_the_ensemble_agrees_with_whole_games():
     judge = judge_of(shipped_weights()["research"], 7)
-    played = fmean(survival.play_game(judge, 0, seed).lines for seed in range(500))
+    played = fmean(play_game(judge, 0, seed).lines for seed in range(500))
     assert expected_lines(judge, seed=1, pieces=200_000) == pytest.approx(played, rel=0.2)
