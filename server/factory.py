@@ -22,6 +22,7 @@ def create_app(config: Config) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     services = app.extensions["pentacade"] = Services(config)
     app.jinja_env.globals["games"] = all_games()
+    app.context_processor(lambda: {"address": services.address})
     app.after_request(remember_visitor)
     refusals.install(app)
     assets.install(app, _bundled("static"))
@@ -30,7 +31,7 @@ def create_app(config: Config) -> Flask:
     api.install(app, services)
     records.install(app, services)
     socketio = create_socketio(app)
-    for part in (rooms, race, lab, arena):
+    for part in (race, lab, arena, rooms):  # The last is offered each packet first.
         part.install(app, socketio, services)
     app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign]
     return app

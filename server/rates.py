@@ -38,7 +38,7 @@ class RateLimit:
 
     def check(self, visitor: str) -> None:
         """Counts one, or raises TooMany."""
-        bucket = self._buckets[visitor] = self._buckets.pop(visitor, None) or Bucket(self._rate, self._burst)
+        bucket = self._buckets[visitor] = self._buckets.pop(visitor, Bucket(self._rate, self._burst))
         if len(self._buckets) > _VISITORS_REMEMBERED:
             del self._buckets[next(iter(self._buckets))]
         if bucket.take():

@@ -99,7 +99,7 @@ def _turns(match: Match[Any, Any], seat: int) -> list[tuple[int, Any, Any]]:
     turns = []
 
     def collect() -> Iterator[None]:
-        for index in _sample(by_hand or range(len(actions))):
+        for index in sample_of(by_hand or range(len(actions))):
             if index < len(match.actions) and match.rules.mover(state := match.state_at(index)) == seat:
                 turns.append((index, state, actions[index]))
             yield
@@ -108,7 +108,7 @@ def _turns(match: Match[Any, Any], seat: int) -> list[tuple[int, Any, Any]]:
     return turns
 
 
-def _sample(indexes: Sequence[int]) -> Sequence[int]:
+def sample_of(indexes: Sequence[int]) -> Sequence[int]:
     if len(indexes) <= REVIEWED_MOVES:
         return indexes
     last = REVIEWED_MOVES // 3

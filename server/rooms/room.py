@@ -55,7 +55,8 @@ class Room:
     @property
     def attended(self) -> bool:
         """Nothing moves in a room whose players have all left."""
-        return any(member.client for member in self.seating.members)
+        host, guest = self.seating.host, self.seating.guest
+        return bool(host.client or (guest and guest.client))
 
     def join(self, client: Client, member: Member | None) -> None:
         if member:

@@ -15,7 +15,7 @@ blueprint = Blueprint("pages", __name__)
 
 @blueprint.get("/")
 def lobby() -> str:
-    return render_template("lobby.html", address=current_services().address)
+    return render_template("lobby.html")
 
 
 @blueprint.get("/play/<game>")

@@ -63,7 +63,7 @@ def create_socketio(app: Flask) -> SocketIO:
 
     engine.on("connect", on_connect)
     engine.on("message", on_message)
-    app.wsgi_app = serve_on_lines  # type: ignore[method-assign, assignment]
+    app.wsgi_app = serve_on_lines  # type: ignore[method-assign]
     return socketio
 
 

@@ -39,7 +39,7 @@ def test_a_damaged_kernel_cache_costs_only_a_compilation(tmp_path):
     stale.parent.mkdir(parents=True)
     stale.touch()
     with Server(tmp_path, env=os.environ | {"PENTACADE_CACHE": str(cache)}) as server:
-        wish = {"agent": "fast-mcts:simulations=100", "opponent": "person"}
+        wish = {"agent": "fast-mcts:playouts=1000", "opponent": "person"}
         seat = server.visitor().play("ultimate", ai=True, **wish)
         # A damaged entry can crash the worker that loads it.
         seat.until(lambda frame: frame["status"] == "warming")
@@ -92,6 +92,20 @@ def test_a_client_that_stops_reading_gets_only_the_newest_frame(visitor):
     newest = stalled.until(lambda frame: frame["n"] == seat.frame["n"])
     assert newest["position"] == seat.frame["position"]
     assert len(stalled.frames) <= MAX_BEHIND + 2
+
+
+def test_frames_too_large_for_the_connection_arrive_whole(visitor):
+    rows = [[[row, column if row % 2 else 59 - column] for column in range(60)] for row in range(59)]
+    position = {**BIG_BOARD, "body": [cell for row in rows for cell in row][::-1], "apple": [59, 59]}
+    stored = visitor.post("/app/positions", json={"game": "snake", "position": position}).json()["id"]
+    seat = visitor.play("snake", position=stored, agent="random")
+    slow = visitor.join(seat.room["id"])
+    slow.raw.sock.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
+    seat.do("step")
+    seat.until(lambda frame: frame["index"] == 1)
+    for index in (0, 1) * 10:
+        seat.do("seek", index=index)
+    assert slow.until(lambda frame: frame["n"] == seat.frame["n"])["position"] == seat.frame["position"]
 
 
 def test_a_client_that_sends_without_reading_is_cut_off(arcade, visitor):

@@ -74,6 +74,9 @@ def test_saving_a_file_reloads_it_in_mid_game_and_its_prints_are_shown(server, f
     save(server, folder, "draft", why="second")
     seat.until(lambda frame: frame["insight"] and frame["insight"]["why"] == "second")
     assert seat.events["agents"]
+    seat.frames.clear()
+    (folder / "_helper.py").touch()
+    seat.wait(lambda: any(frame.get("insight") for frame in seat.frames))
     (folder / "draft.py").unlink()
     seat.wait(lambda: "has no agent 'draft'" in (seat.room["notice"] or ""))
 

@@ -27,7 +27,8 @@ def test_the_address_is_that_of_the_local_network(monkeypatch, tmp_path, host, a
 def test_the_terminal_and_the_lobby_show_the_address_and_its_code(tmp_path, visitor):
     prelude = "import server.launch\nserver.launch.shared_address = lambda config: 'http://classroom.test/'"
     with Server(tmp_path, prelude=prelude) as server:
-        assert "http://classroom.test/" in server.visitor().get("/").text
+        for page in ("/", "/play/tictactoe"):
+            assert "http://classroom.test/" in server.visitor().get(page).text
         assert "<svg" in server.visitor().get("/app/qr.svg").text
         assert "can open http://classroom.test/" in server.log
         assert "█" in server.log

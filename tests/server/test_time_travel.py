@@ -1,4 +1,5 @@
 from games.registry import rules
+from server.rooms.coach import REVIEWED_MOVES, sample_of
 from tests.support.playing import as_json, match_of, move, play_out
 
 
@@ -110,3 +111,10 @@ def test_a_review_finds_the_move_that_lost(visitor):
     assert worst["cost"] > 0
     assert worst["played"] == match.actions[worst["index"]] != worst["better"]
     assert rules("tictactoe").parse(worst["position"]) == match.state_at(worst["index"])
+
+
+def test_a_long_game_is_reviewed_from_a_sample_that_ends_with_its_last_moves():
+    sample = sample_of(range(50_000))
+    assert len(set(sample)) == REVIEWED_MOVES
+    assert (sample[0], list(sample[-200:])) == (0, list(range(49_800, 50_000)))
+    assert sample_of([3, 5]) == [3, 5]

@@ -51,7 +51,7 @@ class Server:
     Python that runs before the server is imported.
     """
 
-    def __init__(self, folder, *flags, agents=None, limits=None, prelude="", env=None):
+    def __init__(self, folder, *flags, agents=None, limits=None, prelude="", env=None, root=ROOT):
         self.data, self._log = Path(folder) / "data", Path(folder) / "server.log"
         if limits or prelude:
             agents = f"Path({str(agents)!r})" if agents else None
@@ -60,7 +60,7 @@ class Server:
         else:
             flags = [*flags, *(["--agents", agents] if agents else [])]
             self._command = ["app.py", "serve", "--no-browser", "--port", "0", "--data", self.data, *flags]
-        self._env = env
+        self._env, self._root = env, root
         self.sockets = []
         self.start()
 
@@ -69,7 +69,7 @@ class Server:
         self._log.parent.mkdir(parents=True, exist_ok=True)
         with self._log.open("wb") as log:
             command = [sys.executable, *map(str, self._command)]
-            self.process = subprocess.Popen(command, cwd=ROOT, stdout=log, stderr=log, env=self._env)
+            self.process = subprocess.Popen(command, cwd=self._root, stdout=log, stderr=log, env=self._env)
 
         def announced():
             assert self.process.poll() is None, self.log
