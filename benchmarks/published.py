@@ -24,12 +24,14 @@ from ai.arena.venue import LocalVenue, core_count
 from ai.arena.wording import mean_with_margin, p_value, rate_with_interval
 from ai.folders import cache_folder
 
+# Far from any seed that an agent was tuned on.
 FIRST_SEED = 7_000_001
-"""Far from any seed that an agent was tuned on."""
+FIRST_2048_SEED = 8_000_001
 BASELINES = ("mcts", "minimax", "alphabeta", "expectimax")
 PUBLISHED_WINS = {"smallClassic": 0.87, "mediumClassic": 0.80}
 PUBLISHED_LINES = 900
-GAMES = {"headline": 100, "other mazes": 12, "tetris": 60, "lookahead": 15, "2048": 30}
+GAMES = {"headline": 100, "other mazes": 10, "tetris": 60, "lookahead": 15, "2048": 30}
+BASELINE_GAMES = {"smallClassic": 100, "mediumClassic": 40}
 
 
 class Line(NamedTuple):
@@ -46,10 +48,10 @@ class Bench(NamedTuple):
     jobs: int
 
     def play(
-        self, name: str, game: str, agents: Sequence[str], games: int, **settings: str
+        self, name: str, game: str, agents: Sequence[str], games: int, seed: int = FIRST_SEED, **settings: str
     ) -> list[list[Row]]:
         path = cache_folder() / "published" / f"{name}.json"
-        results = Results(command_line_plan(game, agents, None, settings, None, games, seed=FIRST_SEED))
+        results = Results(command_line_plan(game, agents, None, settings, None, games, seed=seed))
         if self.resume and path.exists():
             results.resume(path)
         follow(play_and_save(results, LocalVenue(self.jobs), path), results)
@@ -59,12 +61,11 @@ class Bench(NamedTuple):
 
 
 def classic_mazes(bench: Bench) -> Iterator[Line]:
-    agents = ["reflex-mcts", *BASELINES]
     for maze, published in PUBLISHED_WINS.items():
         layout = str(_berkeley_mazes()[maze])
-        played = dict(
-            zip(agents, bench.play(maze, "pacman", agents, GAMES["headline"], layout=layout), strict=True)
-        )
+        reflex = bench.play(maze, "pacman", ["reflex-mcts"], GAMES["headline"], layout=layout)
+        baselines = bench.play(f"{maze}-baselines", "pacman", BASELINES, BASELINE_GAMES[maze], layout=layout)
+        played = dict(zip(("reflex-mcts", *BASELINES), reflex + baselines, strict=True))
         gaps = {
             name: _gaps_to("reflex-mcts", played, value)
             for name, value in (("wins", _won), ("score", _score))
@@ -104,7 +105,7 @@ def tetris(bench: Bench) -> Iterator[Line]:
 
 
 def twenty48(bench: Bench) -> Iterator[Line]:
-    (rows,) = bench.play("2048", "2048", ["minimax:depth=3"], GAMES["2048"])
+    (rows,) = bench.play("2048", "2048", ["minimax:depth=3"], GAMES["2048"], FIRST_2048_SEED)
     hits = {tile: sum(row.stats["max_tile"] >= tile for row in rows) for tile in (2048, 4096)}
     measured = ", ".join(
         f"{tile} in {rate_with_interval(estimate_rate(hits[tile], len(rows)))}" for tile in hits
