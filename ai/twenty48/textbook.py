@@ -90,7 +90,7 @@ class QuickHorizon(Search):
         """The change to reckon with, given that of each of EVERY_SPAWN."""
 
 
-class QuickAlphaBeta(QuickHorizon, AlphaBeta):  # type: ignore[misc]
+class QuickAlphaBeta(QuickHorizon, AlphaBeta):
     def combine(self, changes: Iterator[float], gaps: int) -> float:
         return min(changes)
 
@@ -119,6 +119,10 @@ class TextbookAgent(LookaheadAgent):
 
     def space(self, turn: Turn[Any, Any]) -> tuple[BoardSpace, Board]:
         return BoardSpace(self.evaluation), turn.state.board
+
+    def break_tie(self, turn: Turn[Any, Any], best: list[Any]) -> Any:
+        """Worst cases often tie, and drawing lots would pull the large tiles out of their corner."""
+        return min(best, key=_LIKELY_BEST_FIRST.index)
 
     def illustrate(self, turn: Turn[Any, Any], action: Direction, insight: Insight) -> Insight:
         moved = slide(turn.state.board, action)[0]

@@ -74,3 +74,9 @@ def test_a_weight_changes_the_play():
 @pytest.mark.parametrize("agent", [MinimaxAgent(depth=2), ExpectimaxAgent(depth=2)])
 def test_they_outlast_random_play(agent):
     assert largest_tile(play_match(RULES, agent, seed=1, max_moves=320).state.board) == 512
+
+
+def test_a_tie_goes_towards_the_bottom_left_whatever_the_seed():
+    indifferent = MinimaxAgent(depth=1, empty=0, largest=0, bottom=0, order=0)
+    state = state_of(". . . .", ". 2 . .")
+    assert {Player(RULES, indifferent, seed).move(state).action for seed in range(10)} == {"down"}
