@@ -1,11 +1,12 @@
 """The agents that play 2048."""
 
 from ai.agent import Agent
+from ai.twenty48.champion import Champion
 from ai.twenty48.textbook import ExpectimaxAgent, MinimaxAgent
 from ai.twenty48.trainer import ChampionTrainer
 
 AGENTS: dict[str, type[Agent]] = {
-    "champion": ExpectimaxAgent,
+    "champion": Champion,
     "expectimax": ExpectimaxAgent,
     "minimax": MinimaxAgent,
 }

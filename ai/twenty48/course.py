@@ -10,12 +10,12 @@ from ai.training.trainer import Progress
 from ai.training.weights import Arrays, Weights
 from ai.twenty48.kernels.board import make_slides
 from ai.twenty48.kernels.learning import GROSS_ERROR, LANE, STRETCH, WEIGHT, Learner, practise_in_turn
-from ai.twenty48.kernels.network import LOOKUPS, UNIT, WEIGHTS
-from ai.twenty48.packing import pack_weights, read_bitmap, read_blank, unpack_weights
+from ai.twenty48.kernels.network import UNIT, WEIGHTS
+from ai.twenty48.packing import pack_weights, read_bitmap, unpack_weights
 from games.errors import InputError
 
 FIRST_GPU_LANES = 256
-MAX_GPU_LANES = 2**15
+MAX_GPU_LANES = 2**13
 MOVES_FOR_A_LANE = 8192
 """A GPU opens its lanes gradually. Young weights take big steps, and too many at once would overshoot."""
 
@@ -23,14 +23,10 @@ MOVES_FOR_A_LANE = 8192
 class Course:
     """Trains one game at a time on the processor."""
 
-    def __init__(
-        self, rate: float, rehearsals: int, optimism: float, seed: int, resumed: Weights | None
-    ) -> None:
-        self.blank = read_blank(resumed) if resumed else round(optimism / LOOKUPS / UNIT)
+    def __init__(self, rate: float, rehearsals: int, seed: int, resumed: Weights | None) -> None:
         self.experience = 0
         """The moves that the coherence sums have seen."""
         entries = np.zeros((WEIGHTS, 3), np.float32)
-        entries[:, WEIGHT] = self.blank * UNIT
         if resumed:
             self._restore(resumed, entries)
         self.learner = Learner(self.place(make_slides()), self.place(entries), rate, rehearsals)
@@ -59,13 +55,12 @@ class Course:
 
     def packed(self) -> Arrays:
         entries = self.fetch(self.learner.entries)
-        return pack_weights(entries[:, WEIGHT], entries[:, GROSS_ERROR], self.blank)
+        return pack_weights(entries[:, WEIGHT], entries[:, GROSS_ERROR])
 
     def checkpoint(self) -> Arrays:
         entries = self.fetch(self.learner.entries)
-        present = (entries[:, WEIGHT] != self.blank * UNIT) | (entries[:, GROSS_ERROR] != 0)
+        present = (entries[:, WEIGHT] != 0) | (entries[:, GROSS_ERROR] != 0)
         return {
-            "blank": np.array([self.blank], np.int16),
             "experience": np.array([self.experience], np.int64),
             "present": np.packbits(present),
             "entries": entries.compress(present, axis=0),

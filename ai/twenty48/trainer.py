@@ -21,16 +21,13 @@ class ChampionTrainer(Trainer):
 
     device: str = param("cpu", choices=("cpu", "cuda"), help="cuda trains on an NVIDIA GPU, with numba-cuda")
     rate: float = param(1.0, low=0, high=1, help="Share of an error that one lesson may correct")
-    optimism: float = param(
-        0.0, low=0, high=1e6, help="Value of an unknown board. A high one explores, and pays in long runs"
-    )
-    rehearsals: int = param(0, low=0, high=100, help="Times that the run-up to a loss is played again")
+    rehearsals: int = param(8, low=0, high=100, help="Times that the run-up to a loss is played again")
 
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
         from ai.twenty48.course import Course, GpuCourse
 
         course = GpuCourse if self.device == "cuda" else Course
-        self._course = course(self.rate, self.rehearsals, self.optimism, seed, resumed)
+        self._course = course(self.rate, self.rehearsals, seed, resumed)
 
     def advance(self, steps: int) -> Progress:
         return self._course.advance(steps)

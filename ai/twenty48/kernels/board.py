@@ -5,6 +5,7 @@ All of this also compiles for a GPU, so it uses no global arrays and no processo
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from ai.kernels.chance import Stream, pick_index, random
 from ai.kernels.compiler import inline_kernel, kernel
 from games.grid import DIRECTIONS
-from games.twenty48 import CELLS, SIZE, SPAWNS
+from games.twenty48 import SIZE, SPAWNS
 
 Slides = NDArray[np.uint32]
 """For each row, the row after a move left, and above those 16 bits a quarter of the points scored."""
@@ -28,10 +29,6 @@ _LOW_BITS = 0x1111_1111_1111_1111
 def pack(ranks: Iterable[int]) -> int:
     word = sum(rank << 4 * cell for cell, rank in enumerate(ranks))
     return word - (word >> 63 << 64)
-
-
-def unpack(board: int) -> list[int]:
-    return [board >> 4 * cell & 0xF for cell in range(CELLS)]
 
 
 @kernel
@@ -86,7 +83,7 @@ def slide(slides: Slides, board: int, move: int) -> tuple[int, int]:
     board = mirror(board) if backwards else board
     moved = points = 0
     for shift in range(0, 64, 16):
-        entry = np.int64(slides[board >> shift & 0xFFFF])
+        entry: Any = np.int64(slides[board >> shift & 0xFFFF])
         moved |= (entry & 0xFFFF) << shift
         points += entry >> 16
     moved = mirror(moved) if backwards else moved

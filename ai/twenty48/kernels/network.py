@@ -1,7 +1,7 @@
 """The n-tuple network: what a board is worth after a move and before the new tile.
 
-Eight patterns of six cells (Matsuzaki, 2016) each index a table of weights. The board is read in all eight of
-its symmetries, and its value is the sum of the 64 weights found.
+Four of Matsuzaki's patterns of six cells each index a table of weights. The board is read in all eight of
+its symmetries, and its value is the sum of the 32 weights found.
 """
 
 from typing import Any
@@ -14,7 +14,7 @@ from ai.twenty48.kernels.board import flip, mirror, transpose
 Table = NDArray[Any]
 """Every pattern's weights, end to end: floats while learning, and small integers for play."""
 
-PATTERNS = 8
+PATTERNS = 4
 PATTERN_WEIGHTS = 16**6
 WEIGHTS = PATTERNS * PATTERN_WEIGHTS
 LOOKUPS = 8 * PATTERNS
@@ -32,19 +32,15 @@ def _run(board: int, first: int, last: int) -> int:
 def indexes(board: int) -> tuple[int, ...]:
     """Where each pattern finds its weight.
 
-    ###.  ....  ####  ..##  ###.  ...#  .#.#  ##..
-    ###.  ####  ##..  ###.  .#..  ####  ####  #...
-    ....  ##..  ....  .#..  .##.  #...  ....  ###.
+    ###.  ....  ####  ..##
+    ###.  ####  ##..  ###.
+    ....  ##..  ....  .#..
     """
     return (
         0 * PATTERN_WEIGHTS | _run(board, 0, 2) | _run(board, 4, 6) << 12,
         1 * PATTERN_WEIGHTS | _run(board, 4, 9),
         2 * PATTERN_WEIGHTS | _run(board, 0, 5),
         3 * PATTERN_WEIGHTS | _run(board, 2, 6) | _run(board, 9, 9) << 20,
-        4 * PATTERN_WEIGHTS | _run(board, 0, 2) | _run(board, 5, 5) << 12 | _run(board, 9, 10) << 16,
-        5 * PATTERN_WEIGHTS | _run(board, 3, 8),
-        6 * PATTERN_WEIGHTS | _run(board, 1, 1) | _run(board, 3, 7) << 4,
-        7 * PATTERN_WEIGHTS | _run(board, 0, 1) | _run(board, 4, 4) << 8 | _run(board, 8, 10) << 12,
     )
 
 
@@ -57,8 +53,8 @@ def symmetries(board: int) -> tuple[int, ...]:
 
 @inline_kernel
 def _read(table: Table, board: int) -> Any:
-    a, b, c, d, e, f, g, h = indexes(board)
-    return table[a] + table[b] + table[c] + table[d] + table[e] + table[f] + table[g] + table[h]
+    a, b, c, d = indexes(board)
+    return table[a] + table[b] + table[c] + table[d]
 
 
 @bare_kernel

@@ -1,0 +1,209 @@
+"""Expectimax over the network.
+
+The network is a good judge already, so the search spends its time where that judgement is in doubt: it skips
+replies that look clearly worse, and follows the rare 4 one move less far than a 2.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.kernels.chance import mix
+from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.twenty48.kernels.board import (
+    MOVES,
+    ODDS_OF_TWO,
+    Slides,
+    count_cells,
+    empty_cells,
+    fold,
+    make_slides,
+    slide,
+)
+from ai.twenty48.kernels.network import UNIT, Table, evaluate
+from games.twenty48 import CELLS
+
+ILLEGAL = -1.0
+"""The value of a move that changes nothing. Every other value is at least 0, which is a lost game."""
+NO_MOVE: Any = np.int64(-1)
+"""Not a plain int, for which Numba would compile the recursion a second time."""
+
+REPLY_MARGIN = 0.005
+"""A reply is searched unless the network puts it behind the best by this share."""
+REACH = 4.0
+"""How many standard deviations of the best move's value a deeper look may make up for another move."""
+LEAST_GAIN = 200.0
+"""The points that must be at stake to look a third move ahead, at an effort of 1."""
+COST_OF_A_MOVE = 3.0
+"""Each further move takes about this many times the work, and so needs as much more at stake."""
+EVALUATION_LIMIT = 300_000
+"""Past this, no deeper look begins."""
+
+MEMORY = np.dtype([("board", np.int64), ("depth", np.int32), ("value", np.float32), ("risk", np.float32)])
+MEMORY_SIZE = 2**16
+VERDICT = np.dtype(
+    [
+        ("value", np.float64),
+        ("risk", np.float64),
+        ("depth", np.int64),
+        ("spawn_values", np.float64, (CELLS, 2)),  # After each new 2 and 4, under the best reply.
+        ("replies", np.int64, (CELLS, 2)),
+    ],
+)
+"""What the search found for one of the four moves."""
+
+
+class Search(NamedTuple):
+    slides: Slides
+    table: Table
+    memory: NDArray[Any]
+    """Boards already valued. It serves one move after another, and changes the work but never a value."""
+    verdicts: NDArray[Any]
+    evaluations: NDArray[np.int64]
+
+
+def new_search(table: Table) -> Search:
+    return Search(
+        make_slides(),
+        table,
+        np.zeros(MEMORY_SIZE, MEMORY),
+        np.zeros(MOVES, VERDICT),
+        np.zeros(1, np.int64),
+    )
+
+
+@inline_kernel
+def _slot(search: Search, board: int, depth: int) -> Any:
+    return search.memory[(mix(np.uint64(board)) + np.uint64(depth)) % np.uint64(MEMORY_SIZE)]
+
+
+@inline_kernel
+def _glance(search: Search, board: int, move: int) -> float:
+    """What a move is worth by the network alone."""
+    moved, points = slide(search.slides, board, move)
+    if moved == board:
+        return ILLEGAL
+    slot = _slot(search, moved, 0)
+    if slot["board"] != moved or slot["depth"] != 0:
+        search.evaluations[0] += 1
+        slot["board"], slot["depth"] = moved, 0
+        slot["value"] = max(1.0, UNIT * evaluate(search.table, fold(moved)))
+    return points + float(slot["value"])
+
+
+@bare_kernel
+def _glances(search: Search, board: int) -> tuple[tuple[float, ...], int]:
+    """Each move's worth by the network alone, and the best of the moves."""
+    values = (
+        _glance(search, board, 0),
+        _glance(search, board, 1),
+        _glance(search, board, 2),
+        _glance(search, board, 3),
+    )
+    best = 0
+    for move in range(1, MOVES):
+        best = move if values[move] > values[best] else best
+    return values, best
+
+
+@bare_kernel
+def expect(search: Search, moved: int, depth: int, root_move: int) -> tuple[float, float]:
+    """The points to expect after a move, and the risk of losing within the `depth` moves that follow it."""
+    slot = _slot(search, moved, depth)
+    if root_move == NO_MOVE and slot["board"] == moved and slot["depth"] == depth:
+        return float(slot["value"]), float(slot["risk"])
+
+    gaps = empty_cells(moved)
+    value = risk = 0.0
+    for cell in range(CELLS):
+        if not gaps >> 4 * cell & 1:
+            continue
+        for rank in range(1, 3):
+            board = moved | rank << 4 * cell
+            glances, favourite = _glances(search, board)
+            reply, best, best_risk = favourite, glances[favourite], 0.0
+            if best == ILLEGAL:
+                reply, best, best_risk = NO_MOVE, 0.0, 1.0
+            elif depth > rank:
+                best = ILLEGAL
+                for offset in range(MOVES):
+                    move = (favourite + offset) % MOVES
+                    if glances[move] > max(0.0, min(glances[favourite], best) * (1 - REPLY_MARGIN)):
+                        after, points = slide(search.slides, board, move)
+                        later, later_risk = expect(search, after, depth - rank, NO_MOVE)
+                        if points + later > best:
+                            reply, best, best_risk = move, points + later, later_risk
+            odds = ODDS_OF_TWO if rank == 1 else 1 - ODDS_OF_TWO
+            value += odds * best
+            risk += odds * best_risk
+            if root_move != NO_MOVE:
+                search.verdicts[root_move]["spawn_values"][cell, rank - 1] = best
+                search.verdicts[root_move]["replies"][cell, rank - 1] = reply
+
+    slot["board"], slot["depth"] = moved, depth
+    slot["value"], slot["risk"] = value / count_cells(gaps), risk / count_cells(gaps)
+    return float(slot["value"]), float(slot["risk"])
+
+
+@inline_kernel
+def _leaders(verdicts: NDArray[Any]) -> tuple[int, float]:
+    """The best move so far, and its lead over the next."""
+    best, runner_up = 0, -np.inf
+    for move in range(1, MOVES):
+        value = verdicts[move]["value"]
+        runner_up = max(runner_up, min(value, verdicts[best]["value"]))
+        best = move if value > verdicts[best]["value"] else best
+    return best, verdicts[best]["value"] - runner_up if runner_up > ILLEGAL else np.inf
+
+
+@inline_kernel
+def _doubt(search: Search, board: int, move: int) -> float:
+    """How much the new tile sways a move's value, as a standard deviation. It is high in a tight spot."""
+    moved, points = slide(search.slides, board, move)
+    verdict, gaps = search.verdicts[move], empty_cells(moved)
+    variance = 0.0
+    for cell in range(CELLS):
+        if gaps >> 4 * cell & 1:
+            two = points + verdict["spawn_values"][cell, 0] - verdict["value"]
+            four = points + verdict["spawn_values"][cell, 1] - verdict["value"]
+            variance += ODDS_OF_TWO * two * two + (1 - ODDS_OF_TWO) * four * four
+    return float(np.sqrt(variance / count_cells(gaps)))
+
+
+@bare_kernel
+def think(search: Search, board: int, max_depth: int, effort: float) -> None:
+    """Fills in the verdicts, looking one move further for as long as that may change the choice."""
+    search.evaluations[0] = 0
+    glances, _ = _glances(search, board)
+    for move in range(MOVES):
+        verdict = search.verdicts[move]
+        verdict["value"], verdict["risk"], verdict["depth"] = glances[move], 0.0, 1
+
+    worthwhile, reach = LEAST_GAIN / effort, np.inf
+    for depth in range(2, max_depth + 1):
+        _deepen(search, board, depth, reach)
+        best, lead = _leaders(search.verdicts)
+        reach = REACH * _doubt(search, board, best)
+        if reach - lead < worthwhile or search.evaluations[0] > EVALUATION_LIMIT:
+            break
+        worthwhile *= COST_OF_A_MOVE
+
+
+@bare_kernel
+def _deepen(search: Search, board: int, depth: int, reach: float) -> None:
+    """Searches the moves, best first, until the rest are too far behind to catch up."""
+    bar = ILLEGAL
+    for _ in range(MOVES):
+        chosen, highest = NO_MOVE, bar
+        for move in range(MOVES):
+            verdict = search.verdicts[move]
+            if verdict["depth"] < depth and verdict["value"] > highest:
+                chosen, highest = move, verdict["value"]
+        if chosen == NO_MOVE:
+            break
+        moved, points = slide(search.slides, board, chosen)
+        later, risk = expect(search, moved, depth - 1, chosen)
+        verdict = search.verdicts[chosen]
+        verdict["value"], verdict["risk"], verdict["depth"] = points + later, risk, depth
+        bar = max(bar, min(highest, points + later) - reach)
