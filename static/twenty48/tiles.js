@@ -9,7 +9,7 @@ const FIRST_FRAMED_TILE = 2048;
 /** A sprite's side in cells, with room for the glow. */
 const SPRITE = 1.4;
 /** The height of a number, as a share of its tile, by its count of digits. */
-const TYPE_SIZES = [0.5, 0.48, 0.41, 0.33, 0.265, 0.22];
+const TYPE_SIZES = [0.5, 0.48, 0.4, 0.305, 0.25, 0.21];
 
 /**
  * @param {CanvasRenderingContext2D} context
