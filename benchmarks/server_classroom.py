@@ -79,7 +79,7 @@ def main(seconds: float) -> None:
         lost = sum(player.skipped + len(player.pending) for player in players)
         reordered = sum(player.reordered for player in players)
         print(f"inputs without a frame of their own: {lost}; reordered: {reordered}")
-        print(f"refusals: {sum(len(client.refusals) for client in clients)}")
+        print(f"refusals: {sum(len(client.refusals) for client in clients)}; dropped: {loop.dropped}")
         print("memory: {:.0f} MB in the server, {:.0f} MB with its workers".format(*served.memory()))
     bare = bare_cost(traffic, seconds / 2)
     print(f"{frames:,.0f} frames/s on {cpu:.0%} of a core: {cpu / frames * 1e6:.0f} us a frame")

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
@@ -85,6 +85,8 @@ class Loop:
         self.selector = selectors.DefaultSelector()
         self._timers: list[tuple[float, int, Callable[[], None]]] = []
         self._order = count()
+        self.dropped = 0
+        """Sockets that the server closed."""
 
     def after(self, seconds: float, action: Callable[[], None]) -> None:
         heapq.heappush(self._timers, (perf_counter() + seconds, next(self._order), action))
@@ -122,18 +124,25 @@ class WebSocket:
     def send(self, text: str) -> None:
         size = len(text)
         length = bytes([_MASKED | size]) if size < 126 else bytes([_MASKED | 126]) + size.to_bytes(2)
-        self._socket.sendall(bytes([_TEXT]) + length + _ZERO_MASK + text.encode())
+        with suppress(OSError):  # Reading finds that it was dropped.
+            self._socket.sendall(bytes([_TEXT]) + length + _ZERO_MASK + text.encode())
 
     def close(self) -> None:
-        self.closed = True
-        self.loop.selector.unregister(self._socket)
-        self._socket.close()
+        if not self.closed:
+            self.closed = True
+            self.loop.selector.unregister(self._socket)
+            self._socket.close()
 
     def _read(self) -> None:
         if self.closed:
             return
-        received = self._socket.recv(2**18)
-        assert received, "the server closed a socket"
+        received = b""
+        with suppress(ConnectionError):
+            received = self._socket.recv(2**18)
+        if not received:
+            self.loop.dropped += 1
+            self.close()
+            return
         data = self._buffer + received
         if not self._upgraded:
             self._upgraded, data = True, data.partition(b"\r\n\r\n")[2]

@@ -25,7 +25,7 @@ def main(minutes: int) -> None:
                 owner: Owner = Person(loop, served, game, seed=number)
             else:
                 owner = Owner(loop, served, game, ai=True)
-            visits.append([owner, RoomClient(loop, served, owner.room)][: 1 + number % 2])
+            visits.append([owner, RoomClient(loop, served, owner.room)] if number % 2 else [owner])
             if len(visits) > VISITS_AT_ONCE:
                 for client in visits.popleft():
                     client.close()
@@ -40,7 +40,7 @@ def main(minutes: int) -> None:
                 f"{served.process.num_fds()} open files",
                 flush=True,
             )
-        print(f"{next(numbers):,} rooms came and went")
+        print(f"{next(numbers):,} rooms came and went; {loop.dropped} sockets were dropped")
 
 
 if __name__ == "__main__":

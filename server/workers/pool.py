@@ -21,13 +21,6 @@ _OWN_IDLE_SECONDS = 30
 _SWEEP_SECONDS = 5
 
 
-class SeatWorker(Worker):
-    def __init__(self, switchboard: Switchboard) -> None:
-        super().__init__(switchboard, SEAT_MODULE, AGENT_NICENESS)
-        self.loaded: set[Hashable] = set()
-        """The agents that it has warmed up, or is warming up."""
-
-
 class Pool:
     """Plain Python agents, compiled ones and each user's file have workers of their own.
 
@@ -36,19 +29,24 @@ class Pool:
 
     def __init__(self) -> None:
         self._switchboard = Switchboard()
-        self._groups: dict[Hashable, list[SeatWorker]] = {}
+        self._groups: dict[Hashable, list[Worker]] = {}
+        self._homes: dict[str, Worker] = {}
         self._dedicated: list[Worker] = []
         self._closed = False
         runtime.spawn(self._sweep)
 
-    def for_built_in(self, game: str, name: str, compiled: bool) -> Worker:
-        if compiled:
-            return self._place("compiled", COMPILED_WORKERS, (game, name))
-        return self._place("plain", PLAIN_WORKERS, game)
+    def for_plain(self) -> Worker:
+        return self._least_busy("plain", PLAIN_WORKERS)
+
+    def for_compiled(self, game: str) -> Worker:
+        """A game's kernels and weights are loaded once. Kernels use every core from one process."""
+        if game not in self._homes or not self._homes[game].alive:
+            self._homes[game] = self._least_busy("compiled", COMPILED_WORKERS)
+        return self._homes[game]
 
     def for_own(self, version: Hashable) -> Worker:
         """The one process of this version of a user's file."""
-        return self._place(version, 1, version)
+        return self._least_busy(version, 1)
 
     def dedicated(self, module: str, niceness: int = BACKGROUND_NICENESS) -> Worker:
         """A process for the caller alone, who closes it. `module` offers a `Session`."""
@@ -65,19 +63,11 @@ class Pool:
         for worker in workers:
             worker.wait()
 
-    def _place(self, key: Hashable, size: int, agent: Hashable) -> Worker:
+    def _least_busy(self, key: Hashable, size: int) -> Worker:
         group = self._groups[key] = [worker for worker in self._groups.get(key, []) if worker.alive]
-        # An agent that has yet to warm up keeps clear of other seats if it can, since it may have to compile.
-        ready = [
-            worker for worker in group if not worker.calls and (agent in worker.loaded or not worker.channels)
-        ]
-        if not ready and len(group) < size:
-            ready = [SeatWorker(self._switchboard)]
-            group += ready
-        worker = min(ready or group, key=lambda each: (each.calls, agent not in each.loaded, each.channels))
-        worker.loaded.add(agent)
-        worker.last_used = monotonic()
-        return worker
+        if len(group) < size and all(worker.channels for worker in group):
+            group.append(Worker(self._switchboard, SEAT_MODULE, AGENT_NICENESS))
+        return min(group, key=lambda worker: (worker.calls, worker.channels))
 
     def _sweep(self) -> None:
         while not self._closed:

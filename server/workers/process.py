@@ -173,14 +173,12 @@ class Channel:
                 self._worker.order("cancel", self._token)
                 self._connection.settimeout(_GRACE_SECONDS)
                 self._reply()
-                raise WorkerError(f"it took more than {deadline:g} seconds") from None
+                raise WorkerError(f"it took more than {deadline:g} s") from None
         except OSError as error:
             self._closed = True
             self._worker.close()
             hung = isinstance(error, TimeoutError)
-            raise WorkerLost(
-                f"it took more than {deadline:g} seconds" if hung else "its process stopped"
-            ) from None
+            raise WorkerLost(f"it took more than {deadline:g} s" if hung else "its process stopped") from None
 
     def _reply(self) -> dict[str, Any]:
         while True:

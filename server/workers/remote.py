@@ -127,7 +127,10 @@ class RemoteAgent:
     def _create(self) -> None:
         game, _, name, values, version = self.recipe
         pool = self._catalogue.pool
-        worker = pool.for_own(version) if version else pool.for_built_in(game, name, self._compiled)
+        if version:
+            worker = pool.for_own(version)
+        else:
+            worker = pool.for_compiled(game) if self._compiled else pool.for_plain()
         if not self._closed:
             self._channel = worker.open(self._move_seconds)
         if self._closed or not self._channel:

@@ -45,6 +45,7 @@ def test_a_damaged_kernel_cache_costs_only_a_compilation(tmp_path):
         seat.until(lambda frame: frame["status"] == "warming")
         wait_for(server.workers)[0].kill()
         move(server.visitor().play("2048"), 3)
+        endless_game(server).close()
         seat.until(lambda frame: frame["index"] == 1)
         assert not stale.exists()
 

@@ -134,5 +134,5 @@ def test_an_agent_that_hangs_is_stopped_at_its_deadline(tmp_path):
         wait_for(lambda: {"loops", "sticks"} <= listed(server).keys())
         for name in ("loops", "sticks"):
             seat = server.visitor().play("2048", agent=name, ai=True)
-            assert "took more than 1 seconds" in seat.wait(lambda seat=seat: seat.room["notice"])
+            assert "took more than 1 s" in seat.wait(lambda seat=seat: seat.room["notice"])
         wait_for(lambda: sum(map(is_running, server.workers())) <= 1, "the stuck process to be killed")
