@@ -9,9 +9,9 @@ from time import perf_counter
 from benchmarks.server_crowd import Owner, Person, take_delays, warm_up
 from benchmarks.server_rig import Loop, RoomClient, Served, arcade, percentiles, serving
 
-SECONDS = 6
+SECONDS = 7
 INPUTS_A_SECOND = 60
-THINKERS = {"2048": "expectimax:depth=3", "pacman": "reflex-mcts", "ultimate": "mcts"}
+THINKERS = {"2048": "expectimax", "pacman": "reflex-mcts", "ultimate": "mcts"}
 LONG_GAME = 50_000
 SEEKS = 100
 
@@ -50,7 +50,7 @@ def beside_thinkers(loop: Loop, served: Served) -> None:
         in_turbo(loop, served, game, agent=agent, **({"opponent": agent} if game == "ultimate" else {}))
         for game, agent in THINKERS.items()
     ]
-    warm_up(loop, thinkers)
+    loop.wait(lambda: all(client.frame["index"] for client in thinkers))
     before = served.worker_cpu()
     time_inputs(loop, served, "beside three agents")
     print(f"  their workers used {(served.worker_cpu() - before) / (SECONDS + 1):.2f} cores")
