@@ -72,7 +72,7 @@ def press_slowly(page: Page, keys: Sequence[str]) -> None:
 def film_lobby(page: Page, camera: Camera) -> None:
     page.goto("/")
     expect(page.get_by_text("AI live")).to_have_count(page.locator(".cabinet").count())
-    page.wait_for_timeout(12_000)
+    page.wait_for_timeout(6000)
     camera.film(2.5)
 
 

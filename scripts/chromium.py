@@ -6,7 +6,16 @@ import shutil
 from playwright.sync_api import Browser, Playwright
 
 _NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
+_UNWANTED = [
+    # Chromium builds these parts of its window as web pages, at 0.7 s of CPU for every new visitor.
+    "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton",
+    "SpareRendererForSitePerProcess",
+    # Our list replaces Playwright's, so it repeats those that keep the browser steady and off the network.
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades",
+    "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
+]
 _QUIET = [
+    f"--disable-features={','.join(_UNWANTED)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",

@@ -58,6 +58,7 @@
  * @property {string} agent
  * @property {string | null} opponent A SPEC, "person" or "friend".
  * @property {string | null} invite
+ * @property {boolean} attended Whether a player is connected.
  * @property {boolean} friend_present
  * @property {number | "turbo"} speed
  * @property {"human" | "assisted" | "ai"} kind

@@ -17,7 +17,7 @@ SHORT_GAMES = {
     "ultimate": {"opponent": "easy"},
     "tetris": {"height": 12},
     "2048": {},
-    "snake": {},
+    "snake": {"width": 50, "height": 50},
 }
 KEYS = {"pacman": ARROWS, "tetris": ["Space"], "2048": ARROWS, "snake": ["ArrowUp", "ArrowLeft"]}
 OPEN_CELLS = ".target[aria-disabled=false]"
@@ -53,16 +53,23 @@ def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
     expect(game.moves).to_have_text("0")
     expect(game.board).to_have_attribute("data-control", "person")
 
-    # A first step with the champion has it warm, so that nothing depends on how long that takes.
-    game.button("Hint").click()
-    expect(page.locator(".why")).not_to_be_empty()
+    def hold_still():
+        """A slow machine must not lose a real-time game between two steps of this test."""
+        if game.room["realtime"]:
+            game.press("p")
+            game.until(lambda frame: frame["status"] == "paused")
+
+    if name == "tictactoe":
+        game.set_speed(0.5)  # Or the champion could end this short game before it is taken back.
     play_by_hand(game, name, until=lambda frame: frame["moves"] >= 1)
+    hold_still()
+    handed_over = game.frame["moves"]
     game.switch.click()
     expect(game.switch).to_be_checked()
     expect(game.board).to_have_attribute("data-control", "ai")
-    handed_over = game.frame["moves"]
     game.until(lambda frame: frame["moves"] > handed_over + (name not in KEYS))
 
+    hold_still()
     game.switch.click()
     expect(game.switch).not_to_be_checked()
     wait_until(page, lambda: not game.room["ai"])
@@ -131,15 +138,6 @@ def test_a_finger_steers_without_lifting_in_real_time(phone):
     game.touch("End")
     game.until(lambda frame: frame.get("action") == "left")
     assert [key["key"] for key in game.sent("key") if key["down"]] == ["up", "left"]
-
-
-def test_the_page_fits_a_laptop_and_shows_the_rule_and_the_keys(play, page):
-    for name in MODULES:
-        game = play(name)
-        assert page.evaluate("document.documentElement.scrollHeight <= innerHeight"), name
-        assert game.board.bounding_box()["height"] > 450, name
-        expect(page.locator("#rule")).to_have_text(re.compile(r"\w{3,}"))
-        expect(page.get_by_role("list", name="Keys")).to_be_in_viewport(ratio=1)
 
 
 def test_the_address_chooses_settings_seed_agent_and_switch(play):

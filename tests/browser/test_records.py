@@ -140,3 +140,5 @@ def test_a_watcher_follows_live_and_controls_nothing(play, visitor):
     position = first_moves(game)["position"]
     expect(watcher.moves).to_have_text(str(position["moves"]))
     assert watcher.frame["position"] == position
+    game.page.close()
+    expect(watcher.banner).to_contain_text("stepped away")

@@ -28,7 +28,7 @@ class Mine(Agent):
 
 
 @pytest.mark.parametrize("name", MODULES)
-def test_a_hint_is_listed_and_drawn_and_the_overlay_turns_off(visitor, name):
+def test_a_hint_is_listed_and_drawn_on_a_page_that_fits_a_laptop(visitor, name):
     page = visitor(reduced_motion="reduce")
     game = Play.open(page, name, seed=1)
     game.button("Hint").click()
@@ -37,6 +37,11 @@ def test_a_hint_is_listed_and_drawn_and_the_overlay_turns_off(visitor, name):
     expect(page.get_by_role("list", name="Moves weighed").locator("li").first).to_contain_text("chosen")
     expect(page.locator(".thinking")).to_contain_text(re.compile(r"\d ms"))
     expect(game.moves).to_have_text("0")
+
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    assert game.board.bounding_box()["height"] > 450
+    expect(page.locator("#rule")).to_have_text(re.compile(r"\w{3,}"))
+    expect(page.get_by_role("list", name="Keys")).to_be_in_viewport(ratio=1)
 
     with_overlay = game.picture()
     page.get_by_label("Overlay").uncheck()

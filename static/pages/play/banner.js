@@ -57,6 +57,7 @@ function faceOf(session) {
 
   const { room, frame, thought } = now;
   const ours = room.role === "player";
+  if (!room.attended && !frame.outcome) return pill("The player has stepped away");
   switch (frame.status) {
     case "over":
       return [`over ${room.id} ${room.rematch} ${room.replay}`, () => gameOverCard(session, now)];
