@@ -33,4 +33,6 @@ def watch_champion(page: Page, game: str) -> None:
 
 def set_speed(page: Page, stop: int) -> None:
     """Stop 2 is normal speed, and 7 is turbo."""
-    page.get_by_label("Speed").fill(str(stop))
+    slider = page.get_by_label("Speed")
+    slider.fill(str(stop))
+    slider.blur()

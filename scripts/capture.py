@@ -100,7 +100,9 @@ def main() -> None:
             play_into(page, game, moves)
             camera.film(seconds)
     first, *rest = camera.frames
-    first.save(TARGET, save_all=True, append_images=rest, duration=1000 // FRAMES_A_SECOND, quality=70)
+    # With no further key frames, the parts of the page that stand still are stored once.
+    options = {"duration": 1000 // FRAMES_A_SECOND, "quality": 65, "kmax": 0}
+    first.save(TARGET, "webp", save_all=True, append_images=rest, **options)
     print(f"{TARGET}: {len(camera.frames)} frames, {TARGET.stat().st_size / 1000:,.0f} KB")
 
 

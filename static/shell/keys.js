@@ -86,6 +86,8 @@ export function listenForKeys(game, module, onKey, early = []) {
     const control = boundControls(game, module.controls).find(({ codes }) => codes.includes(event.code));
     if (!control) return;
     event.preventDefault();
+    // Or the first key after a click would ring that control as focused for the rest of the game.
+    if (focusCameByPointer && event.target instanceof HTMLElement) event.target.blur();
     if (event.repeat && !module.repeats) return;
     held.set(event.code, control.key);
     onKey(control.key, true);
