@@ -23,6 +23,10 @@ class Cabinet(Room):
 
     @property
     def attended(self) -> bool:
+        return True
+
+    @property
+    def running(self) -> bool:
         return len(self.audience) > 0 and not self._resting
 
     def save(self) -> None:

@@ -21,6 +21,7 @@ Speed = float | Literal["turbo"]
 COUNTDOWN_STEPS = 3
 COUNTDOWN_STEP_SECONDS = 0.7
 TURBO_SECONDS = 1 / 30
+_GLIMPSE_SECONDS = 0.001
 _MOST_STEPS = 10
 _SCRUB_SECONDS = 0.15
 """An agent starts on a position only once the timeline has rested there this long."""
@@ -274,6 +275,8 @@ class Conductor:
         if self._showing is None:
             performance = timeline.driver.perform(timeline.state, action, shown=seconds > 0)
             self._showing = Showing(performance, now - since, seconds or TURBO_SECONDS, now)
+            if not seconds and not self._steps:  # However late it is, the batch before it gets its frame.
+                return max(since + TURBO_SECONDS - now, _GLIMPSE_SECONDS)
         if seconds:
             return self._showing.advance(now, seconds)
         return 0 if self._steps else max(since + TURBO_SECONDS - now, 0)

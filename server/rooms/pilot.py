@@ -89,6 +89,9 @@ class Pilot:
             if self.agent is None:
                 recipe = self._catalogue.recipe(self._timeline.game.name, self.spec)
                 self.agent = RemoteAgent(self._catalogue, recipe, self._seed)
+            if not (self._closed or self.agent.ready):
+                self.agent.warm_up()
+                self._wake()  # Its first move may be slow, but that is no longer warming up.
             if not self._closed:
                 self._decide(self.agent, batch, explain)
         except (AgentFailed, InputError) as error:

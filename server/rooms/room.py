@@ -53,8 +53,12 @@ class Room:
         return self.conductor.timeline
 
     @property
-    def attended(self) -> bool:
+    def running(self) -> bool:
         """Nothing moves in a room whose players have all left."""
+        return self.attended
+
+    @property
+    def attended(self) -> bool:
         host, guest = self.seating.host, self.seating.guest
         return bool(host.client or (guest and guest.client))
 
@@ -204,7 +208,7 @@ class Room:
     def _advance(self, at_once: bool) -> float | None:
         """The seconds until there is more to do."""
         now = monotonic()
-        wait = self._conduct(now) if self.attended else None
+        wait = self._conduct(now) if self.running else None
         if delay := max(self._storing_until - now, 0 if at_once else self.screen.delay(self.conductor, now)):
             return delay if wait is None else min(wait, delay)
         self.screen.show(self.conductor, now)
@@ -215,7 +219,7 @@ class Room:
         try:
             wait = self.conductor.advance(now, explain)
             # After a move, what it does next decides when to show that move.
-            return self.conductor.advance(now, explain) if wait == 0 and self.attended else wait
+            return self.conductor.advance(now, explain) if wait == 0 and self.running else wait
         except Exception:
             runtime.log.exception("A room of %s failed", self.game.name)
             self._on_failure(self.conductor.seat, "the server failed; its terminal has the details")

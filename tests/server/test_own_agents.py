@@ -103,6 +103,27 @@ def test_an_agent_that_fails_says_why_and_hands_the_game_back(server, folder, na
     assert (reply.status_code, cause in reply.json()["error"]) == (422, True)
 
 
+def test_turbo_shows_frames_however_long_each_batch_takes(server, folder):
+    save(server, folder, "steady", "__import__('time').sleep(0.02)")
+    seat = server.visitor().play("2048", agent="steady", seed=1)
+    seat.finish()
+    assert len({frame["index"] for frame in seat.frames if frame.get("insight")}) > seat.frame["index"] / 5
+
+
+def test_an_agent_that_has_warmed_up_is_running_while_it_thinks(server, folder):
+    source = (
+        AGENT.format("__import__('time').sleep(5)", "")
+        + "    def prepare(self): __import__('time').sleep(0.5)"
+    )
+    (folder / "late.py").write_text(source)
+    wait_for(lambda: listed(server).get("late", {}).get("description"))
+    seat = server.visitor().play("2048", agent="late", ai=True)
+    seat.until(lambda frame: frame["status"] == "warming")
+    frame = seat.until(lambda frame: frame["status"] == "running")
+    assert (frame["index"], frame["insight"]) == (0, None)
+    seat.do("switch", on=False)
+
+
 def test_a_flood_of_prints_is_cut_short(server, folder):
     save(server, folder, "chatty", "print('x' * 100_000)")
     server.visitor().play("2048", agent="chatty").finish()

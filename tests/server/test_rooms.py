@@ -232,6 +232,7 @@ def test_a_lobby_room_is_shared_and_runs_only_while_someone_looks(visitor, arcad
     assert list(cabinets) == [game.name for game in all_games() if not game.cabinet]
     viewer = visitor.join(cabinets["tictactoe"])
     seen = viewer.until(lambda frame: frame["index"] == 2)
+    assert viewer.events["room"][0]["attended"]
     viewer.close()
     clock = visitor.play("tictactoe", opponent="random", agent="random", ai=True)
     clock.until(lambda frame: frame["index"] >= 5)
