@@ -50,7 +50,7 @@ def replay_in_the_rules(seed: int, record: Sequence[int], champion: Champion) ->
         match.play(action, "champion")
 
 
-def survive(games: int, champion: Champion, most_lines: int) -> None:
+def survive(games: int, champion: Champion) -> None:
     judge = judge_of(shipped_weights()["research"], 10)
     followed = champion.shortlist if champion.depth > 1 else 0
     for seed in (FIRST_SEED, FIRST_SEED + 1):
@@ -58,15 +58,12 @@ def survive(games: int, champion: Champion, most_lines: int) -> None:
         replay_in_the_rules(seed, sample.record.tolist(), champion)
     lines, pieces, began = [], 0, process_time()
     for seed in range(FIRST_SEED, FIRST_SEED + games):
-        game = play_game(judge, followed, seed, most_lines)
+        game = play_game(judge, followed, seed)
         lines.append(game.lines)
         pieces += game.pieces
         if is_milestone(len(lines), games):
-            stopped = sum(count >= most_lines for count in lines)
-            click.echo(
-                f"{len(lines)} games: {mean_and_interval(lines)} lines, {stopped} stopped alive at "
-                f"{most_lines:,}, {(process_time() - began) / pieces * 1000:.4f} ms a piece"
-            )
+            milliseconds = (process_time() - began) / pieces * 1000
+            click.echo(f"{len(lines)} games: {mean_and_interval(lines)} lines, {milliseconds:.4f} ms a piece")
 
 
 class TimedChampion(Champion):
@@ -133,8 +130,8 @@ def dig_out(games: int) -> None:
 
 
 TRIALS: dict[str, tuple[int, Callable[[int], None]]] = {
-    "one-piece": (5000, lambda games: survive(games, Champion(depth=1), most_lines=10**9)),
-    "searched": (100, lambda games: survive(games, Champion(), most_lines=50_000)),
+    "one-piece": (5000, lambda games: survive(games, Champion(depth=1))),
+    "searched": (100, lambda games: survive(games, Champion())),
     "marathon": (200, marathon),
     "endless": (100_000, endless),
     "dig-out": (100, dig_out),
