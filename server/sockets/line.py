@@ -64,10 +64,13 @@ class Line:
             runtime.spawn(self._finish, data[sent:])
         return True
 
+    def shutdown(self, how: int) -> None:
+        with suppress(OSError):  # A client that has already left is not worth a line in the terminal.
+            self._raw.shutdown(how)
+
     def close(self) -> None:
         """Wakes the reader. The web server closes the socket itself, once the reader is done."""
-        with suppress(OSError):
-            self._raw.shutdown(socket.SHUT_RDWR)
+        self.shutdown(socket.SHUT_RDWR)
 
     def _finish(self, rest: bytes) -> None:
         try:
