@@ -21,6 +21,7 @@ MOST_TEST_PROCESSES = 4
 
 def main() -> None:
     python = prepare("requirements-dev.txt")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The tests already have a process for each core.
     checks = {
         "ruff": [str(python), "-m", "ruff", "check", "."],
         "formatting": [str(python), "-m", "ruff", "format", "--check", "."],

@@ -31,5 +31,6 @@ def test_the_wheel_holds_every_file_and_serves_every_game(tmp_path):
         assert "Pentacade" in visitor.get("/").text
         assert visitor.get("/static/registry.js").status_code == 200
         for game in MODULES:
-            visitor.play(game, ai=True).until(lambda frame: frame["moves"] > 0)
+            visitor.play(game, agent="random", ai=True).until(lambda frame: frame["moves"] > 0)
+        visitor.play("snake", agent="q-learning", ai=True).until(lambda frame: frame["score"] > 0)
         assert visitor.get("/app/history").status_code == 200

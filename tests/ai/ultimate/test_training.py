@@ -58,12 +58,18 @@ def trained(rounds, slices=1, seed=1):
 
 
 def test_a_short_run_learns_what_the_long_one_knows(batch):
-    def agreement(arrays):
-        shipped = forward(unrounded(shipped_network("standard")._asdict()), *batch)[1]
-        return np.corrcoef(forward(unrounded(arrays), *batch)[1], shipped)[0, 1]
+    def values(arrays):
+        return forward(unrounded(arrays), *batch)[1]
 
-    assert agreement(trained(0, slices=0).trainer.weights()) < 0.4
-    assert agreement(trained(24).trainer.weights()) > 0.75
+    shipped, trainer = values(shipped_network("standard")._asdict()), trained(0, slices=0).trainer
+    assert np.corrcoef(values(trainer.weights()), shipped)[0, 1] < 0.4
+
+    # One snapshot wanders with the order in which BLAS adds, which differs between machines; a mean does not.
+    snapshots = []
+    for _ in range(8):
+        trainer.advance(6 * GAMES_PER_ROUND)
+        snapshots.append(values(trainer.weights()))
+    assert np.corrcoef(np.mean(snapshots[2:], axis=0), shipped)[0, 1] > 0.75
 
 
 def test_a_seed_gives_the_same_weights_however_the_run_is_sliced():
