@@ -44,6 +44,11 @@ class Served(NamedTuple):
         sizes = [each.memory_info().rss / 1e6 for each in (self.process, *self.process.children())]
         return sizes[0], sum(sizes)
 
+    def mapped(self) -> float:
+        """How many of those MB are files, such as libraries and weights, which fill in as they are read."""
+        processes = (self.process, *self.process.children())
+        return float(sum(getattr(each.memory_info(), "shared", 0) for each in processes) / 1e6)
+
     def request(self, path: str, body: object = None) -> Any:
         connection = HTTPConnection("127.0.0.1", self.port)
         data = body if isinstance(body, bytes) else json.dumps(body)

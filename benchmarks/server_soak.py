@@ -37,7 +37,7 @@ def main(minutes: int) -> None:
             server, total = served.memory()
             print(
                 f"minute {minute:2}: server {server:.1f} MB, with workers {total:.1f} MB, "
-                f"{served.process.num_fds()} open files",
+                f"of which {served.mapped():.1f} MB mapped files; {served.process.num_fds()} open files",
                 flush=True,
             )
         print(f"{next(numbers):,} rooms came and went; {loop.dropped} sockets were dropped")

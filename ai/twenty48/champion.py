@@ -44,7 +44,7 @@ class Champion(Agent):
     game = "2048"
 
     depth: int = param(8, low=1, high=10, help="Most moves to look ahead; 1 is the network alone")
-    effort: float = param(1.0, low=0.01, high=1000, help="How readily it looks one move further")
+    effort: float = param(5.0, low=0.01, high=1000, help="How readily it looks one move further")
     weights: str = param("", help="Trained weights to play with, instead of the shipped ones")
 
     def prepare(self) -> None:

@@ -38,10 +38,10 @@ def test_you_against_the_ai_is_one_click_from_the_game(play, page):
 
 def test_a_learner_is_trained_compared_saved_and_raced(page):
     page.goto("/lab")
-    page.get_by_label("Learner", exact=True).select_option("snake q-learning")
-    page.get_by_label("Sensors").select_option("basic")
+    page.get_by_role("combobox", name="Learner").select_option("snake q-learning")
+    page.get_by_role("combobox", name="Sensors").select_option("basic")
     page.get_by_role("button", name="Train").click()
-    page.get_by_label("Pace").press("End")
+    page.get_by_role("slider", name="Pace").press("End")
     expect(page.get_by_test_id("lab-score")).to_have_text(re.compile(r"^[12]\d"))
     expect(page.locator("#thinking")).to_contain_text("largest Q")
 
