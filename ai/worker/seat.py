@@ -55,7 +55,7 @@ class Session:
 
     def create(self, game: str, name: str, values: dict[str, Any], path: str | None, seed: int) -> None:
         channel = current_channel()
-        self._rules = rules_of(game)
+        rules = self._rules = rules_of(game)
         if path:
             self.describe(path)
         agent = _own_agent(path) if path else agents_of(game)[name]
@@ -65,7 +65,8 @@ class Session:
             self._take_turn = partial(channel.holding, _own_turns)
         elif compiled:
             self._take_turn = _in_the_crowd
-        self._new_player: Callable[[], Player] = lambda: Player(self._rules, agent(**values), seed)
+        # Closing over `self` would make a cycle, and the agent's tables would long outlive their seat.
+        self._new_player: Callable[[], Player] = lambda: Player(rules, agent(**values), seed)
         cold = compiled and agent not in _prepared
         with channel.holding(_warming) if cold else nullcontext(), self._take_turn():
             self._player = self._new_player()
