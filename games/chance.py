@@ -1,5 +1,6 @@
 """Chance with a fixed definition, so that a seed means the same game everywhere and for ever."""
 
+import secrets
 from collections.abc import Callable
 from typing import Annotated, Protocol
 
@@ -7,6 +8,7 @@ from pydantic import Field
 
 MAX_SEED = 2**53 - 1
 Seed = Annotated[int, Field(strict=True, ge=0, le=MAX_SEED)]
+_SHORT_SEEDS = 10**9
 
 # SplitMix64 (Steele, Lea and Flood, 2014).
 GOLDEN_GAMMA = 0x9E3779B97F4A7C15
@@ -21,6 +23,16 @@ class Random(Protocol):
     """All that the rules ask of a generator."""
 
     def random(self) -> float: ...
+
+
+def new_seed(*, short: bool = False) -> int:
+    """A seed that nobody can foresee. A short one has at most nine digits, for people to read and type."""
+    return secrets.randbelow(_SHORT_SEEDS if short else MAX_SEED + 1)
+
+
+def wrapped_seed(number: int) -> int:
+    """Counting on from the last seed leads back to 0."""
+    return number % (MAX_SEED + 1)
 
 
 def mix(value: int) -> int:

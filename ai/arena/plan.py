@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ai.arena.limits import DEFAULT_OPPONENT
 from ai.outside.entrant import Entrant
-from games.chance import MAX_SEED, Seed
+from games.chance import Seed, wrapped_seed
 from games.errors import InputError, Model, validated
 from games.match import opening
 from games.registry import find_game
@@ -55,7 +55,7 @@ class Plan(Model):
 
     def slots(self) -> list[Slot]:
         first, seats = self.conditions.seed, len(self.conditions.rules.seats)
-        return [Slot((first + game // seats) % (MAX_SEED + 1), game % seats) for game in range(self.games)]
+        return [Slot(wrapped_seed(first + game // seats), game % seats) for game in range(self.games)]
 
     def order(self) -> Iterator[tuple[int, Slot]]:
         """Every game, with its agent's index.

@@ -13,7 +13,7 @@ from ai.folders import data_folder
 from ai.gym.encoding import Observation, encoding_of
 from ai.player import Player, agent_seed, is_stalled
 from ai.spec import choose
-from games.chance import MAX_SEED
+from games.chance import MAX_SEED, wrapped_seed
 from games.errors import InputError, quoted
 from games.match import advance, opening
 from games.registry import rules as rules_of
@@ -53,7 +53,7 @@ class Environment(gymnasium.Env[Observation, Any]):
     ) -> tuple[Observation, dict[str, Any]]:
         """A seed gives the pieces, tiles and apples that it gives in the browser and in the arena."""
         super().reset(seed=seed)
-        self._seed = int(self.np_random.integers(MAX_SEED)) if seed is None else seed % (MAX_SEED + 1)
+        self._seed = int(self.np_random.integers(MAX_SEED)) if seed is None else wrapped_seed(seed)
         seats = len(self._rules.seats)
         self._seat = int(self.np_random.integers(seats)) if self._fixed_seat is None else self._fixed_seat
         self._illegal_streak = 0
