@@ -1,12 +1,10 @@
-"""Writes users' agent files, and runs the arena's commands without starting Python anew."""
+"""Writes users' agent files, and runs benches and reads their results."""
 
 import json
 from pathlib import Path
 from textwrap import dedent, indent
 
-from click.testing import CliRunner
-
-from app import commands
+from tests.support.command import invoke
 
 FIRST_MOVE = "return turn.actions[0]"
 
@@ -27,11 +25,6 @@ def write_agent(path, decide=FIRST_MOVE, top="", game="2048"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(agent_source(decide, top, game), "utf-8")
     return path
-
-
-def invoke(*arguments):
-    """Click's result. An InputError is raised, where the real command would exit 2."""
-    return CliRunner().invoke(commands, [str(each) for each in arguments], catch_exceptions=False)
 
 
 def agent_options(agents):

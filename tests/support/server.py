@@ -21,7 +21,8 @@ import psutil
 import requests
 import websocket
 
-ROOT = Path(__file__).parents[2]
+from tests.support.command import ROOT
+
 PATIENCE = 180
 """Seconds. Nothing is timed; this only ends a test that would otherwise hang."""
 
