@@ -43,7 +43,7 @@ def peer_speed(program: Path, queue: str) -> float:
     help="The bench program of Kixenon/cobra-movegen, to compare with (not on Windows).",
 )
 def main(cobra: Path | None) -> None:
-    from ai.tetris.kernels.perft import perft
+    from ai.tetris.kernels.perft import perft  # Not above: the rules' tests use `plain_perft` without Numba.
 
     perft("I")
     for queue, expected in LEAVES.items():

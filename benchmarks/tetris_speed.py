@@ -11,7 +11,7 @@ from ai.player import play_match
 from ai.tetris.champion import Champion, shipped_weights
 from ai.tetris.kernels.marathon_features import weights_of
 from ai.tetris.kernels.survival_features import judge_of
-from ai.tetris.kernels.survival_search import play_game
+from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.planner import Planner
 from ai.tetris.textbook import Dellacherie, Greedy, Lookahead
 from games.match import opening

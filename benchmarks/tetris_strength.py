@@ -10,13 +10,13 @@ import click
 import numpy as np
 
 from ai.agent import Decision
-from ai.arena.estimates import estimate_mean
 from ai.player import Player
 from ai.tetris.champion import Champion, shipped_weights
 from ai.tetris.kernels.survival_features import judge_of
-from ai.tetris.kernels.survival_search import play_game
+from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.textbook import TetrisTurn
 from ai.tetris.trials import ragged_rows
+from benchmarks.intervals import mean_of
 from games.match import Match, advance, opening
 from games.tetris import GAME
 from games.tetris.state import HOLD, TetrisState
@@ -24,14 +24,9 @@ from games.tetris.state import HOLD, TetrisState
 RULES = GAME.rules
 FIRST_SEED = 1_000_000
 """Training draws its seeds from 2^52 up."""
-RESEARCH = {"rules": "research", "height": 10}
+RESEARCH_HEIGHT = 10
 REPLAYED_PIECES = 2000
 QUICK_DIG = 100
-
-
-def mean_and_interval(values: Sequence[float]) -> str:
-    estimate = estimate_mean(values)
-    return f"{estimate['mean']:,.0f} ± {(estimate['high'] or estimate['mean']) - estimate['mean']:,.0f}"
 
 
 def is_milestone(played: int, games: int) -> bool:
@@ -40,7 +35,8 @@ def is_milestone(played: int, games: int) -> bool:
 
 def replay_in_the_rules(seed: int, record: Sequence[int], champion: Champion) -> None:
     """Holds the kernel's own game to the one that the agent plays through the rules."""
-    match, player = Match(RULES, opening(RULES, seed, **RESEARCH), seed), Player(RULES, champion, 0)
+    start = opening(RULES, seed, rules="research", height=RESEARCH_HEIGHT)
+    match, player = Match(RULES, start, seed), Player(RULES, champion, 0)
     for index in record:
         action = player.move(match.state).action
         if action != RULES.actions(match.state)[index]:
@@ -51,8 +47,8 @@ def replay_in_the_rules(seed: int, record: Sequence[int], champion: Champion) ->
 
 
 def survive(games: int, champion: Champion) -> None:
-    judge = judge_of(shipped_weights()["research"], 10)
-    followed = champion.shortlist if champion.depth > 1 else 0
+    judge = judge_of(shipped_weights()["research"], RESEARCH_HEIGHT)
+    followed = champion.drops_followed
     for seed in (FIRST_SEED, FIRST_SEED + 1):
         sample = play_game(judge, followed, seed, goal=REPLAYED_PIECES, recorded=REPLAYED_PIECES)
         replay_in_the_rules(seed, sample.record.tolist(), champion)
@@ -63,7 +59,7 @@ def survive(games: int, champion: Champion) -> None:
         pieces += game.pieces
         if is_milestone(len(lines), games):
             milliseconds = (process_time() - began) / pieces * 1000
-            click.echo(f"{len(lines)} games: {mean_and_interval(lines)} lines, {milliseconds:.4f} ms a piece")
+            click.echo(f"{len(lines)} games: {mean_of(lines)} lines, {milliseconds:.4f} ms a piece")
 
 
 class TimedChampion(Champion):
@@ -95,7 +91,7 @@ def marathon(games: int) -> None:
         pieces += len(states)
         if is_milestone(len(scores), games):
             click.echo(
-                f"{wins} of {len(scores)} finished: {mean_and_interval(scores)} points "
+                f"{wins} of {len(scores)} finished: {mean_of(scores)} points "
                 f"({min(scores):,} to {max(scores):,}), {champion.seconds / pieces * 1000:.2f} ms a piece"
             )
 
@@ -124,7 +120,7 @@ def dig_out(games: int) -> None:
                 break
     click.echo(
         f"dug out of {len(needed)} of {games} stacks and topped out on {lost}; it took "
-        f"{mean_and_interval(needed)} pieces, at most {max(needed)}, and "
+        f"{mean_of(needed)} pieces, at most {max(needed)}, and "
         f"{sum(count <= QUICK_DIG for count in needed)} took {QUICK_DIG} or fewer"
     )
 

@@ -2,7 +2,7 @@
 
 from ai.tetris.champion import Champion
 from ai.tetris.textbook import Dellacherie, Greedy, Lookahead
-from ai.tetris.training import ChampionTrainer
+from ai.tetris.trainer import ChampionTrainer
 
 AGENTS = {"champion": Champion, "greedy": Greedy, "lookahead": Lookahead, "dellacherie": Dellacherie}
 TRAINERS = {"champion": ChampionTrainer}

@@ -33,6 +33,10 @@ class Champion(Agent):
     shortlist: int = param(6, low=1, high=34, help="Most drops tested on the next piece (research rules)")
     weights: str = param("", help="Weights trained in the lab; empty for the shipped ones")
 
+    @property
+    def drops_followed(self) -> int:
+        return self.shortlist if self.depth > 1 else 0
+
     def prepare(self) -> None:
         from ai.tetris.scorer import Scorer
         from ai.tetris.survivor import Survivor
@@ -42,7 +46,7 @@ class Champion(Agent):
         if "guideline" in values:
             self._players["guideline"] = Scorer(values["guideline"], self.depth, self.width)
         if "research" in values:
-            self._players["research"] = Survivor(values["research"], self.shortlist if self.depth > 1 else 0)
+            self._players["research"] = Survivor(values["research"], self.drops_followed)
 
     def decide(self, turn: TetrisTurn) -> Decision:
         if turn.state.rules not in self._players:

@@ -4,14 +4,35 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from ai.insight import Shape
+from ai.insight import Candidate, Insight, Shape
 from ai.tetris.features import holes
-from games.tetris.board import FULL_ROW, ROW, cells_of, clear_rows, mask_of
+from games.tetris.board import cells_of, clear_rows, mask_of
 from games.tetris.pieces import Cells
 from games.tetris.state import Placement, TetrisState
 
 GHOSTS = 3
 _CLEARS = ("", "single", "double", "triple", "tetris")
+
+Rated = list[tuple[float, Placement]]
+"""Placements with their ratings, the chosen one first."""
+
+
+def rated_insight(
+    board: int, ranked: Rated, plan: Sequence[Placement], why: str, lead: Mapping[str, float], **work: int
+) -> Insight:
+    """For an agent that rates placements and never holds."""
+    shapes = hole_marks(board) + ghosts([placement for _, placement in ranked])
+    if len(plan) > 1:
+        shapes += numbered_plan(board, [placement.cells for placement in plan])
+    return Insight(
+        candidates=[Candidate(placement, rating) for rating, placement in ranked],
+        unit="rating",
+        plan=plan,
+        why=why,
+        shapes=shapes,
+        features=lead,
+        work=work,
+    )
 
 
 def ghosts(ranked: Sequence[Placement]) -> list[Shape]:
@@ -51,10 +72,9 @@ def contrast(names: Sequence[str], best: Sequence[float], runner_up: Sequence[fl
 
 def clear_name(board: int, placement: Placement) -> str:
     """Such as "T-spin double"; empty if the placement neither spins nor clears."""
-    filled = board | mask_of(placement.cells)
-    rows = sum(filled >> y * ROW & FULL_ROW == FULL_ROW for y in {y for _, y in placement.cells})
+    _, cleared = clear_rows(board | mask_of(placement.cells))
     spin = {None: "", "mini": "mini T-spin", "full": "T-spin"}[placement.spin]
-    return f"{spin} {_CLEARS[rows]}".strip()
+    return f"{spin} {_CLEARS[len(cleared)]}".strip()
 
 
 def describe(state: TetrisState, placement: Placement) -> str:

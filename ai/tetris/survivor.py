@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ai.agent import Decision
-from ai.insight import Candidate, Insight
+from ai.insight import Insight
 from ai.tetris import explain
 from ai.tetris.cross_entropy import Floats
 from ai.tetris.kernels.stack import Stack, stack_of
@@ -63,14 +63,10 @@ class Survivor:
                 "a drop that it did not shortlist turns out better."
             )
         plan = [drops[best]]
-        shapes = explain.hole_marks(state.board) + explain.ghosts([drops[index] for index in order])
         if self._shortlist and state.queue and not is_lost:
             plan.append(self._reply(state, drops[best]))
-            shapes += explain.numbered_plan(state.board, [placement.cells for placement in plan])
-        candidates = [Candidate(drops[index], float(values[index])) for index in order]
-        return Insight(
-            candidates=candidates, unit="rating", plan=plan, why=why, shapes=shapes, features=lead, work=work
-        )
+        ranked = [(float(values[index]), drops[index]) for index in order]
+        return explain.rated_insight(state.board, ranked, plan, why, lead, **work)
 
     def _ratings(self, values: tuple[float, ...], height: int, stack: Stack, piece: str) -> Floats:
         rate_drops(_judge(values, height), stack, PIECES.index(piece), self._desk, self._desk.last_ratings)

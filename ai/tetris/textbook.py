@@ -7,9 +7,9 @@ from statistics import fmean
 from typing import ClassVar
 
 from ai.agent import Agent, Decision, Turn
-from ai.insight import Candidate, Insight
 from ai.parameters import param
 from ai.tetris import explain
+from ai.tetris.explain import Rated
 from ai.tetris.features import DELLACHERIE_FEATURES, GREEDY_FEATURES, dellacherie_features, greedy_features
 from games.tetris.board import ROW, clear_rows, full_row_marks, mask_of, straight_drops
 from games.tetris.pieces import PIECES, Cells
@@ -19,7 +19,6 @@ TOO_HIGH = -1e6
 """Added for a piece that sticks out above the well, so that any other placement is preferred."""
 
 TetrisTurn = Turn[TetrisState, Action]
-Rated = list[tuple[float, Placement]]
 
 
 class FeatureAgent(Agent):
@@ -54,28 +53,14 @@ class FeatureAgent(Agent):
         return explain.contrast(self.feature_names, weighted[0], weighted[-1])
 
     def decide(self, turn: TetrisTurn) -> Decision:
-        ranked = self.rank(turn)
+        state, ranked = turn.state, self.rank(turn)
         best = ranked[0][1]
         if not turn.explain:
             return Decision(best)
-        why = explain.reason(turn.state, best, self.lead(turn.state, ranked))
-        return Decision(best, self.insight(turn.state, ranked, [best], why, depth=1, nodes=len(ranked)))
-
-    def insight(
-        self, state: TetrisState, ranked: Rated, plan: list[Placement], why: str, **work: int
-    ) -> Insight:
-        shapes = explain.hole_marks(state.board) + explain.ghosts([placement for _, placement in ranked])
-        if len(plan) > 1:
-            shapes += explain.numbered_plan(state.board, [placement.cells for placement in plan])
-        return Insight(
-            candidates=[Candidate(placement, rating) for rating, placement in ranked],
-            unit="rating",
-            plan=plan,
-            why=why,
-            shapes=shapes,
-            features=self.lead(state, ranked),
-            work=work,
-        )
+        lead = self.lead(state, ranked)
+        why = explain.reason(state, best, lead)
+        insight = explain.rated_insight(state.board, ranked, [best], why, lead, depth=1, nodes=len(ranked))
+        return Decision(best, insight)
 
 
 class Dellacherie(FeatureAgent):
@@ -139,7 +124,9 @@ class Lookahead(Greedy):
         after = f"the {coming} that comes next" if known else "the next piece, on average"
         why = f"{explain.describe(state, best)}, which leaves the best stack after {after}."
         nodes = len(first) + sum(reply[2] for each in replies.values() for reply in each)
-        return Decision(best, self.insight(state, ranked, plan, why, depth=2, nodes=nodes))
+        lead = self.lead(state, ranked)
+        insight = explain.rated_insight(state.board, ranked, plan, why, lead, depth=2, nodes=nodes)
+        return Decision(best, insight)
 
     def _reply(self, state: TetrisState, first: Placement, piece: str) -> tuple[float, Cells, int]:
         """The rating and cells of the best drop of `piece` after `first`, and how many drops there are."""

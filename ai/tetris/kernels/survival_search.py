@@ -5,21 +5,16 @@ would do great harm outweighs several that fit well.
 """
 
 import math
-from typing import NamedTuple
-
-import numpy as np
 
 from ai.kernels.bits import popcount, trailing_zeros
-from ai.kernels.chance import Stream, pick_index, rekey
 from ai.kernels.compiler import bare_kernel, inline_kernel
-from ai.tetris.kernels.stack import END, FIRST, KINDS, WALL, Integers, Stack, copy, height_of, stack_of
+from ai.tetris.kernels.stack import END, FIRST, KINDS, Integers, Stack, copy, height_of
 from ai.tetris.kernels.survival import (
     DROP_COUNTS,
     LOST,
     NEVER,
     Desk,
     landing_of,
-    new_desk,
     play_drop,
     rate_drops,
 )
@@ -136,47 +131,3 @@ def choose(judge: Judge, stack: Stack, piece: int, preview: int, followed: int, 
         if value > best_value:
             best, best_value = index, value
     return best
-
-
-@bare_kernel
-def _play(
-    judge: Judge,
-    preview: int,
-    followed: int,
-    seed: int,
-    goal: int,
-    record: Integers,
-    stack: Stack,
-    stream: Stream,
-    desk: Desk,
-) -> tuple[int, int]:
-    """`preview` is always UNKNOWN: as a constant, it would have Numba compile the search a second time."""
-    lines = pieces = 0
-    while lines < goal:
-        rekey(stream, seed, pieces)
-        piece = pick_index(stream, KINDS)
-        index = choose(judge, stack, piece, preview, followed, desk)
-        if pieces < len(record):
-            record[pieces] = index
-        pieces += 1
-        if desk.ratings[index] == LOST:
-            break
-        lines += play_drop(stack, piece, index)
-    return lines, pieces
-
-
-class Played(NamedTuple):
-    lines: int
-    pieces: int
-    placements_rated: int
-    record: Integers
-    """The first moves, as indices into the rules' actions."""
-
-
-def play_game(judge: Judge, followed: int, seed: int, goal: int = WALL, recorded: int = 0) -> Played:
-    """The match with this seed and no preview, wholly in the kernel."""
-    record, desk = np.zeros(recorded, np.int64), new_desk()
-    lines, pieces = _play(
-        judge, UNKNOWN, followed, seed, goal, record, stack_of(), np.zeros(1, np.uint64), desk
-    )
-    return Played(lines, pieces, int(desk.rated[0]), record[:pieces])

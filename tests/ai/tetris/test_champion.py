@@ -44,7 +44,7 @@ def test_it_digs_out_of_a_ragged_stack():
     assert "#" not in "".join(end.rows)
 
 
-def test_it_outlives_the_textbook_agents_under_research_rules():
+def test_it_lasts_a_thousand_lines_in_a_low_well_under_research_rules():
     start = opening(RULES, 1, rules="research", height=10, goal=1000)
     assert RULES.outcome(play_match(RULES, Champion(), seed=1, start=start).state) == "win"
 

@@ -13,7 +13,7 @@ from ai.tetris.kernels.moves import pose_of
 from ai.tetris.kernels.perft import perft
 from ai.tetris.kernels.stack import stack_of
 from ai.tetris.kernels.survival_features import UNIT, Weights, judge_of
-from ai.tetris.kernels.survival_search import play_game
+from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.planner import Planner
 from games.match import Match, opening
 from games.tetris.pieces import PIECES, cells_at
