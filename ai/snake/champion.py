@@ -1,15 +1,12 @@
 """Snake's champion: keeps the compiled planner's route, and follows it."""
 
 from collections import deque
-from typing import TYPE_CHECKING
 
 from ai.agent import Agent, Decision
-from ai.snake.moves import SnakeTurn, carries_on
-from games.snake.state import MIN_SIDE, SnakeState
-
-if TYPE_CHECKING:
-    from ai.insight import Insight
-    from games.grid import Direction
+from ai.insight import Insight
+from ai.snake.moves import WARM_UP, SnakeTurn, carries_on
+from games.grid import Direction
+from games.snake.state import SnakeState
 
 
 class Champion(Agent):
@@ -24,14 +21,13 @@ class Champion(Agent):
         from ai.snake.champion_insight import rejected_shapes
         from ai.snake.kernels.planner import new_planner
 
-        self._planner = new_planner(MIN_SIDE, MIN_SIDE)
+        self._planner = new_planner(WARM_UP.width, WARM_UP.height)
         self._previous: SnakeState | None = None
         self._target = -1
         self._route: deque[int] = deque()
         self._is_safe = False
-        warm_up = SnakeState(MIN_SIDE, MIN_SIDE, "\0", (1, 1))
-        self._search(warm_up, seed=0, weigh_all=False)
-        rejected_shapes(self._planner, warm_up, 0)
+        self._search(WARM_UP, seed=0, weigh_all=False)
+        rejected_shapes(self._planner, WARM_UP, 0)
 
     def decide(self, turn: SnakeTurn) -> Decision:
         state = turn.state
@@ -64,16 +60,16 @@ class Champion(Agent):
         self._is_safe = stays_safe or self._kind in (ON_ROADS, DIRECT)
 
     def _search(self, state: SnakeState, seed: int, weigh_all: bool) -> int:
-        from ai.snake.kernels.board import load_state
+        from ai.snake.kernels.board import fits, load_state
         from ai.snake.kernels.champion import choose_plan
         from ai.snake.kernels.planner import new_planner
 
-        if (self._planner.board.width, self._planner.board.area) != (state.width, state.area):
+        if not fits(self._planner.board, state):
             self._planner = new_planner(state.width, state.height)
         load_state(self._planner.board, state)
         return choose_plan(self._planner, seed, state.idle_moves, weigh_all)
 
-    def _explain(self, turn: SnakeTurn, action: "Direction") -> "Insight":
+    def _explain(self, turn: SnakeTurn, action: Direction) -> Insight:
         from ai.snake.champion_insight import Intent, explain
 
         intent = Intent(action, list(self._route), self._kind, self._cost, self._is_safe)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.insight import Candidate, Insight, Shape
-from ai.snake.kernels.board import CLOCKWISE
 from ai.snake.kernels.planner import DIRECT, FATAL, FOLDING, GAMBLE, ON_ROADS, TRAPPED, WAITING, Planner
 from ai.snake.kernels.routing import shortest_route
 from ai.snake.kernels.search import NODES
-from ai.snake.moves import SnakeTurn, directions_along, path_shape
+from ai.snake.moves import CLOCKWISE, SnakeTurn, directions_along, path_shape
 from games.grid import Direction
 from games.snake.state import SnakeState
 

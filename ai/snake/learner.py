@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ai.agent import Agent, Decision
 from ai.insight import Candidate, Insight, Shape
 from ai.parameters import param
-from ai.snake.moves import SnakeTurn
+from ai.snake.moves import CLOCKWISE, WARM_UP, SnakeTurn
 from ai.snake.sensors import SENSOR_SETS, SensorSet
 from ai.training.trainer import Trainer
 from games.errors import InputError
 from games.grid import OFFSETS, Direction
-from games.snake.state import MIN_SIDE, SnakeState
+from games.snake.state import SnakeState
 
 if TYPE_CHECKING:
     from ai.snake.kernels.senses import Senses
@@ -47,8 +47,8 @@ class Learner(Agent):
             weights = _shipped(self.name, self.shipped_variant())
         self._sensors = self.adopt(weights)
         self.insist(weights, "sensors", self._sensors.name)
-        self._senses = new_senses(self._sensors, MIN_SIDE, MIN_SIDE)
-        self._weigh(SnakeState(MIN_SIDE, MIN_SIDE, "\0", (1, 1)))
+        self._senses = new_senses(self._sensors, WARM_UP.width, WARM_UP.height)
+        self._weigh(WARM_UP)
 
     def shipped_variant(self) -> str:
         return "rich" if self.sensors == AUTO else self.sensors
@@ -87,10 +87,10 @@ class Learner(Agent):
         return Decision(action, insight)
 
     def _weigh(self, state: SnakeState) -> dict[Direction, float]:
-        from ai.snake.kernels.board import CLOCKWISE, WAYS, load_state
+        from ai.snake.kernels.board import WAYS, fits, load_state
         from ai.snake.kernels.senses import new_senses, perceive
 
-        if (self._senses.board.width, self._senses.board.area) != (state.width, state.area):
+        if not fits(self._senses.board, state):
             self._senses = new_senses(self._sensors, state.width, state.height)
         load_state(self._senses.board, state)
         heading, situation = perceive(self._senses)

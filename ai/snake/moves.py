@@ -6,9 +6,14 @@ from itertools import pairwise
 from ai.agent import Turn
 from ai.insight import Shape
 from games.grid import DIRECTIONS, OPPOSITE, Direction
-from games.snake.state import SnakeState
+from games.snake.state import MIN_SIDE, SnakeState
 
 SnakeTurn = Turn[SnakeState, Direction]
+
+CLOCKWISE: tuple[Direction, ...] = ("up", "right", "down", "left")
+"""The order in which kernels and sensors number the ways."""
+WARM_UP = SnakeState(MIN_SIDE, MIN_SIDE, "\0", (1, 1))
+"""An agent thinks about this first, so that its kernels are compiled before its clock starts."""
 
 
 def landings(state: SnakeState) -> dict[Direction, int]:

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from ai.snake.moves import CLOCKWISE
+
 TURNS = ("left", "straight", "right")
 """A learner's actions, as seen from the head."""
 
 MAX_HIDDEN = 64
 """The most units that a network may have between its readings and its turns."""
-
-_COMPASS = ("up", "right", "down", "left")
 
 
 class SensorSet(NamedTuple):
@@ -29,8 +29,8 @@ BASIC = SensorSet(
     "basic",
     (
         *(f"danger {turn}" for turn in TURNS),
-        *(f"heading {way}" for way in _COMPASS),
-        *(f"apple {way}" for way in _COMPASS),
+        *(f"heading {way}" for way in CLOCKWISE),
+        *(f"apple {way}" for way in CLOCKWISE),
     ),
 )
 RICH = SensorSet(

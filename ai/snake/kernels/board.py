@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 from ai.kernels.chance import Stream, pick_index
 from ai.kernels.compiler import bare_kernel
 from ai.snake.kernels.inner import inner_inline, inner_kernel
+from ai.snake.moves import CLOCKWISE
 from games.chance import FREE_CELL_TRIES
-from games.grid import Direction
 from games.snake.state import SnakeState, grid_of
 
 Cells = NDArray[np.uint16]
 Numbers = NDArray[np.int64]
 
-CLOCKWISE: tuple[Direction, ...] = ("up", "right", "down", "left")
 WAYS = len(CLOCKWISE)
 TICK, LENGTH, APPLE = range(3)
 TRAIL_MASK = 2**14 - 1
@@ -67,9 +66,13 @@ def body_cells(packed: str) -> Cells:
     return np.frombuffer(bytearray(packed, "utf-16-le"), "<u2").astype(np.uint16, copy=False)
 
 
+def fits(board: Board, state: SnakeState) -> bool:
+    return (board.width, board.area) == (state.width, state.area)
+
+
 def load_state(board: Board, state: SnakeState) -> None:
     assert state.apple is not None
-    assert (state.width, state.area) == (board.width, board.area)
+    assert fits(board, state)
     load(board, body_cells(state.packed), state.number(state.apple))
 
 

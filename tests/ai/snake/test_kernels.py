@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from ai.kernels.chance import new_stream
 from ai.snake.kernels import board as kernel
 from ai.snake.kernels.senses import new_senses, perceive
-from ai.snake.moves import landings
+from ai.snake.moves import CLOCKWISE, landings
 from ai.snake.sensors import BASIC, RICH
 from ai.snake.space import room_after
 from games.match import advance, opening
@@ -47,12 +47,12 @@ def test_the_kernel_moves_and_draws_apples_as_the_rules_do(width, height, length
     kernel.load_state(board, state)
     for _ in range(60):
         safe = landings(state)
-        for way, direction in enumerate(kernel.CLOCKWISE):
+        for way, direction in enumerate(CLOCKWISE):
             assert direction in safe or not move(board, way, new_stream(0))
         if not safe:
             break
         action = rng.choice(list(safe))
-        assert move(board, kernel.CLOCKWISE.index(action), new_stream(seed, state.draws))
+        assert move(board, CLOCKWISE.index(action), new_stream(seed, state.draws))
         state = advance(RULES, state, action, seed)
         tick, length, apple = board.counters
         assert board.trail[tick - np.arange(length)].tolist() == list(map(ord, state.packed))
@@ -64,7 +64,7 @@ def test_the_kernel_draws_the_same_apple_on_a_crowded_board():
     board = kernel.new_board(4, 4)
     for seed in range(100):
         kernel.load_state(board, state)
-        move(board, kernel.CLOCKWISE.index("left"), new_stream(seed, state.draws))
+        move(board, CLOCKWISE.index("left"), new_stream(seed, state.draws))
         assert board.counters[kernel.APPLE] == state.number(advance(RULES, state, "left", seed).apple)
 
 
@@ -82,9 +82,9 @@ def test_basic_sensors_are_eleven_bits():
 @given(sides, sides, seeds)
 def test_rich_sensors_agree_with_plain_python(width, height, seed):
     state = tangled(width, height, width * height // 2, seed)
-    seen, heading = readings(RICH, state), kernel.CLOCKWISE.index(state.heading)
+    seen, heading = readings(RICH, state), CLOCKWISE.index(state.heading)
     for offset, turn in enumerate(("left", "straight", "right"), start=-1):
-        cell = state.landing(kernel.CLOCKWISE[(heading + offset) % 4])
+        cell = state.landing(CLOCKWISE[(heading + offset) % 4])
         assert seen[f"{turn}: danger"] == (cell is None)
         if cell is not None and cell != state.number(state.apple):
             finds_tail, room = room_after(state, cell)
