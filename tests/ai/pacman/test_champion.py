@@ -126,15 +126,8 @@ def test_he_takes_a_capsule_when_the_ghosts_are_near_and_then_hunts():
         *LOOP, pacman=[1, 7], ghosts=[{"at": [1, 5], "heading": "right"}, {"at": [2, 9], "heading": "up"}]
     )
     assert thought(state).action == "right"
-    assert (
-        play_match(
-            RULES,
-            Champion(),
-            seed=1,
-            start=state,
-        ).state.score
-        > 17 * 10 + 500 + 200
-    )
+    end = play_match(RULES, Champion(), seed=1, start=state).state
+    assert end.score > 17 * 10 + 500 + 200
 
 
 def test_he_leaves_the_last_pellet_while_a_capsule_is_worth_more():

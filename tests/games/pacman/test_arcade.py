@@ -24,12 +24,8 @@ def with_ghosts(state, *ghosts, **fields):
 
 
 def test_the_full_size_maze_has_240_pellets_4_capsules_and_a_house():
-    assert (FIRST.pellets.bit_count(), FIRST.capsules.bit_count(), FIRST.lives, FIRST.levels) == (
-        240,
-        4,
-        3,
-        21,
-    )
+    assert (FIRST.pellets.bit_count(), FIRST.capsules.bit_count()) == (240, 4)
+    assert (FIRST.lives, FIRST.levels) == (3, 21)
     assert [ghost.at in FIRST.board.floor for ghost in FIRST.ghosts] == [True, False, False, False]
 
 
@@ -136,11 +132,8 @@ def test_fruit_comes_after_70_pellets_and_pays_by_level():
     assert (state.fruit, play(state, "stop").fruit) == (81, 80)
     before = edited(state, pacman=[16, 13])
     after = play(before, "right")
-    assert (after.score - before.score, after.fruit, RULES.effects(before, "right", after)["fruit"]) == (
-        500,
-        0,
-        500,
-    )
+    assert after.score - before.score == RULES.effects(before, "right", after)["fruit"] == 500
+    assert after.fruit == 0
 
 
 def test_a_lost_life_is_shown_and_then_the_board_is_set_up_with_the_food_as_it_was():

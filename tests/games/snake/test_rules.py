@@ -77,7 +77,7 @@ def test_the_next_apple_is_uniform_over_the_free_cells():
 @given(st.integers(4, 7), st.integers(4, 7), st.randoms(use_true_random=False))
 def test_the_packed_body_moves_as_a_list_of_cells_does(width, height, rng):
     state = opening(RULES, 0, width=width, height=height, start_length=4)
-    while actions := RULES.actions(state)[: 4 * (state.moves < 60)]:
+    while state.moves < 60 and (actions := RULES.actions(state)):
         action, body = rng.choice(actions), list(state.body)
         head = neighbour(body[0], action)
         kept = body if head == state.apple else body[:-1]
