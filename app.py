@@ -1,5 +1,6 @@
 """The entry point: `python app.py`, or the `pentacade` command."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -45,6 +46,8 @@ def commands() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A file's name may have letters that the output lacks.
     try:
         commands(prog_name="pentacade")
     except InputError as error:

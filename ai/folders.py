@@ -5,6 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
+CODE_FOLDER = Path(__file__).parents[1]
+"""Holds the `ai` and `games` packages, in a checkout or where they are installed."""
+
 
 def data_folder() -> Path:
     """Games, scores and saved weights, unless `--data` names another folder."""

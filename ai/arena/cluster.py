@@ -16,6 +16,7 @@ from distributed import Client
 
 from ai.arena.plan import Job, Plan
 from ai.arena.rows import Played
+from ai.folders import CODE_FOLDER
 from ai.outside.entrant import Entrant
 from ai.outside.sources import code_files, data_files
 from games.errors import InputError, quoted
@@ -97,7 +98,7 @@ def _on_worker(bench: str, method: str) -> Callable[..., Any]:
 
     A nested function travels by value, so the scheduler needs no copy of the arcade to pass it on.
     """
-    checkout = str(Path(__file__).parents[2])
+    checkout = str(CODE_FOLDER)
 
     def pentacade(*arguments: Any) -> Any:
         if checkout not in sys.path:

@@ -1,13 +1,12 @@
 """The files that a bench writes."""
 
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from ai.arena.plan import Plan
 from ai.arena.results import Document, to_json
-from ai.arena.run import save
 from ai.arena.spreadsheet import to_csv
+from ai.saving import check_writable, save
 from games.errors import InputError
 
 
@@ -23,17 +22,10 @@ class Outputs(NamedTuple):
         for option, path in self._asdict().items():
             if path is None:
                 continue
-            try:
-                if path.resolve() in taken:
-                    raise InputError(f"--{option} {path} would write over another file of this run")
-                taken.add(path.resolve())
-                if option != "replays" and path.exists() and not path.is_file():
-                    raise InputError(f"--{option} {path} is not an ordinary file")
-                folder = path if option == "replays" else path.resolve().parent
-                folder.mkdir(parents=True, exist_ok=True)
-                TemporaryFile(dir=folder).close()
-            except OSError as error:
-                raise InputError(f"cannot write {path}: {error.strerror}") from None
+            check_writable(path, is_folder=option == "replays")
+            if path.resolve() in taken:
+                raise InputError(f"--{option} {path} would write over another file of this run")
+            taken.add(path.resolve())
 
     def write(self, document: Document) -> None:
         if self.json:

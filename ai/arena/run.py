@@ -12,8 +12,7 @@ from ai.arena.plan import Job
 from ai.arena.results import Results, to_json
 from ai.arena.rows import Played, Row
 from ai.arena.venue import Venue
-from ai.atomic import atomic_write
-from games.errors import InputError
+from ai.saving import save
 
 TICK_SECONDS = 0.1
 _WORK_PER_CHORE = 10
@@ -77,21 +76,12 @@ def play_and_save(
             save(path, to_json(results.checkpoint()))
 
 
-def save(path: Path, data: bytes) -> None:
-    try:
-        with atomic_write(path.resolve()) as file:
-            file.write(data)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
 def _keep_replay(job: Job, played: Played, folder: Path | None) -> Row:
     if folder is None or played.replay is None:
         return played.row
     # The hash tells apart agents whose names look alike, and benches that share the folder.
-    mark = hashlib.sha256(repr((job.conditions, job.agent.label, played.row.opponent)).encode()).hexdigest()[
-        :8
-    ]
+    bench = repr((job.conditions, job.agent.label, played.row.opponent))
+    mark = hashlib.sha256(bench.encode()).hexdigest()[:8]
     name = re.sub(r"[^A-Za-z0-9]+", "-", job.agent.label)[-40:].strip("-")
     parts = [job.conditions.game, name, mark, f"seed{job.slot.seed}", played.row.seat]
     path = folder / f"{'-'.join(filter(None, parts))}.json"

@@ -6,14 +6,12 @@ from contextlib import suppress
 from threading import Lock
 from typing import Protocol
 
+from ai.arena.bout import lost_game
 from ai.arena.limits import MAX_JOBS
 from ai.arena.plan import Job
-from ai.arena.referee import make_row, start_of
 from ai.arena.rows import Played
 from ai.outside.child import Child, ChildGone, Message
-from ai.outside.faults import Fault
 from games.errors import InputError
-from games.match import Match
 
 _TRIES = 2
 """A referee that dies may have been killed from outside, which is no fault of the agent's."""
@@ -52,7 +50,7 @@ class Referees:
                 if "error" in answer:
                     raise InputError(answer["error"])
                 return Played(**answer)
-        return _lost_game(job)
+        return lost_game(job)
 
     def close(self) -> None:
         with self._lock:
@@ -93,11 +91,3 @@ class LocalVenue:
     def close(self) -> None:
         self._referees.close()
         self._threads.shutdown(cancel_futures=True)
-
-
-def _lost_game(job: Job) -> Played:
-    fault = Fault(
-        kind="crash", message="the process that played this game died; it may have run out of memory"
-    )
-    match = Match(job.conditions.rules, start_of(job), job.slot.seed)
-    return Played(row=make_row(job, match, "crash", [], False, {"fault": fault}), replay=None)

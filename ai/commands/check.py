@@ -11,8 +11,9 @@ import click
 from ai.commands.options import FAILED_CHECK
 from ai.outside.checks import Finding, finding_of, run_checks
 from ai.outside.entrant import file_entrant
-from ai.outside.faults import AgentFailed, printable
-from ai.outside.hosted import SETUP_SECONDS, HostedAgent, HostedSeat
+from ai.outside.faults import AgentFailed
+from ai.outside.hosted import SETUP_SECONDS, HostedSeat, HostProcess
+from ai.outside.text import printable
 from games.registry import find_game
 
 
@@ -29,7 +30,7 @@ def check(file: Path) -> None:
 
 
 def _findings(file: Path) -> Iterator[Finding]:
-    with closing(HostedAgent()) as host:
+    with closing(HostProcess()) as host:
         try:
             agent = host.ask({"ask": "identify", "path": str(file.absolute())}, SETUP_SECONDS, "loading")
         except AgentFailed as failed:
@@ -49,5 +50,4 @@ def _show(finding: Finding) -> None:
     details = [finding.problem, finding.traceback.rstrip(), finding.advice]
     details.append(finding.position and f"The position: {finding.position}")
     text = "\n".join([finding.claim, *(indent(detail, "      ") for detail in details if detail)])
-    encoding = sys.stdout.encoding
-    click.echo(f"{mark}  {printable(text).encode(encoding, 'replace').decode(encoding)}")
+    click.echo(f"{mark}  {printable(text)}")

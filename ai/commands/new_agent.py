@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ai.saving import writing
 from games.errors import InputError
 from games.registry import find_game
 
@@ -19,14 +20,12 @@ def new_agent(game: str, file: Path) -> None:
     source = starter_source(find_game(game))
     if not is_python(file):
         raise InputError(f"{file} should end in .py")
-    try:
+    with writing(file):
         if file.exists():
             raise InputError(f"{file} already exists; choose another name")
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("x", encoding="utf-8") as opened:
             opened.write(source)
-    except OSError as error:
-        raise InputError(f"cannot write {file}: {error.strerror}") from None
 
     quoted_file = f'"{file}"' if " " in str(file) else file
     click.echo(f"Wrote {file}. Edit it, and then:")

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from ai.outside.faults import AgentFailed, Fault, shortened
+from ai.outside.faults import AgentFailed, Fault
 from ai.outside.seat import Move, Seat
+from ai.outside.text import shortened
 from games.errors import IllegalAction, quoted
 from games.match import Match, advance, opening
 from games.rules import AnyRules
@@ -47,7 +48,7 @@ def run_checks(
 ) -> Iterator[Finding]:
     """One finding for each check, over games of `moves` moves under each of `settings`.
 
-    If the agent cannot play at all, the checks that build on that are left out.
+    A check that builds on a failed one is left out.
     """
     trial = _Trial(rules, seat, [opening(rules, SEED, **each) for each in settings], moves)
     first = trial.check("plays legal moves from the start", trial.plays)
@@ -57,8 +58,9 @@ def run_checks(
     yield trial.check("takes over a game at any point", trial.takes_over)
     repeatable = trial.check("plays the same game from the same seed", trial.repeats)
     yield repeatable
-    yield trial.check("gives well-formed insight", trial.explains)
-    if not repeatable.problem:
+    explained = trial.check("gives well-formed insight", trial.explains)
+    yield explained
+    if not repeatable.problem and not explained.problem:
         yield trial.check("plays the same when watched", trial.ignores_watchers)
     yield trial.check("prints in moderation", trial.is_quiet)
 

@@ -7,16 +7,15 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import TIMEOUT_MAX, Thread
 from typing import IO, Any
 
+from ai.worker.launch import launch
+
 Message = dict[str, Any]
 
-_ROOT = str(Path(__file__).parents[2])
 _FIXED_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _SECONDS_TO_DIE = 1
 
 
@@ -28,22 +27,18 @@ class Child:
     """Runs a module whose main calls `answer_parent`. With `capture`, `output` carries all that it prints."""
 
     def __init__(self, module: str, capture: bool = False) -> None:
-        search_path = os.pathsep.join(filter(None, [_ROOT, os.environ.get("PYTHONPATH")]))
         self._lifeline: int | None = None
         inherited: tuple[int, ...] = ()
         if sys.platform == "linux":
             watched, self._lifeline = os.pipe()
             inherited = (watched,)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module],  # -P: a `random.py` in the working folder hides nothing.
+        self._process = launch(
+            module,
+            environment=_FIXED_ENVIRONMENT,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE if capture else None,
-            env={**_ONE_THREAD, **os.environ, **_FIXED_ENVIRONMENT, "PYTHONPATH": search_path},
             pass_fds=inherited,
-            # A group of its own spares it Ctrl-C, and lets whatever it starts be stopped with it.
-            process_group=0,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         for watched in inherited:
             _kill_group_when_cut(watched, self._process.pid)

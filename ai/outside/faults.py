@@ -1,20 +1,18 @@
 """Tells an agent's author what went wrong, in their own code."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from traceback import FrameSummary, StackSummary, TracebackException, format_exception, walk_tb
 from typing import Literal
 
+from ai.folders import CODE_FOLDER
 from ai.outside.limits import MEMORY_LIMIT_BYTES
+from ai.outside.text import one_line, printable, shortened
 from games.errors import IllegalAction, InputError, Model
 
-MAX_MESSAGE_LENGTH = 400
 MAX_TRACEBACK_LENGTH = 6000
 
-_ROOT = Path(__file__).parents[2]
-_OUR_FOLDERS = (_ROOT / "ai", _ROOT / "games")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_OUR_FOLDERS = (CODE_FOLDER / "ai", CODE_FOLDER / "games")
 
 Kind = Literal["load", "syntax", "crash", "exit", "memory", "timeout", "illegal", "flood"]
 
@@ -49,11 +47,9 @@ def failure(error: BaseException, otherwise: Kind = "crash", built_in: bool = Fa
 def describe_stack(frames: Iterable[FrameSummary]) -> str:
     """Where a running agent was, outermost call first."""
     lines = StackSummary.from_list([frame for frame in frames if not _is_ours(frame)]).format()
-    return (
-        shortened("".join(["Traceback (most recent call last):\n", *lines]), MAX_TRACEBACK_LENGTH)
-        if lines
-        else ""
-    )
+    if not lines:
+        return ""
+    return shortened("".join(["Traceback (most recent call last):\n", *lines]), MAX_TRACEBACK_LENGTH)
 
 
 def describe_fault(error: BaseException) -> tuple[str, str]:
@@ -72,22 +68,6 @@ def describe_fault(error: BaseException) -> tuple[str, str]:
         place = (frames[-1].filename, frames[-1].lineno) if frames else None
     where = f" ({Path(place[0]).name}, line {place[1]})" if place else ""
     return one_line(line) + printable(where), shortened("".join(report.format()), MAX_TRACEBACK_LENGTH)
-
-
-def one_line(text: str) -> str:
-    return " ".join(shortened(text, MAX_MESSAGE_LENGTH).split())
-
-
-def shortened(text: str, length: int) -> str:
-    """Printable text of about `length` characters at most, which keeps both of its ends."""
-    if len(text) > length:
-        text = f"{text[: length // 2]} [...] {text[-length // 2 :]}"
-    return printable(text)
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal or fail to encode."""
-    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def _headline(error: BaseException, report: TracebackException) -> str:

@@ -61,9 +61,8 @@ def forget_agent_modules() -> None:
         if isinstance(getattr(module, "__loader__", 0), _Loader)
     }
     for name in [name for name in sys.modules if name.partition(".")[0] in loaded]:
-        vars(
-            sys.modules.pop(name)
-        ).clear()  # Frees its tables even if a cache still holds one of its classes.
+        # Clearing frees its tables even if a cache still holds one of its classes.
+        vars(sys.modules.pop(name)).clear()
 
 
 class _Loader(machinery.SourceFileLoader):

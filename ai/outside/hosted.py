@@ -5,9 +5,10 @@ from typing import Any, NoReturn
 
 from ai.outside.child import Child, ChildGone, Message
 from ai.outside.entrant import Entrant
-from ai.outside.faults import AgentFailed, Fault, one_line
+from ai.outside.faults import AgentFailed, Fault
 from ai.outside.printing import FLOOD_BYTES, Drain, split_dump
 from ai.outside.seat import Move, Printed
+from ai.outside.text import one_line
 from games.errors import IllegalAction
 from games.rules import AnyRules
 
@@ -16,8 +17,8 @@ SETUP_SECONDS = 20.0
 """For running the file and `prepare`. A longer limit on a move raises it too."""
 
 
-class HostedAgent:
-    """The process, which is started when first asked, and again after it has died."""
+class HostProcess:
+    """The parent's end of `ai.outside.host`, which starts when first asked, and again after it has died."""
 
     def __init__(self) -> None:
         self._child: Child | None = None
@@ -94,7 +95,7 @@ class HostedSeat:
         self._rules = rules
         self._who = {"game": rules.name, "entrant": entrant.model_dump(), "seed_globals": seed_globals}
         self._move_seconds = move_seconds or MOVE_SECONDS
-        self._host = HostedAgent()
+        self._host = HostProcess()
         self._never_loads: AgentFailed | None = None
 
     def begin(self, seed: int) -> None:

@@ -7,7 +7,8 @@ from threading import Event, Thread
 from traceback import FrameSummary, extract_stack
 from typing import IO
 
-from ai.outside.faults import describe_stack, printable
+from ai.outside.faults import describe_stack
+from ai.outside.text import printable
 
 FLOOD_BYTES = 2**20
 KEPT_CHARACTERS = 2000
@@ -44,7 +45,7 @@ class Drain:
     """Empties a child's output as fast as it comes, keeping its size and its end."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
-        self.size = 0
+        self._size = 0
         self._tail = b""
         self._settled = Event()
         Thread(target=self._read, args=[pipe], daemon=True).start()
@@ -53,18 +54,18 @@ class Drain:
         """The size and the end of the output so far, once the child has marked the game's end or has gone."""
         self._settled.wait(_PATIENCE_SECONDS)
         self._settled.clear()
-        size, tail = self.size, self._tail
-        self.size, self._tail = 0, b""
+        size, tail = self._size, self._tail
+        self._size, self._tail = 0, b""
         return size, tail.decode(errors="replace")
 
     def _read(self, pipe: IO[bytes]) -> None:
         assert isinstance(pipe, io.BufferedReader)
         with suppress(OSError), pipe:
             while chunk := pipe.read1(_TAIL_BYTES):
-                self.size += len(chunk)
+                self._size += len(chunk)
                 self._tail = (self._tail + chunk)[-_TAIL_BYTES:]
                 if END_OF_GAME in self._tail:
-                    self.size -= len(END_OF_GAME)
+                    self._size -= len(END_OF_GAME)
                     self._tail = self._tail.replace(END_OF_GAME, b"")
                     self._settled.set()
         self._settled.set()

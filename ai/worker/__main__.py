@@ -25,19 +25,18 @@ def main(port: int, module: str, niceness: int) -> None:
         order, token = wire.receive(orders)
         if order == "open":
             Channel(port, token, create_session).start()
-        for thread in threading.enumerate():
-            if order == "cancel" and thread.name == token and isinstance(thread, Channel):
-                thread.cancel()
+        elif order == "cancel":
+            for thread in threading.enumerate():
+                if thread.name == token and isinstance(thread, Channel):
+                    thread.cancel()
 
 
 def _give_way(niceness: int) -> None:
     if sys.platform != "win32":
         os.nice(niceness)
     if sys.platform == "linux":
-        with suppress(OSError):
-            os.sched_setscheduler(
-                0, os.SCHED_BATCH, os.sched_param(0)
-            )  # Waking up never preempts the server.
+        with suppress(OSError):  # A batch process that wakes up never preempts the server.
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         # The closed connection ends this process too, but not while C code holds the interpreter's lock.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 

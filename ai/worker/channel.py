@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from ai.outside.faults import describe_fault, printable
+from ai.outside.faults import describe_fault
+from ai.outside.text import printable
 from ai.worker import wire
 from ai.worker.printed import printed
 from games.errors import InputError

@@ -6,7 +6,7 @@ MAX_CHARACTERS = 20_000
 """For the life of a process, which ends when the file is saved again."""
 
 
-class Printed(io.TextIOBase):
+class KeptOutput(io.TextIOBase):
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._room = MAX_CHARACTERS
@@ -24,4 +24,4 @@ class Printed(io.TextIOBase):
         return "".join(parts)
 
 
-printed = Printed()
+printed = KeptOutput()

@@ -45,8 +45,7 @@ def is_compiled(game: str, name: str) -> bool:
 class Session:
     def describe(self, path: str) -> dict[str, Any]:
         """What the page lists for a user's file."""
-        with current_channel().holding(_warming):
-            agent = _own_agent(path)
+        agent = _own_agent(path)
         return {
             "game": agent.game,
             "description": cleandoc(vars(agent).get("__doc__") or ""),
@@ -56,8 +55,6 @@ class Session:
     def create(self, game: str, name: str, values: dict[str, Any], path: str | None, seed: int) -> None:
         channel = current_channel()
         rules = self._rules = rules_of(game)
-        if path:
-            self.describe(path)
         agent = _own_agent(path) if path else agents_of(game)[name]
         compiled = not path and is_compiled(game, name)
         self._take_turn: Callable[[], AbstractContextManager[None]] = nullcontext
@@ -126,8 +123,13 @@ def _in_the_crowd() -> Iterator[None]:
         _thinkers.discard(thread)
 
 
-@cache
 def _own_agent(path: str) -> type[Agent]:
+    with current_channel().holding(_warming):
+        return _load_once(path)
+
+
+@cache
+def _load_once(path: str) -> type[Agent]:
     limit_memory()
     sys.stdout = sys.stderr = printed
     return load_agent_class(Path(path))

@@ -5,7 +5,7 @@ import pytest
 from games.errors import InputError
 from games.registry import rules
 from games.replay import write_replay
-from tests.support.arena import invoke
+from tests.support.command import invoke
 from tests.support.variants import random_match
 
 MATCH = random_match(rules("tetris"), seed=3, moves=5)

@@ -3,9 +3,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
-from ai.commands.train import train as train_command
 from ai.player import play_match
 from ai.spec import choose
 from ai.training.run import checkpoint_path
@@ -13,13 +11,13 @@ from ai.training.weights import load_weights
 from games.errors import InputError
 from games.match import opening
 from games.registry import rules
-from tests.support.command import command_line, pentacade
+from tests.support.command import command_line, invoke, pentacade
 
 LEARNER = ("snake", "q-learning:sensors=basic")
 
 
 def train(*arguments):
-    return CliRunner().invoke(train_command, list(map(str, arguments)), catch_exceptions=False)
+    return invoke("train", *arguments)
 
 
 def load(path):

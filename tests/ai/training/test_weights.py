@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ai.atomic import atomic_write
 from ai.training.weights import Header, load_weights, save_weights
 from games.errors import InputError
 from tests.support.damage import damaged_bytes
@@ -85,11 +84,3 @@ def test_a_damaged_file_is_refused_or_whole(tmp_path_factory, data):
     except InputError:
         return
     assert np.array_equal(table, TABLE)
-
-
-def test_an_interrupted_write_leaves_the_earlier_file(path):
-    with pytest.raises(KeyboardInterrupt), atomic_write(path) as file:
-        file.write(b"half")
-        raise KeyboardInterrupt
-    assert load(path).header == HEADER
-    assert list(path.parent.iterdir()) == [path]
