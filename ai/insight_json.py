@@ -34,8 +34,6 @@ _SHAPE_FIELDS = {
 
 def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
     """Raises InputError, naming the field that is malformed."""
-    if not isinstance(insight, Insight):
-        raise InputError(f"a decision's insight should be an Insight, not {quoted(insight)}")
     encoder = _Encoder(rules)
     document = {}
     for name, value in vars(insight).items():

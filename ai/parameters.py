@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from inspect import get_annotations
-from typing import Any, ClassVar, Literal, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, cast
 
-from pydantic import Field, create_model
+from pydantic import BeforeValidator, Field, TypeAdapter, create_model
 
 from games.errors import Model, validated
 
@@ -21,7 +21,7 @@ class Parameter:
     default: Any
     low: float | None
     high: float | None
-    choices: tuple[str, ...] | None
+    choices: tuple[Any, ...] | None
     help: str
 
     def describe(self) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def param(
     *,
     low: float | None = None,
     high: float | None = None,
-    choices: Sequence[str] | None = None,
+    choices: Sequence[T] | None = None,
     help: str = "",
 ) -> T:
     """Declares a parameter. On an instance, the attribute holds the chosen value."""
@@ -96,9 +96,17 @@ def _model(tunable: type[Tunable]) -> type[Model]:
     # Names go in as aliases, so that a user's parameter may be called `json` or `model_size`.
     fields: dict[str, Any] = {
         f"field_{index}": (
-            Literal[parameter.choices] if parameter.choices else parameter.kind,
+            _annotation(parameter),
             Field(parameter.default, alias=name, ge=parameter.low, le=parameter.high),
         )
         for index, (name, parameter) in enumerate(parameters_of(tunable).items())
     }
     return create_model(tunable.__name__, __base__=Model, **fields)
+
+
+def _annotation(parameter: Parameter) -> Any:
+    if not parameter.choices:
+        return parameter.kind
+    # A Literal converts nothing, and a SPEC gives its numbers as text.
+    converted = BeforeValidator(TypeAdapter(parameter.kind).validate_python)
+    return Annotated[Literal[parameter.choices], converted]

@@ -1,6 +1,7 @@
 """Asks an agent for its moves: the one place that builds a turn and checks the answer."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
 from time import perf_counter
@@ -8,6 +9,7 @@ from typing import Any
 
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Insight
+from games.errors import InputError, quoted
 from games.match import Match, opening
 from games.rules import AnyRules
 
@@ -29,7 +31,7 @@ class Player:
         agent.prepare()
 
     def move(self, state: Any, explain: bool = False) -> Decision:
-        """A decision whose action is legal, with insight only if asked. Raises IllegalAction."""
+        """A decision whose action is legal, with insight only if asked. Raises InputError."""
         turn = Turn(state, self.rules.actions(state), self.rules, self.rng, explain)
         began = perf_counter()
         answer = self.agent.decide(turn)
@@ -38,10 +40,16 @@ class Player:
 
         decision = answer if isinstance(answer, Decision) else Decision(answer)
         action = self.rules.legal_action(state, decision.action)
-        if not explain:
-            return Decision(action)
-        insight = decision.insight or Insight()
-        return Decision(action, replace(insight, work={"ms": seconds * 1000, **(insight.work or {})}))
+        return Decision(action, _timed(decision.insight or Insight(), seconds) if explain else None)
+
+
+def _timed(insight: Insight, seconds: float) -> Insight:
+    if not isinstance(insight, Insight):
+        raise InputError(f"a decision's insight should be an Insight, not {quoted(insight)}")
+    work = insight.work or {}
+    if not isinstance(work, Mapping):
+        raise InputError(f"insight.work is malformed: {quoted(work)} should be a dict")
+    return replace(insight, work={"ms": seconds * 1000, **work})
 
 
 def is_stalled(rules: AnyRules, state: Any) -> bool:

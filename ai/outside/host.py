@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ai.agent import Agent
 from ai.outside.child import Message, answer_parent
 from ai.outside.entrant import Entrant
@@ -52,7 +54,7 @@ class Host:
         gc.collect()
         self._output.reset()
         self._seat = LocalSeat(
-            self._rules, lambda: _create(game, Entrant(**entrant), seed, seed_globals), False
+            self._rules, lambda: _create(game, Entrant(**entrant), seed, seed_globals), built_in=False
         )
         self._seat.begin(seed)
         return {}
@@ -81,9 +83,10 @@ def _create(game: str, entrant: Entrant, seed: int, seed_globals: bool) -> Agent
         return WebAgent(entrant.source)
     if seed_globals:
         random.seed(f"global {seed}")
+        np.random.seed(seed % 2**32)
     agent = load_agent_class(Path(entrant.source), game)
-    if seed_globals and "numpy" in sys.modules:
-        sys.modules["numpy"].random.seed(seed % 2**32)
+    if seed_globals:
+        np.random.seed(seed % 2**32)  # Again, since many a file fixes this seed as it loads.
     return agent(**entrant.values)
 
 

@@ -32,6 +32,17 @@ def test_a_bad_value_is_named(values, cause):
         Kettle(**values)
 
 
+def test_choices_may_be_numbers():
+    class Timer(Tunable):
+        minutes: int = param(3, choices=[3, 5])
+        strength: float = param(1, choices=[0.5, 1])
+
+    assert values_of(Timer(minutes="5", strength="1.0")) == {"minutes": 5, "strength": 1}
+    for wrong, cause in (("4", "minutes: should be 3 or 5"), ("soon", "minutes: should be a valid integer")):
+        with pytest.raises(InputError, match=cause):
+            Timer(minutes=wrong)
+
+
 def test_a_subclass_may_change_a_default_and_keep_the_bounds():
     class Urn(Kettle):
         cups = 8

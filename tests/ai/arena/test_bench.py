@@ -8,8 +8,8 @@ from ai.random_agent import RandomAgent
 from games.errors import InputError
 from games.registry import rules
 from games.replay import read_replay
-from tests.support.arena import bench, invoke, untimed, write_agent
-from tests.support.command import pentacade
+from tests.support.arena import bench, untimed, write_agent
+from tests.support.command import invoke, pentacade
 
 MAZE = "%%%%%%\r\n%P...%\r\n%%%%%%\r\n"
 
@@ -72,6 +72,13 @@ def test_results_do_not_depend_on_jobs_even_for_careless_agents(tmp_path):
     alone, shared = (bench("r.json", "2048", agents, "--games", 5, "--jobs", jobs) for jobs in (1, 3))
     assert untimed(alone) == untimed(shared)
     assert {game["outcome"] for game in games_of(alone, 1)} == {"loss"}
+
+
+def test_what_a_file_draws_from_numpy_as_it_loads_follows_the_seed(tmp_path):
+    agent = write_agent(tmp_path / "a.py", top="import numpy\nprint(numpy.random.rand())")
+    options = "--games", 2, "--max-moves", 1
+    one, two = (games_of(bench("r.json", "2048", [agent], "--seed", seed, *options)) for seed in (1, 2))
+    assert one[0]["output"] != one[1]["output"] == two[0]["output"]
 
 
 def test_two_players_swap_seats_over_varied_openings():

@@ -9,8 +9,8 @@ from ai.outside.seat import LocalSeat
 from games.errors import InputError
 from games.registry import MODULES, rules
 from pentacade import Agent, Candidate, Decision, Insight
-from tests.support.arena import invoke, write_agent
-from tests.support.command import ROOT
+from tests.support.arena import write_agent
+from tests.support.command import ROOT, invoke, pentacade
 
 
 def failures(decide, game="2048"):
@@ -49,6 +49,16 @@ def needs_the_opening(self, turn):
             "gives well-formed insight",
             "in a candidate",
         ),
+        (
+            lambda self, turn: Decision(turn.actions[0], {"why": "So."}),
+            "gives well-formed insight",
+            "should be an Insight",
+        ),
+        (
+            lambda self, turn: Decision(turn.actions[0], Insight(work=3)),
+            "gives well-formed insight",
+            "insight.work",
+        ),
     ],
 )
 def test_each_flaw_fails_its_own_check_and_no_other(decide, claim, problem):
@@ -79,6 +89,13 @@ def test_new_agent_writes_over_nothing(tmp_path):
     assert (tmp_path / "mine.py").read_text() == "precious"
 
 
+def test_a_name_that_the_output_cannot_show_is_no_error(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    done = pentacade("new-agent", "snake", "蛇.py", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Wrote ?.py" in done.stdout
+
+
 def test_the_command_passes_the_example():
     result = invoke("check", ROOT / "examples" / "corner.py")
     assert (result.exit_code, result.output.count("ok  ")) == (0, 7)
@@ -101,3 +118,9 @@ def test_the_command_explains_a_failure(tmp_path, top, decide, shown):
     result = invoke("check", write_agent(tmp_path / "a.py", decide, top))
     assert result.exit_code == 1
     assert [text for text in shown if text not in result.output] == []
+
+
+def test_an_agent_that_cannot_be_watched_is_not_said_to_play_the_same_when_watched(tmp_path):
+    result = invoke("check", write_agent(tmp_path / "a.py", "return turn.actions[9 * turn.explain]"))
+    assert "FAIL  gives well-formed insight" in result.output
+    assert "when watched" not in result.output
