@@ -5,7 +5,6 @@ import io
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from time import time
 from typing import Any
 
@@ -13,8 +12,9 @@ from PIL import Image
 from playwright.sync_api import Page, expect
 
 from benchmarks.page_rig import browser_and_address, new_laptop, set_speed
+from scripts.environment import ROOT
 
-TARGET = Path(__file__).parents[1] / "docs" / "images" / "arcade.webp"
+TARGET = ROOT / "docs" / "images" / "arcade.webp"
 SIZE = (1024, 576)
 FRAMES_A_SECOND = 12
 NORMAL, FAST = 2, 6

@@ -3,6 +3,8 @@
 Without Node or a browser it runs the rest and says what it left out; with CI set, that is a failure.
 """
 
+from __future__ import annotations  # So that too old a Python gets as far as being told so.
+
 import os
 import shutil
 import subprocess
@@ -12,9 +14,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from scripts.chromium import installed_chromium
 from scripts.environment import ROOT, prepare, succeeds
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 BROWSER_TESTS = "tests/browser"
 MOST_TEST_PROCESSES = 4
 
@@ -37,8 +39,8 @@ def main() -> None:
         checks["eslint"] = [npx, "--no-install", "eslint", "."]
         checks["tsc"] = [npx, "--no-install", "tsc"]
     else:
-        left_out.append("prettier, eslint, tsc and the accessibility tests, which need Node.js")
-        tests += ["-k", "not axe"]
+        left_out.append("prettier, eslint, tsc and the tests that need Node.js")
+        tests += ["-k", "not test_axe_ and not in_javascript"]  # Parts of those tests' names.
     if not _get_browser(python):
         left_out.append("the browser tests, which need Chromium (set PENTACADE_CHROMIUM to name one)")
         tests.append(f"--ignore={BROWSER_TESTS}")
@@ -72,7 +74,7 @@ def _get_node_tools() -> str | None:
 
 
 def _get_browser(python: Path) -> bool:
-    if os.environ.get("PENTACADE_CHROMIUM") or any(shutil.which(name) for name in BROWSERS):
+    if installed_chromium():
         return True
     print("Fetching Playwright's Chromium.", flush=True)
     launch = "from playwright.sync_api import sync_playwright as s\nwith s() as p: p.chromium.launch()"

@@ -1,9 +1,13 @@
 """Starts the headless browser that the tests, the benchmarks and the capture share."""
 
+from __future__ import annotations
+
 import os
 import shutil
+from typing import TYPE_CHECKING
 
-from playwright.sync_api import Browser, Playwright
+if TYPE_CHECKING:  # check.py reads this module before anything is installed.
+    from playwright.sync_api import Browser, Playwright
 
 _NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
 _UNWANTED = [
@@ -25,7 +29,11 @@ _QUIET = [
 ]
 
 
+def installed_chromium() -> str | None:
+    """PENTACADE_CHROMIUM if it is set, else a Chromium on the PATH."""
+    return os.environ.get("PENTACADE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
 def launch(playwright: Playwright) -> Browser:
-    """PENTACADE_CHROMIUM if it is set, else a Chromium on the PATH, else Playwright's own."""
-    path = os.environ.get("PENTACADE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
-    return playwright.chromium.launch(executable_path=path, args=_QUIET)
+    """The installed Chromium, or else Playwright's own."""
+    return playwright.chromium.launch(executable_path=installed_chromium(), args=_QUIET)

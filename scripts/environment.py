@@ -1,5 +1,7 @@
 """Makes the checkout's own virtual environment. Standard library only, since nothing else is there yet."""
 
+from __future__ import annotations  # So that too old a Python gets as far as being told so.
+
 import hashlib
 import os
 import subprocess

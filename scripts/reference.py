@@ -1,15 +1,15 @@
 """Writes docs/reference.md from the settings and parameters that the code declares."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from ai.parameters import describe_parameters
 from ai.registry import agents_of, trainers_of
 from games.registry import all_games
+from scripts.environment import ROOT
 from server.routes.api import describe_settings
 
-PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+PAGE = ROOT / "docs" / "reference.md"
 INTRODUCTION = """# Settings and parameters
 
 A setting goes in `--set KEY=VALUE` or a page's query. A parameter goes in a SPEC: `name:key=value,key=value`.

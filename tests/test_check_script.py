@@ -25,6 +25,7 @@ def test_it_runs_the_rest_and_says_what_it_left_out(ran, capsys):
     assert "mypy" in ran
     assert "eslint" not in ran
     assert "--ignore=tests/browser" in ran["tests"]
+    assert "not test_axe_ and not in_javascript" in ran["tests"]
     said = capsys.readouterr().out
     assert "Left out: prettier, eslint, tsc" in said
     assert "Left out: the browser tests" in said

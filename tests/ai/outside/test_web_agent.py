@@ -82,7 +82,7 @@ def test_a_silent_service_times_out(service, tmp_path):
     assert results["agents"][0]["games"][0]["outcome"] == "timeout"
 
 
-def test_the_example_plays_until_it_is_stopped(tmp_path):
+def test_the_example_in_javascript_plays_until_it_is_stopped(tmp_path):
     options = "--games", 3, "--set", "width=8", "--set", "height=8"
     with subprocess.Popen(
         ["node", ROOT / "examples/http/snake.mjs", "0"], stdout=subprocess.PIPE, text=True
