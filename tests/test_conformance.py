@@ -17,6 +17,7 @@ from games.errors import IllegalAction, InputError
 from games.match import opening
 from games.registry import all_games
 from tests.support.damage import damaged_document
+from tests.support.playing import as_json
 from tests.support.variants import random_match, random_states, variants
 
 VARIANTS = list(variants())
@@ -35,10 +36,6 @@ def sample_states(rules, settings):
     return [state for seed in range(3) for state in random_states(rules, seed, 120, **settings)]
 
 
-def through_json(value):
-    return json.loads(json.dumps(value, allow_nan=False))
-
-
 class Tripwire:
     """A generator that offers only what the rules may use, and notices when they do."""
 
@@ -55,10 +52,10 @@ class Tripwire:
 def test_positions_round_trip(rules, settings):
     for state in sample_states(rules, settings):
         position = rules.position(state)
-        parsed = rules.parse(through_json(position))
+        parsed = rules.parse(as_json(position))
         assert parsed == state
         assert hash(parsed) == hash(state)
-        assert through_json(position) == position
+        assert as_json(position) == position
         assert {"moves", "idle_moves", "draws"} <= position.keys()
         assert all(hasattr(state, field) for field in position)
 
@@ -107,7 +104,7 @@ def test_there_are_actions_exactly_until_the_game_ends(rules, settings):
 def test_actions_round_trip_and_nonsense_is_refused(rules, settings):
     state = opening(rules, 3, **settings)
     for action in rules.actions(state):
-        assert rules.legal_action(state, through_json(rules.action_to_json(action))) == action
+        assert rules.legal_action(state, as_json(rules.action_to_json(action))) == action
     for nonsense in (None, True, -1, 1.0, 999, "sideways", [], {}, {"cells": 3}):
         with pytest.raises(IllegalAction):
             rules.legal_action(state, nonsense)
@@ -120,7 +117,7 @@ def test_actions_round_trip_and_nonsense_is_refused(rules, settings):
 def test_a_finished_game_takes_no_move(rules, settings):
     match = random_match(rules, 0, 20_000, **settings)
     assert rules.outcome(match.state) in ("win", "loss", "draw")
-    assert rules.parse(through_json(rules.position(match.state))) == match.state
+    assert rules.parse(as_json(rules.position(match.state))) == match.state
     with pytest.raises(IllegalAction):
         match.play(match.actions[-1], "random")
 
@@ -151,10 +148,10 @@ def test_a_damaged_position_is_refused_or_playable(game, data):
     except InputError as error:
         assert "position" in str(error)
         return
-    assert rules.parse(through_json(rules.position(state))) == state
+    assert rules.parse(as_json(rules.position(state))) == state
     if rules.outcome(state) is None:
         action = Player(rules, agents_of(game.name)["champion"](), 0).move(state, explain=True).action
-        assert rules.parse(through_json(rules.position(rules.step(state, action, random.Random(0)))))
+        assert rules.parse(as_json(rules.position(rules.step(state, action, random.Random(0)))))
 
 
 def _open_states(rules):
@@ -173,8 +170,8 @@ def test_an_agent_takes_over_and_its_insight_matches_its_decision(rules, agent):
         assert watched.action == silent.action
         assert watched.action in rules.actions(state)
 
-        insight = through_json(insight_to_json(watched.insight, rules))
-        chosen = through_json(rules.action_to_json(watched.action))
+        insight = as_json(insight_to_json(watched.insight, rules))
+        chosen = as_json(rules.action_to_json(watched.action))
         assert insight["why"]
         assert chosen in [candidate["action"] for candidate in insight["candidates"]]
         assert insight.get("plan", [chosen])[0] == chosen

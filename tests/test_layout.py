@@ -47,4 +47,12 @@ assert "numba" not in sys.modules
 
 
 def test_the_public_names_are_those_that_were_promised():
-    assert set(pentacade.__all__) >= {"Agent", "Candidate", "Decision", "Insight", "param", "rules"}
+    assert set(pentacade.__all__) >= {
+        "Agent",
+        "Candidate",
+        "Decision",
+        "Insight",
+        "make_env",
+        "param",
+        "rules",
+    }

@@ -7,10 +7,11 @@ import pytest
 from ai.insight_json import MAX_POINTS, MAX_TEXT, MAX_TREE_NODES, insight_to_json
 from games.errors import InputError
 from pentacade import Candidate, Insight, rules
+from tests.support.playing import as_json
 
 
 def encoded(**fields):
-    return json.loads(json.dumps(insight_to_json(Insight(**fields), rules("2048")), allow_nan=False))
+    return as_json(insight_to_json(Insight(**fields), rules("2048")))
 
 
 def test_only_what_was_given_is_sent():

@@ -32,4 +32,4 @@ def match_of(visitor, replay):
 
 
 def as_json(value):
-    return json.loads(json.dumps(value))
+    return json.loads(json.dumps(value, allow_nan=False))
