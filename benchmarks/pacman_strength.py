@@ -5,19 +5,17 @@
 PENTACADE_BERKELEY names a folder whose layouts/ holds Berkeley's mazes. `others` needs them only in part.
 """
 
-import os
 from collections.abc import Iterator
-from pathlib import Path
 from random import Random
 from statistics import median
 from time import process_time
 
 import click
 
-from ai.arena.estimates import estimate_mean, estimate_rate
-from ai.arena.wording import mean_with_margin
 from ai.pacman.champion import Champion
 from ai.player import play_match
+from benchmarks.berkeley import berkeley_maze
+from benchmarks.intervals import mean_of, wins_of
 from games.pacman.rules import PacmanRules
 from games.pacman.state import State
 
@@ -27,9 +25,7 @@ USUAL_GAMES = {"classroom": 200, "arcade": 30, "others": 10}
 
 
 def berkeley(name: str, policy: str) -> tuple[str, State]:
-    path = Path(os.environ.get("PENTACADE_BERKELEY", "")) / "layouts" / f"{name}Classic.lay"
-    if not path.is_file():
-        raise click.ClickException(f"there is no {path}: set PENTACADE_BERKELEY")
+    path = berkeley_maze(f"{name}Classic")
     return f"{path.stem}, {policy}", RULES.start_from_file(path.read_bytes(), Random(0), ghost_policy=policy)
 
 
@@ -52,13 +48,11 @@ def report(name: str, start: State, games: int) -> None:
     ends = [play_match(RULES, Champion(), seed=seed, start=start).state for seed in range(1, games + 1)]
     milliseconds = (process_time() - began) * 1000 / sum(end.moves for end in ends)
     outcomes = [RULES.outcome(end) for end in ends]
-    wins = estimate_rate(outcomes.count("win"), games)
     if start.rules == "arcade":
         levels = [RULES.stats(end)["levels_cleared"] for end in ends]
         name += f" (levels cleared: median {median(levels):g}, fewest {min(levels)})"
     click.echo(
-        f"| {name} | {outcomes.count('win')} of {games} ({wins['low']:.1%}-{wins['high']:.1%}) "
-        f"| {mean_with_margin(estimate_mean([end.score for end in ends]))} "
+        f"| {name} | {wins_of(outcomes.count('win'), games)} | {mean_of([end.score for end in ends])} "
         f"| {outcomes.count(None)} | {milliseconds:.2f} |"
     )
 

@@ -5,10 +5,8 @@
 FOLDER holds UC Berkeley's mazes, which may not be shipped here, as `layouts/*.lay`.
 """
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -21,8 +19,10 @@ from ai.arena.rows import Row
 from ai.arena.run import play_and_save
 from ai.arena.terminal import follow
 from ai.arena.venue import LocalVenue, core_count
-from ai.arena.wording import mean_with_margin, p_value, rate_with_interval
+from ai.arena.wording import p_value, rate_with_interval
 from ai.folders import cache_folder
+from benchmarks.berkeley import berkeley_maze, berkeley_mazes
+from benchmarks.intervals import mean_of
 
 # Far from any seed that an agent was tuned on.
 FIRST_SEED = 7_000_001
@@ -62,7 +62,7 @@ class Bench(NamedTuple):
 
 def classic_mazes(bench: Bench) -> Iterator[Line]:
     for maze, published in PUBLISHED_WINS.items():
-        layout = str(_berkeley_mazes()[maze])
+        layout = str(berkeley_maze(maze))
         reflex = bench.play(maze, "pacman", ["reflex-mcts"], GAMES["headline"], layout=layout)
         baselines = bench.play(f"{maze}-baselines", "pacman", BASELINES, BASELINE_GAMES[maze], layout=layout)
         played = dict(zip(("reflex-mcts", *BASELINES), reflex + baselines, strict=True))
@@ -81,7 +81,7 @@ def classic_mazes(bench: Bench) -> Iterator[Line]:
 
 
 def other_mazes(bench: Bench) -> Iterator[Line]:
-    for maze, layout in _berkeley_mazes().items():
+    for maze, layout in berkeley_mazes().items():
         if maze not in PUBLISHED_WINS:
             (rows,) = bench.play(maze, "pacman", ["reflex-mcts"], GAMES["other mazes"], layout=str(layout))
             yield Line(f"Pac-Man, {maze}", "reflex-mcts", len(rows), _wins_and_score(rows), "", _losses(rows))
@@ -114,14 +114,6 @@ def twenty48(bench: Bench) -> Iterator[Line]:
     yield Line("2048, six layers", "minimax", len(rows), measured, "best tile 4096", finding)
 
 
-def _berkeley_mazes() -> dict[str, Path]:
-    folder = Path(os.environ.get("PENTACADE_BERKELEY", ""))
-    mazes = {path.stem: path for path in sorted(folder.glob("layouts/*.lay"))}
-    if not PUBLISHED_WINS.keys() <= mazes.keys():
-        raise click.UsageError("set PENTACADE_BERKELEY to a folder that holds Berkeley's layouts/*.lay")
-    return mazes
-
-
 def _gaps_to(leader: str, played: dict[str, list[Row]], value: Callable[[Row], float]) -> dict[str, str]:
     """How each other agent stands to `leader`, by Tukey's test over all of them."""
     samples = [
@@ -150,11 +142,11 @@ def _met(reached: bool) -> str:
 
 def _wins_and_score(rows: list[Row]) -> str:
     wins = rate_with_interval(estimate_rate(sum(map(_won, rows)), len(rows)))
-    return f"{wins} wins, score {mean_with_margin(estimate_mean([row.score for row in rows]))}"
+    return f"{wins} wins, score {mean_of([row.score for row in rows])}"
 
 
 def _lines(rows: list[Row]) -> str:
-    return f"{mean_with_margin(estimate_mean([row.stats['lines'] for row in rows]))} lines"
+    return f"{mean_of([row.stats['lines'] for row in rows])} lines"
 
 
 def _losses(rows: list[Row]) -> str:

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator
 
 import click
 
-from ai.arena.estimates import estimate_mean, estimate_rate
-from ai.arena.wording import mean_with_margin
+from benchmarks.intervals import mean_of, wins_of
 from benchmarks.snake_games import FIRST_SEED, RULES, champion_game, tangled_position
 from games.match import opening
 from games.snake.state import MAX_SIDE, MIN_SIDE, SnakeState
@@ -52,11 +51,8 @@ def report(name: str, starts: Iterable[Start]) -> None:
     results = [champion_game(*start, replay=number < REPLAYED) for number, start in enumerate(starts)]
     wins, moves = sum(result.won for result in results), [result.moves for result in results]
     microseconds = sum(result.seconds for result in results) / sum(moves) * 1e6
-    rate = estimate_rate(wins, len(results))
-    click.echo(
-        f"| {name} | {wins:,} of {len(results):,} ({rate['low']:.2%}-{rate['high']:.2%}) "
-        f"| {mean_with_margin(estimate_mean(moves))} | {max(moves):,} | {microseconds:.2f} |"
-    )
+    won = wins_of(wins, len(results), decimals=2)
+    click.echo(f"| {name} | {won} | {mean_of(moves)} | {max(moves):,} | {microseconds:.2f} |")
 
 
 def fill() -> None:

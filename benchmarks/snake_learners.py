@@ -12,8 +12,6 @@ from time import process_time
 import click
 import numpy as np
 
-from ai.arena.estimates import estimate_mean
-from ai.arena.wording import mean_with_margin
 from ai.kernels.chance import new_stream
 from ai.snake.genetics import read_genome
 from ai.snake.kernels.network import play_population
@@ -24,9 +22,10 @@ from ai.snake.q_learning import read_table
 from ai.snake.sensors import BASIC
 from ai.training.run import Run, plan
 from ai.training.weights import Weights, load_weights
+from benchmarks.intervals import mean_of
+from benchmarks.snake_games import FIRST_SEED
 
 GAMES = 200
-UNSEEN_SEED = 5_000_000
 NO_LIMIT = 2**62
 TRAINING_SECONDS = 20
 FROM_SCRATCH = (
@@ -42,15 +41,15 @@ def apples(weights: Weights, side: int) -> str:
     eaten = np.zeros((1, GAMES), np.int64)
     if weights.header.agent == "q-learning":
         sensors, table = read_table(weights)
-        practice, exam = new_practice(sensors, settings), Lesson(0.0, 0.0, 0.0, UNSEEN_SEED)
+        practice, exam = new_practice(sensors, settings), Lesson(0.0, 0.0, 0.0, FIRST_SEED)
         eaten[0] = [
             learn(practice, table, exam, new_stream(0), NO_LIMIT, game + 1)[1] for game in range(GAMES)
         ]
     else:
         anatomy, genome = read_genome(weights)
         practice, decided = new_practice(anatomy.sensors, settings), np.zeros(BASIC.situations, np.int64)
-        play_population(practice, genome[None], anatomy.activations(), decided, eaten, UNSEEN_SEED, NO_LIMIT)
-    return mean_with_margin(estimate_mean(eaten[0].tolist()))
+        play_population(practice, genome[None], anatomy.activations(), decided, eaten, FIRST_SEED, NO_LIMIT)
+    return mean_of(eaten[0].tolist())
 
 
 def train(spec: str, seconds: float, seed: int) -> tuple[Run, float]:
