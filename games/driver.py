@@ -27,6 +27,8 @@ class Driver(Generic[S, A]):
     realtime: ClassVar[bool] = False
     """A real-time game waits for a first key, can be paused, and counts down when handed back."""
     keys: ClassVar[tuple[str, ...]] = DIRECTIONS
+    timed_keys: ClassVar[tuple[str, ...]] = ()
+    """Those that act over time while held. No other may change `view` or `due_in` by coming up."""
 
     def __init__(self, rules: Rules[S, A]) -> None:
         self.rules = rules

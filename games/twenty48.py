@@ -80,7 +80,7 @@ def _slide_right(line: Line) -> tuple[Line, int]:
     return tiles[::-1], points
 
 
-_LEFT, _RIGHT = LineTable(_slide_left), LineTable(_slide_right)
+_GROUPS, _LEFT, _RIGHT = LineTable(_groups), LineTable(_slide_left), LineTable(_slide_right)
 _SLIDES = {"up": (True, _LEFT), "down": (True, _RIGHT), "left": (False, _LEFT), "right": (False, _RIGHT)}
 
 
@@ -192,10 +192,12 @@ class Twenty48(Rules[State, Direction]):
         """Every old tile as [row, column, new row, new column, tile], and the cells that merged or filled."""
         slides: list[list[int]] = []
         merges: list[list[int]] = []
-        for cells in _LINE_CELLS[action]:
-            line = tuple(before.board[row][column] for row, column in cells)
-            for target, group in zip(cells, _groups(line), strict=False):
-                slides += [[*cells[place], *target, line[place]] for place in group]
+        lines = transposed(before.board) if action in ("up", "down") else before.board
+        for cells, line in zip(_LINE_CELLS[action], lines, strict=True):
+            from_wall = line[::-1] if action in ("down", "right") else line
+            for target, group in zip(cells, _GROUPS[from_wall], strict=False):
+                for place in group:
+                    slides.append([*cells[place], *target, from_wall[place]])
                 if len(group) == 2:
                     merges.append(list(target))
         moved, points = slide(before.board, action)

@@ -34,6 +34,11 @@ class PacmanDriver(Driver[State, Action]):
         self._elapsed = 0.0
         self._held: list[Direction] = []
         self._turns: list[_Turn] = []
+        # A state's pace and view are asked for at every key and tick.
+        self._paced: State | None = None
+        self._viewed: State | None = None
+        self._pace = 0.0
+        self._view: View = {}
 
     def key(self, state: State, key: str, down: bool) -> None:
         direction = cast(Direction, key)
@@ -68,18 +73,15 @@ class PacmanDriver(Driver[State, Action]):
         return action
 
     def view(self, state: State) -> View:
-        return view_of(state) | {
-            "turn": self._turns[0].direction if self._turns else None,
-            "ready": _is_ready(state),
-            "stride": 1 / rounds_per_second(state) / self.pace(state),
-        }
+        if state is not self._viewed:
+            stride = 1 / rounds_per_second(state) / self.pace(state)
+            self._viewed, self._view = state, {**view_of(state), "ready": _is_ready(state), "stride": stride}
+        return {**self._view, "turn": self._turns[0].direction if self._turns else None}
 
     def pace(self, state: State) -> float:
-        if state.caught:
-            return CAUGHT_SECONDS
-        if state.cleared:
-            return CLEARED_SECONDS
-        return READY_SECONDS if _is_ready(state) else 1 / rounds_per_second(state)
+        if state is not self._paced:
+            self._paced, self._pace = state, _pace_of(state)
+        return self._pace
 
     def _steer(self, heading: Direction | None, legal: Sequence[Action]) -> Action:
         for index, turn in enumerate(self._turns):
@@ -89,6 +91,14 @@ class PacmanDriver(Driver[State, Action]):
                 return turn.direction
         wishes = (*self._held[-1:], heading, *reversed(self._held))
         return next((wish for wish in wishes if wish and wish in legal), "stop")
+
+
+def _pace_of(state: State) -> float:
+    if state.caught:
+        return CAUGHT_SECONDS
+    if state.cleared:
+        return CLEARED_SECONDS
+    return READY_SECONDS if _is_ready(state) else 1 / rounds_per_second(state)
 
 
 def _is_ready(state: State) -> bool:

@@ -55,11 +55,7 @@ class Maze:
 
     def draw(self, pellets: int, capsules: int) -> Rows:
         """The rows with this food put in."""
-        width, whole_row = self.width, (1 << self.width) - 1
-        return tuple(
-            _draw_row(row, pellets >> index * width & whole_row, capsules >> index * width & whole_row)
-            for index, row in enumerate(self.rows)
-        )
+        return _draw(self.rows, pellets, capsules)
 
     @cached_property
     def onward(self) -> Mapping[tuple[Cell, Direction | None], tuple[Direction, ...]]:
@@ -164,6 +160,15 @@ def distances(links: Links, sources: Iterable[Cell]) -> dict[Cell, int]:
                 steps[beyond] = steps[cell] + 1
                 queue.append(beyond)
     return steps
+
+
+@lru_cache(maxsize=256)
+def _draw(rows: Rows, pellets: int, capsules: int) -> Rows:
+    width = len(rows[0])
+    whole_row, starts = (1 << width) - 1, range(0, len(rows) * width, width)
+    pellet_rows = [pellets >> start & whole_row for start in starts]
+    capsule_rows = [capsules >> start & whole_row for start in starts]
+    return tuple(map(_draw_row, rows, pellet_rows, capsule_rows))
 
 
 @lru_cache(maxsize=4096)

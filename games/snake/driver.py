@@ -23,9 +23,9 @@ class SnakeDriver(Driver[SnakeState, Direction]):
         self._waited = 0.0
 
     def key(self, state: SnakeState, key: str, down: bool) -> None:
-        turn = next((way for way in DIRECTIONS if way == key), None)
-        if not down or turn is None or len(self._turns) == QUEUED_TURNS:
+        if not down or key not in DIRECTIONS or len(self._turns) == QUEUED_TURNS:
             return
+        turn = key
         # A key is judged against the turn before it, so that up-then-left while moving right is a U-turn.
         heading = self._turns[-1] if self._turns else state.heading or self._last_move
         reverses = OPPOSITE[turn] == heading and state.heading is not None
@@ -37,7 +37,8 @@ class SnakeDriver(Driver[SnakeState, Direction]):
         self._waited = 0.0
 
     def due_in(self, state: SnakeState) -> float | None:
-        if not self.rules.actions(state) or self._next_move(state) is None:
+        has_heading = len(state.packed) > 1 or self._turns or self._last_move
+        if not has_heading or self.rules.outcome(state):
             return None
         return max(PERSON_PACE - self._waited, 0.0)
 
@@ -49,9 +50,7 @@ class SnakeDriver(Driver[SnakeState, Direction]):
         # A snake of one cell may have queued a reversal and then grown.
         if self._turns and self._turns[0] not in self.rules.actions(state):
             self._turns.popleft()
-        self._last_move = self._next_move(state)
-        if self._turns:
-            self._turns.popleft()
+        self._last_move = self._turns.popleft() if self._turns else state.heading or self._last_move
         return self._last_move
 
     def view(self, state: SnakeState) -> View:
@@ -59,6 +58,3 @@ class SnakeDriver(Driver[SnakeState, Direction]):
 
     def pace(self, state: SnakeState) -> float:
         return AGENT_PACE
-
-    def _next_move(self, state: SnakeState) -> Direction | None:
-        return self._turns[0] if self._turns else state.heading or self._last_move

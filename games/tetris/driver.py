@@ -39,6 +39,7 @@ class TetrisDriver(Driver[TetrisState, Action]):
 
     realtime = True
     keys = (*SIDES, "down", *TURNS, DROP, HOLD)
+    timed_keys = (*SIDES, "down")
 
     def __init__(self, rules: Rules[TetrisState, Action]) -> None:
         super().__init__(rules)
@@ -64,9 +65,8 @@ class TetrisDriver(Driver[TetrisState, Action]):
             self._shift_in.pop(key, None)
             if down:
                 self._shift_in[key] = self._handling.shift_delay / 1000
-        if self.rules.outcome(state):
+        if (piece := self._in_play(state)) is None:
             return None
-        piece = self._piece(state)
         if down and key == HOLD:
             return self._finish(HOLD) if can_hold(state) else None
         if down and (key == DROP or (key == "down" and state.rules == "research")):
@@ -76,9 +76,8 @@ class TetrisDriver(Driver[TetrisState, Action]):
         return self._settle(piece)
 
     def due_in(self, state: TetrisState) -> float | None:
-        if self.rules.outcome(state):
+        if (piece := self._in_play(state)) is None:
             return None
-        piece = self._piece(state)
         waits = [wait for wait in (self._guard, *self._shift_in.values()) if wait > _INSTANT]
         if side := self._shifting(piece):
             waits.append(self._shift_in[side])
@@ -89,9 +88,8 @@ class TetrisDriver(Driver[TetrisState, Action]):
         return max(0.0, min(waits)) if waits else None
 
     def tick(self, state: TetrisState, seconds: float) -> Action | None:
-        if self.rules.outcome(state):
+        if (piece := self._in_play(state)) is None:
             return None
-        piece = self._piece(state)
         self._guard = max(0.0, self._guard - seconds)
         for side, wait in self._shift_in.items():
             self._shift_in[side] = max(0.0, wait - seconds)
@@ -105,7 +103,8 @@ class TetrisDriver(Driver[TetrisState, Action]):
         return self._settle(piece)
 
     def view(self, state: TetrisState) -> View:
-        return {} if self.rules.outcome(state) else self._piece(state).view()
+        piece = self._in_play(state)
+        return piece.view() if piece else {}
 
     def pace(self, state: TetrisState) -> float:
         return 0.4
@@ -140,6 +139,12 @@ class TetrisDriver(Driver[TetrisState, Action]):
         hovering = [pose._replace(y=piece.pose.y) for pose in poses_covering(state.piece, placement.cells)]
         ways = Reach(state.board, state.piece, piece.pose).level_routes()
         return min((ways[pose] for pose in hovering if pose in ways), key=len)
+
+    def _in_play(self, state: TetrisState) -> Falling | None:
+        """None once the game is over."""
+        if self._falling and self._falling.state is state:
+            return self._falling
+        return None if self.rules.outcome(state) else self._piece(state)
 
     def _piece(self, state: TetrisState) -> Falling:
         if self._falling is None or (self._falling.state is not state and self._falling.state != state):

@@ -18,6 +18,8 @@ class Falling:
     motion: Motion
     pose: Pose
     lowest: int
+    rests: bool = False
+    """On the stack or the floor. A piece under research rules hovers until it is dropped."""
     kick: int | None = None
     """The kick of the last motion, if that was a turn."""
     soft_rows: int = 0
@@ -30,13 +32,8 @@ class Falling:
     @classmethod
     def spawned(cls, state: TetrisState) -> "Falling":
         piece = cls(state, Motion(state.board, state.piece), state.active, state.active.y)
-        piece.has_landed = piece.rests
+        piece.has_landed = piece.rests = piece._is_blocked_below()
         return piece
-
-    @property
-    def rests(self) -> bool:
-        """A piece under research rules hovers until it is dropped."""
-        return self.state.rules == "guideline" and not self.can_press("down")
 
     @property
     def out_of_resets(self) -> bool:
@@ -51,6 +48,7 @@ class Falling:
         if result is None:
             return False
         self.pose, self.kick = result
+        self.rests = self._is_blocked_below()
         if key == "down":
             self.soft_rows += not by_gravity
         elif self.has_landed:
@@ -80,4 +78,8 @@ class Falling:
         return placement._replace(soft_rows=height_lost)
 
     def view(self) -> dict[str, Any]:
-        return {"pose": self.pose._asdict(), "fall": self.motion.fall(self.pose)}
+        x, y, rotation = self.pose
+        return {"pose": {"x": x, "y": y, "rotation": rotation}, "fall": self.motion.fall(self.pose)}
+
+    def _is_blocked_below(self) -> bool:
+        return self.state.rules == "guideline" and not self.motion.fall(self.pose)

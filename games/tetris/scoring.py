@@ -1,5 +1,7 @@
 """Guideline points, levels and gravity."""
 
+from functools import lru_cache
+
 from games.tetris.motion import Spin
 
 TETRIS = 4
@@ -23,6 +25,7 @@ def level_of(lines: int) -> int:
     return 1 + lines // LINES_PER_LEVEL
 
 
+@lru_cache(maxsize=64)
 def rows_per_second(level: int) -> float:
     steps = min(level, _FASTEST_LEVEL) - 1
     return min((0.8 - 0.007 * steps) ** -steps, _MOST_ROWS_PER_SECOND)
