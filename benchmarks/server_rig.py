@@ -164,7 +164,7 @@ class WebSocket:
 
 
 class RoomClient(WebSocket):
-    """Joins a room over Socket.IO, and acknowledges every fourth frame as the page does."""
+    """Joins a room over Socket.IO, and acknowledges every eighth frame as the page does."""
 
     def __init__(self, loop: Loop, served: Served, room: str, token: str | None = None) -> None:
         super().__init__(loop, served.port, f"/socket.io/?EIO=4&transport=websocket&room={room}")
@@ -189,7 +189,7 @@ class RoomClient(WebSocket):
             self._latest = text
             self.frames += 1
             self.on_frame(text)
-            if self.frames % 4 == 0:
+            if self.frames % 8 == 0:
                 self.send(f'42["ack",{{"n":{int(text[19 : text.index(b",", 19)])}}}]')
         elif text.startswith(b"0"):
             self.send("40" + (json.dumps({"token": self._token}) if self._token else ""))

@@ -8,6 +8,7 @@ import os
 import socket
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
@@ -15,9 +16,8 @@ from time import monotonic
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
-os.environ.setdefault(
-    "EVENTLET_NO_GREENDNS", "yes"
-)  # Nothing here looks a name up, and it is slow to import.
+# Nothing here looks a name up, and the resolver is slow to import.
+os.environ.setdefault("EVENTLET_NO_GREENDNS", "yes")
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # It warns that it gets only bug fixes.
     import eventlet
@@ -27,9 +27,13 @@ T = TypeVar("T")
 
 ASYNC_MODE = "eventlet"
 MAX_CONNECTIONS = 4096
+CROWD = 100
+"""With more connections than this, the server works in beats."""
+BEAT_SECONDS = 1 / 120
 _SILENT_SECONDS = 60
 _SLICE_SECONDS = 0.002
 _REST_SECONDS = 0.001
+_SAME_MOMENT = 0.0005
 
 log = logging.getLogger("pentacade")
 
@@ -62,9 +66,11 @@ class Alarm:
     """Wakes the one green thread that waits on it. A ring while nobody waits ends the next wait."""
 
     def __init__(self) -> None:
+        self._hub = hubs.get_hub()
         self._rung = False
         self._sleeper: Any = None
         self._timer: Any = None
+        self._due = 0.0
 
     def ring(self) -> None:
         self.move(0)
@@ -72,28 +78,33 @@ class Alarm:
 
     def move(self, seconds: float | None) -> None:
         """Gives the wait in progress another end, which is cheaper than waking the thread to tell it."""
-        if self._sleeper and not self._rung:
-            self._set(seconds)
+        if self._sleeper is None or self._rung:
+            return
+        if self._timer:
+            if seconds and abs(monotonic() + seconds - self._due) < _SAME_MOMENT:
+                return
+            self._timer.cancel()
+        self._set(seconds)
 
     def wait(self, seconds: float | None = None) -> None:
         """Always lets other green threads run."""
         self._sleeper = eventlet.getcurrent()
         self._set(0 if self._rung else seconds)
         try:
-            hubs.get_hub().switch()
+            self._hub.greenlet.switch()
         finally:
-            self._sleeper, self._rung = None, False
-            self._set(None)
+            if self._timer:
+                self._timer.cancel()
+            self._sleeper, self._timer, self._rung = None, None, False
 
     def _set(self, seconds: float | None) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = (
-            None if seconds is None else hubs.get_hub().schedule_call_global(seconds, self._sleeper.switch)
-        )
+        self._timer = None
+        if seconds is not None:
+            self._due = monotonic() + seconds
+            self._timer = self._hub.schedule_call_global(seconds, self._sleeper.switch)
 
 
-_bulk = new_lock()
+_bulk = semaphore.Semaphore()
 
 
 def in_slices(steps: Iterable[object], urgent: bool = False) -> None:
@@ -114,6 +125,37 @@ def in_slices(steps: Iterable[object], urgent: bool = False) -> None:
                 return
 
 
+_errands: list[Callable[[], None]] = []
+
+
+def before_resting(errand: Callable[[], None]) -> None:
+    """Calls it once the green threads that are awake have had their turn. It must neither wait nor raise."""
+    _errands.append(errand)
+
+
+class _Rest:
+    """Takes the place of the hub's wait for its sockets and timers.
+
+    A crowd would wake the server a thousand times a second, each time with cold caches. So its messages
+    gather until the next beat, which comes twice for each frame that a screen draws.
+    """
+
+    def __init__(self, hub: Any) -> None:
+        self._hub, self._wait, self._connections = hub, hub.wait, hub.listeners[hub.READ]
+        self._next_beat = 0.0
+
+    def __call__(self, seconds: float) -> None:
+        crowded = len(self._connections) > CROWD and not _bulk.locked()  # Beats would starve a long job.
+        if crowded and not seconds and monotonic() < self._next_beat:
+            return  # This beat's work is not done yet.
+        while _errands:
+            _errands.pop()()
+        if crowded:
+            time.sleep(max(self._next_beat - monotonic(), 0))
+            self._next_beat = monotonic() + BEAT_SECONDS
+        self._wait(0 if crowded or self._hub.next_timers else seconds)  # An errand may have set a timer.
+
+
 def listen(host: str, port: int) -> socket.socket:
     """A listener that fails if the port is taken, where eventlet's own would silently share it."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -122,46 +164,78 @@ def listen(host: str, port: int) -> socket.socket:
     return cast(socket.socket, greenio.GreenSocket(listener))
 
 
-def unwrapped(connection: socket.socket) -> socket.socket:
-    """The real socket inside a green one. It raises BlockingIOError rather than wait."""
-    return cast(socket.socket, cast(Any, connection).fd)
+class Reader:
+    """Reads a green socket at one system call a message, where the socket itself would take five."""
 
-
-class Watch:
-    """Waits for a socket to be readable, time after time, without signing it up with the hub each time."""
-
-    def __init__(self, connection: socket.socket) -> None:
-        self._connection = connection
+    def __init__(self, connection: socket.socket, most_bytes: int) -> None:
+        self.raw: socket.socket = cast(Any, connection).fd
+        """The real socket inside, which raises BlockingIOError rather than wait."""
+        self.unread = b""
+        self.timeout: float | None = None
+        self._most_bytes = most_bytes
+        self._hub = hubs.get_hub()
         self._listener: Any = None
-        self._reader: Any = None
+        self._waiter: Any = None
 
-    def wait(self) -> None:
-        """Always lets other green threads run."""
-        hub, self._reader = hubs.get_hub(), eventlet.getcurrent()
+    def recv(self, count: int) -> bytes:
+        if not self.unread:
+            self.fill()
+        data, self.unread = self.unread[:count], self.unread[count:]
+        return data
+
+    def fill(self) -> None:
+        """Always lets other green threads run. It leaves nothing `unread` if the other end has gone."""
+        hub, waiter = self._hub, eventlet.getcurrent()
         if self._listener is None:
-            self._listener = hub.add(
-                hub.READ, self._connection.fileno(), self._wake, self._reader.throw, None
-            )
+            self._listener = hub.add(hub.READ, self.raw.fileno(), self._wake, waiter.throw, None)
+        timer = self.timeout and hub.schedule_call_global(self.timeout, waiter.throw, TimeoutError)
+        self._waiter = waiter
         try:
-            hub.switch()
+            while True:
+                hub.greenlet.switch()
+                try:
+                    self.unread = self.raw.recv(self._most_bytes)
+                    return
+                except BlockingIOError:
+                    continue
         finally:
-            self._reader = None
+            self._waiter = None
+            if timer:
+                timer.cancel()
 
     def stop(self) -> None:
         """Must come before the socket is closed."""
         if self._listener:
-            hubs.get_hub().remove(self._listener)
+            self._hub.remove(self._listener)
             self._listener = None
 
     def _wake(self, _descriptor: int) -> None:
-        if self._reader:
-            self._reader.switch()
+        if self._waiter is None:
+            self.stop()  # Nobody is reading, and the hub would spin until somebody did.
         else:
-            self.stop()  # The reader is busy, and the hub would spin until it came back.
+            self._waiter.switch()
+
+
+def unmask(data: bytes, mask: Iterable[int], length: int | None = None, offset: int = 0) -> bytes:
+    """A websocket frame's payload. Eventlet's own way is a loop over single bytes."""
+    size, start = len(data), offset % 4
+    pad = (bytes(mask) * (size // 4 + 2))[start : start + size]
+    return (int.from_bytes(data) ^ int.from_bytes(pad)).to_bytes(size)
+
+
+class _WebSocket(websocket.RFC6455WebSocket):  # type: ignore[misc]
+    _apply_mask = staticmethod(unmask)
+
+    def wait(self) -> Any:
+        self.socket.skim()
+        return super().wait()
 
 
 def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) -> T:
-    """Has the websocket that this request opens use a wrapper of its socket."""
+    """Has the websocket that this request opens use a wrapper of its socket.
+
+    Between messages, the wrapper's `skim()` may take whole frames for itself.
+    """
     wrapper = wrap(environ["eventlet.input"].get_socket())
     environ["eventlet.input"] = SimpleNamespace(get_socket=lambda: wrapper)
     return wrapper
@@ -169,17 +243,12 @@ def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) 
 
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
     _allow_open_files(2 * MAX_CONNECTIONS)
-    websocket.RFC6455WebSocket._apply_mask = staticmethod(_unmask)
+    websocket.RFC6455WebSocket = _WebSocket
+    hub = hubs.get_hub()
+    hub.wait = _Rest(hub)
     wsgi.server(
         listener, app, max_size=MAX_CONNECTIONS, socket_timeout=_SILENT_SECONDS, log_output=False, debug=False
     )
-
-
-def _unmask(data: bytes, mask: Iterable[int], length: int | None = None, offset: int = 0) -> bytes:
-    """Takes the place of eventlet's loop over single bytes, the dearest step in reading a key."""
-    size, start = len(data), offset % 4
-    pad = (bytes(mask) * (size // 4 + 2))[start : start + size]
-    return (int.from_bytes(data) ^ int.from_bytes(pad)).to_bytes(size)
 
 
 def _allow_open_files(count: int) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from contextlib import closing
 from pathlib import Path
 from tempfile import mkdtemp
 from time import monotonic
@@ -61,19 +62,17 @@ class Run:
             self._notice = self._notice or why
 
     def play(self, pool: Pool) -> None:
-        worker = pool.dedicated("ai.arena.session", _LOWEST_PRIORITY)
-        channel = None
         try:
-            channel = worker.open(_PATIENCE_SECONDS)
-            self._follow(channel)
+            with (
+                pool.dedicated("ai.arena.session", _LOWEST_PRIORITY) as worker,
+                closing(worker.open(_PATIENCE_SECONDS)) as channel,
+            ):
+                self._follow(channel)
         except (WorkerError, InputError, OSError) as error:
             self._notice = f"The run failed: {error}."
             self.discard()
         finally:
             self.running = False
-            if channel:
-                channel.close()
-            worker.close()
 
     def discard(self) -> None:
         if self._folder:

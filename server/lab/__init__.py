@@ -1,6 +1,5 @@
 """`/lab`: watch a learner train. A visitor has one run, which a reload finds again."""
 
-import secrets
 from inspect import cleandoc
 from typing import Annotated, Any
 
@@ -12,7 +11,7 @@ from ai.parameters import describe_parameters
 from ai.registry import trainers_of
 from ai.spec import WEIGHTS
 from ai.training.request import check_request, find_trainer
-from games.chance import Seed
+from games.chance import Seed, new_seed
 from games.errors import InputError, Model
 from games.registry import all_games
 from server.errors import Unavailable
@@ -26,7 +25,6 @@ from server.sockets.client import Client
 from server.sockets.events import Events
 
 MAX_RUNS = 3
-_RANDOM_SEEDS = 10**9
 
 StepsASecond = Annotated[float, Field(strict=True, ge=0.01, le=1e12)] | None
 
@@ -71,7 +69,7 @@ class Lab:
         visitor = client.visitor
         if find_trainer(wanted.game, wanted.agent).slowest_pace is None:
             raise InputError(f"{wanted.agent} takes too long to watch; train it with `pentacade train`")
-        seed = secrets.randbelow(_RANDOM_SEEDS) if wanted.seed is None else wanted.seed
+        seed = new_seed(short=True) if wanted.seed is None else wanted.seed
         request = check_request(wanted.game, wanted.agent, wanted.parameters, wanted.settings, seed)
         earlier = self._runs.get(visitor)
         if not earlier and len(self._runs) >= MAX_RUNS:

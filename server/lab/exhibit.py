@@ -6,7 +6,7 @@ from typing import Any
 from ai.player import is_stalled
 from ai.training.request import Request
 from ai.worker.wire import encode
-from games.chance import MAX_SEED
+from games.chance import wrapped_seed
 from games.match import advance, opening
 from games.registry import find_game
 from server.scene import Move, scene_of
@@ -38,7 +38,7 @@ class Exhibit:
         rules = self._game.rules
         if rules.outcome(self._state) or is_stalled(rules, self._state):
             self._coming.append((self._scene(), "", _ENDING_SECONDS))
-            self._seed = (self._seed + 1) % (MAX_SEED + 1)
+            self._seed = wrapped_seed(self._seed + 1)
             self._state, self._last = opening(rules, self._seed, **self._settings), None
         position = rules.position(self._state)
         for sent, insight in channel.call(

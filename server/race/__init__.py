@@ -1,6 +1,5 @@
 """`/race/<game>`: two to four boards on one seed. A race lasts as long as the socket that started it."""
 
-import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +7,7 @@ from flask import Flask, render_template
 from flask_socketio import SocketIO
 from pydantic import Field, StrictBool
 
-from games.chance import Seed
+from games.chance import Seed, new_seed
 from games.errors import InputError, Model, quoted
 from games.game import Game
 from games.match import PERSON
@@ -26,7 +25,6 @@ from server.sockets.events import Events
 
 RACES_PER_VISITOR = 3
 RACES = 40
-_RANDOM_SEEDS = 10**9
 
 
 class Start(Model):
@@ -116,5 +114,5 @@ def _course(request: Start) -> Course:
     board = next(iter(game.race.boards)) if request.board is None else request.board
     if board not in game.race.boards:
         raise InputError(f"there is no board {quoted(board)} (known: {', '.join(game.race.boards)})")
-    seed = secrets.randbelow(_RANDOM_SEEDS) if request.seed is None else request.seed
+    seed = new_seed(short=True) if request.seed is None else request.seed
     return Course(game, game.race.boards[board], seed)

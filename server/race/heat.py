@@ -8,6 +8,7 @@ from ai.player import agent_seed
 from ai.worker.wire import encode
 from server import runtime
 from server.race.lanes import AgentLane, Course, Lane, PersonLane
+from server.rooms.controls import check_key
 from server.sockets.audience import Audience
 from server.workers.catalogue import Catalogue, Recipe
 from server.workers.remote import RemoteAgent
@@ -31,6 +32,7 @@ class Heat:
     ) -> None:
         """An entrant of None is the person."""
         assert course.game.race
+        self._game = course.game
         self.status = "warming"
         self.speed = 1.0
         self._rate = course.game.race.moves_per_second
@@ -62,6 +64,7 @@ class Heat:
             runtime.spawn(self._run_person, person)
 
     def key(self, key: str, down: bool) -> None:
+        check_key(self._game, key)
         if self.person and down and self.status == "ready":
             self._become("running")
         if self.person and self.status == "running":

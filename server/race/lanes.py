@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ai.player import is_stalled
 from ai.worker.wire import encode
-from games.chance import MAX_SEED
+from games.chance import wrapped_seed
 from games.driver import View
-from games.errors import InputError, quoted
+from games.errors import InputError
 from games.game import Game, Settings
 from games.match import PERSON, advance, opening
 from server import runtime
@@ -33,7 +33,7 @@ class Course(NamedTuple):
     seed: int
 
     def seed_of(self, run: int) -> int:
-        return (self.seed + run - 1) % (MAX_SEED + 1)
+        return wrapped_seed(self.seed + run - 1)
 
     def start_of(self, run: int) -> Any:
         return opening(self.game.rules, self.seed_of(run), **self.settings)
@@ -152,8 +152,6 @@ class PersonLane(Lane):
         self._timeline = self._new_timeline()
 
     def key(self, key: str, down: bool) -> None:
-        if key not in self._timeline.driver.keys:
-            raise InputError(f"this game has no key {quoted(key)}")
         self.tick()
         if self.moves >= self._budget:
             return

@@ -8,6 +8,7 @@ from server.rooms.timeline import Timeline
 _MOST_LAG = 0.1
 """A server that stalls for longer than this holds the game up rather than play on unseen."""
 _MOST_CARRIED = 0.02
+_MOMENT = 0.0005
 _MOST_TICKS = 100
 _MOST_SKIPPED = 0.6
 """The share of a move's time on screen that thinking may use up."""
@@ -22,6 +23,9 @@ class PersonClock:
 
     def stop(self) -> None:
         self._ticked = None
+
+    def is_current(self, now: float) -> bool:
+        return self._ticked is not None and now - self._ticked < _MOMENT
 
     def catch_up(self, timeline: Timeline, now: float) -> Any:
         """The action that has come due, if any."""
@@ -50,6 +54,8 @@ class Showing:
         self.views, self.action = performance
         self._share = 1 - min(waited / seconds, _MOST_SKIPPED)
         self._progress = 0.0
+        self.overrun = 0.0
+        """How late the move was found to be due. The next one makes up for it."""
         self._ticked: float | None = now
 
     @property
@@ -69,4 +75,5 @@ class Showing:
         self._progress += (now - (self._ticked or now)) / seconds
         self._ticked = now
         left = max(1 - self._progress, 0) * seconds
+        self.overrun = 0 if left else min((self._progress - 1) * seconds, _MOST_CARRIED)
         return min(left, max(seconds / len(self.views), _SHORTEST_VIEW)) if self.views else left

@@ -59,10 +59,11 @@ class Conductor:
         self.playback = False
         self._steps = 0
         """Single moves that were asked for and are still to come."""
-        self._started = False
+        self._started = self._overdue = False
         self._countdown_ends = 0.0
         self._clock = PersonClock()
         self._showing: Showing | None = None
+        self._overrun = 0.0
 
     @property
     def seat(self) -> int:
@@ -70,11 +71,11 @@ class Conductor:
 
     @property
     def pilot(self) -> Pilot | None:
-        return self.pilots.get(self.seat)
+        return self.pilots.get(self.timeline.mover)
 
     @property
     def automatic(self) -> bool:
-        return self.playback or self.seating.agent_at(self.seat) is not None
+        return self.playback or self.seating.agent_at(self.timeline.mover) is not None
 
     def status(self, now: float) -> tuple[str, int | None]:
         """The frame's status, and the countdown's number."""
@@ -119,14 +120,18 @@ class Conductor:
             spec = spec or (self.seating.member_at(self.seat) or self.seating.host).agent
         return self._fly(spec, now, explain) if spec else self._tick(now)
 
-    def press(self, key: str, down: bool, now: float) -> None:
-        timeline = self.timeline
-        if down and timeline.driver.realtime:
+    def press(self, key: str, now: float) -> None:
+        if self.timeline.driver.realtime:
             self.take_over()
-        if timeline.driver.realtime and self.status(now)[0] == "running":
-            self._tick(now)
-        if not timeline.outcome and (action := timeline.driver.key(timeline.state, key, down)) is not None:
-            self.play_by_hand(action)
+            self._catch_up(now)
+        self._tell_driver(key, down=True)
+
+    def lift(self, key: str, now: float) -> bool:
+        """Whether anything can have come of it."""
+        timed = key in self.timeline.driver.timed_keys
+        if timed and self.status(now)[0] == "running":
+            self._catch_up(now)
+        return self._tell_driver(key, down=False) or timed
 
     def take_over(self) -> None:
         """A person acts, which ends any wait."""
@@ -205,9 +210,23 @@ class Conductor:
             return None
         if now < self._countdown_ends:
             return (self._countdown_ends - now) % COUNTDOWN_STEP_SECONDS
-        if (action := self._clock.catch_up(timeline, now)) is not None:
+        if self._overdue or not self._clock.is_current(now):
+            self._catch_up(now)
+        due = None if timeline.outcome else timeline.driver.due_in(timeline.state)
+        self._overdue = due == 0
+        return due
+
+    def _catch_up(self, now: float) -> None:
+        if (action := self._clock.catch_up(self.timeline, now)) is not None:
             self.play_by_hand(action)
-        return None if timeline.outcome else timeline.driver.due_in(timeline.state)
+
+    def _tell_driver(self, key: str, down: bool) -> bool:
+        """Whether that made a move."""
+        timeline = self.timeline
+        action = None if timeline.outcome else timeline.driver.key(timeline.state, key, down)
+        if action is not None:
+            self.play_by_hand(action)
+        return action is not None
 
     def _fly(self, spec: str, now: float, explain: bool) -> float | None:
         timeline, seat = self.timeline, self.seat
@@ -274,11 +293,13 @@ class Conductor:
         )
         if self._showing is None:
             performance = timeline.driver.perform(timeline.state, action, shown=seconds > 0)
-            self._showing = Showing(performance, now - since, seconds or TURBO_SECONDS, now)
+            self._showing = Showing(performance, now - since + self._overrun, seconds or TURBO_SECONDS, now)
             if not seconds and not self._steps:  # However late it is, the batch before it gets its frame.
                 return max(since + TURBO_SECONDS - now, _GLIMPSE_SECONDS)
         if seconds:
-            return self._showing.advance(now, seconds)
+            wait = self._showing.advance(now, seconds)
+            self._overrun = self._showing.overrun
+            return wait
         return 0 if self._steps else max(since + TURBO_SECONDS - now, 0)
 
     def _play(self, action: Any, mover: str) -> None:

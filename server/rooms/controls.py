@@ -9,28 +9,29 @@ from games.match import PERSON
 from server.rooms import messages
 from server.rooms.conductor import Pause
 from server.rooms.room import Room
-from server.rooms.seating import FRIEND, Member
+from server.rooms.seating import Member
 from server.rooms.timeline import Timeline
 from server.services import Services
+from server.storage.record import FRIEND
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16, "turbo")
 
 
-def key(room: Room, member: Member, event: messages.Key) -> None:
-    keys = room.game.driver.keys
-    if event.key not in keys:
-        raise InputError(
-            f"{room.game.name} has no key {quoted(event.key)} (known: {', '.join(keys) or 'none'})"
-        )
-    if not event.down:
-        if room.conductor.seat in room.seating.seats_of(member) and not room.conductor.automatic:
-            room.conductor.press(event.key, False, monotonic())
-        return
+def press(room: Room, member: Member, event: messages.Key) -> None:
+    check_key(room.game, event.key)
     # Keys go on arriving for a moment after a game has ended.
     if not room.timeline.outcome:
         _check_turn(room, member)
-        room.conductor.press(event.key, True, monotonic())
+        room.conductor.press(event.key, monotonic())
     room.screen.input = event.seq
+
+
+def lift(room: Room, member: Member, event: messages.Key) -> bool:
+    """Whether anything can have come of it. Most keys mean nothing by coming up."""
+    check_key(room.game, event.key)
+    conductor = room.conductor
+    in_control = conductor.seat in room.seating.seats_of(member) and not conductor.automatic
+    return in_control and conductor.lift(event.key, monotonic())
 
 
 def release(room: Room, _member: Member, _event: Model) -> None:
@@ -153,6 +154,11 @@ def new_timeline(
         settings = last.record.settings
         start = last.match.start if last.record.conduct.own_start else None
     return Timeline.begin(game, settings, wish.seed, start)
+
+
+def check_key(game: Game, key: str) -> None:
+    if key not in (keys := game.driver.keys):
+        raise InputError(f"{game.name} has no key {quoted(key)} (known: {', '.join(keys) or 'none'})")
 
 
 def check_seat(game: Game, seat: int) -> int:

@@ -19,7 +19,6 @@ from server.sockets.events import Events
 Control = Callable[[Room, Member, Any], None]
 
 CONTROLS: dict[str, tuple[type[Model], Control]] = {
-    "key": (messages.Key, controls.key),
     "release": (Model, controls.release),
     "act": (messages.Act, controls.act),
     "configure": (messages.Configure, controls.configure),
@@ -57,6 +56,14 @@ def install(socketio: SocketIO, house: House) -> None:
     for name, (model, control) in CONTROLS.items():
         events.on(name, model)(_for_players(control))
 
+    @events.on("key", messages.Key)
+    def key(client: Client, event: messages.Key) -> None:
+        room, member = _seat_of(client)
+        if event.down:
+            controls.press(room, member, event)
+        if event.down or controls.lift(room, member, event):
+            room.refresh()
+
     @events.on("ack", Ack)
     def acknowledge(client: Client, event: Ack) -> None:
         client.place.room.audience.acknowledge(client, event.n)
@@ -75,10 +82,15 @@ def install(socketio: SocketIO, house: House) -> None:
 
 def _for_players(control: Control) -> Callable[[Client, Any], None]:
     def handle(client: Client, event: Model) -> None:
-        room, member = client.place
-        if member is None or member.client is not client:
-            raise Forbidden("you are only watching this game")
+        room, member = _seat_of(client)
         control(room, member, event)
         room.refresh()
 
     return handle
+
+
+def _seat_of(client: Client) -> tuple[Room, Member]:
+    room, member = client.place
+    if member is None or member.client is not client:
+        raise Forbidden("you are only watching this game")
+    return room, member

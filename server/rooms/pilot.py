@@ -49,7 +49,10 @@ class Pilot:
         self._followed: Any = None
         """The state that its worker has reached too."""
         self.began = 0.0
-        self._batch = self._applying = self._closed = False
+        self._batch = 1
+        self._explain = self._applying = self._closed = False
+        self._alarm = runtime.Alarm()
+        runtime.spawn(self._run)
 
     @property
     def warming(self) -> bool:
@@ -59,7 +62,8 @@ class Pilot:
     @property
     def rushing(self) -> bool:
         """Whether a batch of moves is about to land. Dropping it would put the agent out of step."""
-        return self._applying or (self.thinking and self._batch and monotonic() < self.began + _RUSH_SECONDS)
+        batching = self.thinking and self._batch > 1
+        return self._applying or (batching and monotonic() < self.began + _RUSH_SECONDS)
 
     @property
     def look_again_in(self) -> float | None:
@@ -69,8 +73,8 @@ class Pilot:
 
     def think(self, batch: int, explain: bool) -> None:
         """Plays all but the last of up to `batch` moves, and makes that one its plan."""
-        self.thinking, self._batch, self.began = True, batch > 1, monotonic()
-        runtime.spawn(self._think, batch, explain)
+        self.thinking, self._batch, self._explain, self.began = True, batch, explain, monotonic()
+        self._alarm.ring()
 
     def carry_out(self, action: Any) -> None:
         """Plays its plan, in the form that the driver gave it."""
@@ -83,8 +87,15 @@ class Pilot:
         self._closed = True
         if self.agent:
             self.agent.close()
+        self._alarm.ring()
 
-    def _think(self, batch: int, explain: bool) -> None:
+    def _run(self) -> None:
+        while not self._closed:
+            if self.thinking:
+                self._think()
+            self._alarm.wait()
+
+    def _think(self) -> None:
         try:
             if self.agent is None:
                 recipe = self._catalogue.recipe(self._timeline.game.name, self.spec)
@@ -93,7 +104,7 @@ class Pilot:
                 self.agent.warm_up()
                 self._wake()  # Its first move may be slow, but that is no longer warming up.
             if not self._closed:
-                self._decide(self.agent, batch, explain)
+                self._decide(self.agent)
         except (AgentFailed, InputError) as error:
             self.failure = str(error)
         except Exception:
@@ -103,7 +114,7 @@ class Pilot:
             self.thinking = self._applying = False
             self._wake()
 
-    def _decide(self, agent: RemoteAgent, batch: int, explain: bool) -> None:
+    def _decide(self, agent: RemoteAgent) -> None:
         timeline = self._timeline
         situation = timeline.driver.situation(timeline.state)
         exact = situation == timeline.state
@@ -112,9 +123,9 @@ class Pilot:
         thought = agent.play(
             situation,
             timeline.match.seed,
-            moves=batch if follows else 1,
+            moves=self._batch if follows else 1,
             seconds=BATCH_SECONDS,
-            explain=explain,
+            explain=self._explain,
             follows=follows,
         )
         *early, last = thought.actions

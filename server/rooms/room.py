@@ -49,10 +49,6 @@ class Room:
         runtime.spawn(self._run)
 
     @property
-    def timeline(self) -> Timeline:
-        return self.conductor.timeline
-
-    @property
     def running(self) -> bool:
         """Nothing moves in a room whose players have all left."""
         return self.attended
@@ -169,7 +165,8 @@ class Room:
         self._alarm.ring()
 
     def _begin(self, timeline: Timeline, speed: Speed) -> None:
-        hooks = Hooks(self._alarm.ring, self._on_move, self._on_failure)
+        hooks = Hooks(self._look_again, self._on_move, self._on_failure)
+        self.timeline = timeline
         self.conductor = Conductor(self.services.catalogue, timeline, self.seating, hooks)
         self.conductor.speed = speed
         self._unsaved = True
@@ -204,6 +201,10 @@ class Room:
     def _run(self) -> None:
         while not self.closed:
             self._alarm.wait(self._advance(at_once=False))
+
+    def _look_again(self) -> None:
+        if not self.closed:
+            self._alarm.move(self._advance(at_once=False))
 
     def _advance(self, at_once: bool) -> float | None:
         """The seconds until there is more to do."""

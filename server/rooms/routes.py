@@ -14,10 +14,11 @@ from server.rooms.controls import check_opponent, check_seat, new_timeline
 from server.rooms.house import House
 from server.rooms.messages import NewRoom
 from server.rooms.room import Room
-from server.rooms.seating import CHAMPION, FRIEND, Member, Seating
+from server.rooms.seating import CHAMPION, Member, Seating
 from server.rooms.timeline import Timeline
 from server.routes.bodies import read_body
 from server.storage.library import showcase_id
+from server.storage.record import FRIEND
 from server.visitors import current_visitor
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ai.worker.wire import encode
+from server.quick_json import encode
 from server.rooms.conductor import Conductor
 from server.scene import describe_state
 from server.sockets.audience import Audience

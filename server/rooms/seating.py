@@ -8,9 +8,8 @@ from games.match import PERSON
 from games.rules import Outcome
 from server.errors import Forbidden
 from server.sockets.client import Client
-from server.storage.record import new_id
+from server.storage.record import FRIEND, new_id
 
-FRIEND = "friend"
 CHAMPION = "champion"
 _STORED = ("visitor", "seat", "agent", "ai", "token")
 
@@ -79,7 +78,7 @@ class Seating:
 
     def agent_at(self, seat: int) -> str | None:
         """The SPEC of the agent that has this seat now, if one does."""
-        if member := self.member_at(seat):
+        if member := self.host if seat == self.host.seat else self.guest:
             return member.agent if member.ai else None
         return None if self.opponent in (PERSON, FRIEND) else self.opponent
 

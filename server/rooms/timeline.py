@@ -1,12 +1,11 @@
 """A room's match, the move of it that is on show, and its record."""
 
-import secrets
 from collections.abc import Mapping
 from time import monotonic
 from typing import Any, Self
 
 from ai.worker.chunks import play_chunks
-from games.chance import MAX_SEED
+from games.chance import new_seed
 from games.errors import InputError, validated
 from games.game import Game
 from games.match import Match, advance, opening
@@ -36,7 +35,7 @@ class Timeline:
         """A new match, from `start` if one is given. Raises InputError."""
         rules = game.rules
         conduct = Conduct(own_start=start is not None, chosen_seed=seed is not None)
-        seed = secrets.randbelow(MAX_SEED + 1) if seed is None else seed
+        seed = new_seed() if seed is None else seed
         complete: dict[str, Any] = {}
         if start is None:
             checked = validated(rules.settings_model, dict(settings), "settings")
@@ -63,7 +62,7 @@ class Timeline:
 
     @property
     def wound_back(self) -> bool:
-        return self.index < self.length
+        return self.index < len(self.match.actions)
 
     def configure(self, preferences: Mapping[str, Any]) -> None:
         self.driver.configure(preferences)

@@ -1,14 +1,13 @@
 """The stateless public API under /api/v1."""
 
 import json
-import secrets
 from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 from flask import Blueprint, Flask
 
-from games.chance import MAX_SEED
+from games.chance import new_seed
 from games.errors import InputError
 from games.game import Game
 from games.match import advance
@@ -56,7 +55,7 @@ def install(app: Flask, services: Services) -> None:
         recipe = services.catalogue.recipe(game, body.agent)
         if rules.outcome(state):
             raise InputError("position: the game is over, so there is no move to make")
-        seed = secrets.randbelow(MAX_SEED + 1) if body.seed is None else body.seed
+        seed = new_seed() if body.seed is None else body.seed
         with thinking.held(current_visitor()), RemoteAgent(services.catalogue, recipe, seed) as agent:
             try:
                 thought = agent.move(state, explain=True)

@@ -1,16 +1,18 @@
 """Numbers frames, and gives a client that cannot keep up only the newest."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from ai.worker.wire import encode
 from games.errors import Model
+from server.quick_json import encode
 from server.sockets.client import Client, Message
 
 MAX_BEHIND = 16
 _CAUGHT_UP = 8
+"""A page acknowledges every eighth frame, so one that has read them all is less than this behind."""
 _MAX_BACKLOG = 64
 """Acknowledgements can be made up, so what waits to be written counts too."""
 
@@ -52,13 +54,16 @@ class Audience:
         """`lasting` fields are encoded JSON. Each is sent only to clients that do not have that value."""
         self._n += 1
         self._head = encode({"n": self._n, **frame})[:-1]
-        changed = {name: text for name, text in lasting.items() if self._lasting.get(name) != text}
-        self._lasting.update(changed)
+        changed = ""
+        for name, text in lasting.items():
+            if self._lasting.get(name) != text:
+                self._lasting[name] = text
+                changed += _field(name, text)
         update = None
         for client, viewer in self._viewers.items():
             if viewer.sent < 0 or viewer.sent != self._n - 1:
                 self._catch_up(client)
-            elif viewer.sent - viewer.acknowledged < MAX_BEHIND and client.backlog < _MAX_BACKLOG:
+            elif viewer.sent - viewer.acknowledged < MAX_BEHIND and len(client.backlog) < _MAX_BACKLOG:
                 update = update or self._message(changed)
                 viewer.sent = self._n
                 client.send(update)
@@ -66,22 +71,26 @@ class Audience:
     def acknowledge(self, client: Client, n: int) -> None:
         if viewer := self._viewers.get(client):
             viewer.acknowledged = max(viewer.acknowledged, min(n, viewer.sent))
-            self._catch_up(client)
+            if viewer.sent < self._n:
+                self._catch_up(client)
 
     def emit(self, event: str, data: object) -> None:
         """Any other event, to everyone who still reads."""
         message = Message.event(self._namespace, event, data)
         for client in self._viewers:
-            if client.backlog < _MAX_BACKLOG:
+            if len(client.backlog) < _MAX_BACKLOG:
                 client.send(message)
 
     def _catch_up(self, client: Client) -> None:
         viewer = self._viewers[client]
         missed = self._head and viewer.sent < self._n
-        if missed and viewer.sent - viewer.acknowledged < _CAUGHT_UP and client.backlog < _MAX_BACKLOG:
+        if missed and viewer.sent - viewer.acknowledged < _CAUGHT_UP and len(client.backlog) < _MAX_BACKLOG:
             viewer.sent, viewer.acknowledged = self._n, self._n - 1
-            client.send(self._message(self._lasting))
+            client.send(self._message("".join(starmap(_field, self._lasting.items()))))
 
-    def _message(self, lasting: dict[str, str]) -> Message:
-        fields = "".join([f',"{name}":{text}' for name, text in lasting.items()])
+    def _message(self, fields: str) -> Message:
         return Message.event(self._namespace, self._event, f"{self._head}{fields}}}")
+
+
+def _field(name: str, text: str) -> str:
+    return f',"{name}":{text}'

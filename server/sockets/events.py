@@ -1,6 +1,5 @@
 """Socket events, each checked against a model before its handler sees it."""
 
-import json
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -12,6 +11,7 @@ from games.errors import InputError, Model, quoted, validated
 from server import runtime
 from server.errors import Forbidden, NotFound
 from server.nesting import check_nesting
+from server.quick_json import decode
 from server.rates import Quota
 from server.sockets.client import EVENT, Client, Message, prefix_of
 
@@ -90,7 +90,8 @@ class Events:
             self._pass_on(connection, message)
             return
         try:
-            self._welcome(client)  # An eager client's first event can arrive before it has been let in.
+            if self._arriving:  # An eager client's first event can arrive before it has been let in.
+                self._welcome(client)
             reply = self._handle(client, match.string[match.end() :]) or {}
         except InputError as error:
             reply = {"error": str(error)}
@@ -104,7 +105,7 @@ class Events:
 
     def _handle(self, client: Client, text: str) -> Reply:
         try:
-            event, *arguments = json.loads(text)
+            event, *arguments = decode(text)
         except (ValueError, RecursionError):
             raise InputError("an event should be JSON: its name, then one object") from None
         if not isinstance(event, str) or event not in self._handlers:

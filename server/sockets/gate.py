@@ -1,12 +1,12 @@
 """What every incoming packet passes first, so that no client can take the server from the others."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from time import monotonic
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from engineio.exceptions import SocketIsClosedError
-from engineio.packet import Packet
 from flask import Flask
 from flask_socketio import SocketIO
 
@@ -38,7 +38,11 @@ def create_socketio(app: Flask) -> SocketIO:
     connect, handle = engine.handlers["connect"], engine.handlers["message"]
 
     def on_connect(sid: str, environ: WSGIEnvironment) -> None:
-        engine.sockets[sid].receive = _Gate(engine.sockets[sid], environ.get(LINE)).receive
+        transport, line = engine.sockets[sid], environ.get(LINE)
+        gate = _Gate(transport, line)
+        transport.receive = partial(gate.admit, transport.receive)
+        if line:
+            line.on_event = partial(gate.admit, partial(engine.handlers["message"], sid))
         connect(sid, environ)
 
     def on_message(sid: str, message: str) -> None:
@@ -59,7 +63,7 @@ def create_socketio(app: Flask) -> SocketIO:
         try:
             return serve(environ, start_response)
         finally:
-            line.watch.stop()
+            line.stop()
 
     engine.on("connect", on_connect)
     engine.on("message", on_message)
@@ -72,11 +76,11 @@ class _Gate:
 
     def __init__(self, transport: Any, line: Line | None) -> None:
         self._line = line
-        self._transport, self._receive = transport, transport.receive
+        self._transport = transport
         self._bucket = Bucket(MESSAGES_A_SECOND, MESSAGE_BURST)
         self._busy = 0.0
 
-    def receive(self, packet: Packet) -> None:
+    def admit(self, receive: Callable[[Any], None], packet: object) -> None:
         transport = self._transport
         if transport.queue.qsize() > MAX_BACKLOG:
             transport.close(wait=False)
@@ -85,9 +89,10 @@ class _Gate:
         if transport.closed:
             raise SocketIsClosedError
         began = monotonic()
-        self._receive(packet)
+        receive(packet)
         seconds = monotonic() - began
-        delay = self._bucket.take(min(max(seconds / _SERVER_SHARE * MESSAGES_A_SECOND, 1), _DEAREST_MESSAGE))
+        cost = seconds / _SERVER_SHARE * MESSAGES_A_SECOND
+        delay = self._bucket.take(1 if cost < 1 else min(cost, _DEAREST_MESSAGE))
         self._busy += seconds
         if delay or self._busy > _BREATH_SECONDS:  # One read can bring many messages.
             self._busy = 0

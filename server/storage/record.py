@@ -4,6 +4,7 @@ import json
 import secrets
 from bisect import bisect_left
 from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal, Self
@@ -11,12 +12,15 @@ from typing import Any, Literal, Self
 from ai.worker.chunks import Chunk, chunks_from
 from ai.worker.wire import encode
 from games import replay
-from games.match import Match
+from games.match import PERSON, Match
 from games.registry import rules as rules_of
 from games.rules import Outcome
+from server import quick_json
 
 Kind = Literal["human", "assisted", "ai"]
 KINDS: tuple[Kind, ...] = ("human", "assisted", "ai")
+FRIEND = "friend"
+"""An opponent who was invited, where PERSON shares the host's screen."""
 _AGENTS_NAMED = 4
 
 
@@ -85,11 +89,15 @@ class Record:
         return cls(**{each.name: row[each.name] for each in fields(cls)})
 
     def to_row(self) -> dict[str, Any]:
-        row = {**vars(self), "settings": self.settings_key, "conduct": dict(vars(self.conduct))}
-        del row["chunks"]
-        return {**row, "kind": self.conduct.kind, "ranked": self.ranked}
+        """A value for each column, as SQLite takes it, among others that it ignores."""
+        stored = {
+            "settings": self.settings_key,
+            "conduct": quick_json.encode(vars(self.conduct)),
+            "nickname": None,
+        }
+        return {**vars(self), **stored, "kind": self.conduct.kind, "ranked": self.ranked}
 
-    @property
+    @cached_property
     def settings_key(self) -> str:
         return json.dumps(self.settings, sort_keys=True)
 
@@ -99,7 +107,7 @@ class Record:
         if self.finished is None or self.conduct.own_start or self.conduct.changed_opponent:
             return False
         lost = self.outcome == ("loss", "win")[self.seat]
-        return self.opponent is None or not (lost or self.opponent in ("person", "friend"))
+        return self.opponent is None or not (lost or self.opponent in (PERSON, FRIEND))
 
     @property
     def length(self) -> int:

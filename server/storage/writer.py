@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import ClauseElement, Connection, bindparam, delete, insert, select, update
+from sqlalchemy.dialects import sqlite
 
 from server import runtime
 from server.errors import Unavailable
+from server.quick_json import encode
 from server.storage.database import Database
 from server.storage.record import Record
 from server.storage.schema import chunks, games, rooms, visitors
@@ -15,15 +17,20 @@ from server.storage.schema import chunks, games, rooms, visitors
 MAX_UNSAVED = 2000
 """Games and rooms that wait for a disk to come back. Past this, the oldest are given up."""
 
-_SAVE_GAMES = insert(games).prefix_with("OR REPLACE")
-_SAVE_ROOMS = insert(rooms).prefix_with("OR REPLACE")
-_CUT_CHUNKS = delete(chunks).where(chunks.c.game_id == bindparam("key"), chunks.c.first >= bindparam("cut"))
-_DROP_GAMES = delete(games).where(games.c.id == bindparam("key"))
-_NAME_GAMES = (
-    update(games)
-    .where(games.c.id == bindparam("key"))
-    .values(nickname=select(visitors.c.nickname).where(visitors.c.id == games.c.visitor).scalar_subquery())
-)
+
+def _sql(statement: ClauseElement) -> str:
+    """SQLAlchemy would take longer over each row than SQLite does, so these go straight to the driver."""
+    return str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
+
+
+_KEY = bindparam("key", type_=games.c.id.type)
+_NICKNAME = select(visitors.c.nickname).where(visitors.c.id == games.c.visitor).scalar_subquery()
+_SAVE_GAMES = _sql(insert(games).prefix_with("OR REPLACE"))
+_SAVE_ROOMS = _sql(insert(rooms).prefix_with("OR REPLACE"))
+_ADD_CHUNKS = _sql(insert(chunks))
+_CUT_CHUNKS = _sql(delete(chunks).where(chunks.c.game_id == _KEY, chunks.c.first >= bindparam("cut")))
+_DROP_GAMES = _sql(delete(games).where(games.c.id == _KEY))
+_NAME_GAMES = _sql(update(games).where(games.c.id == _KEY).values(nickname=_NICKNAME))
 
 
 @dataclass
@@ -97,18 +104,18 @@ def _statements(batch: _Batch) -> Callable[[Connection], None]:
     new_chunks = [
         {"game_id": record.id, **chunk._asdict()} for record, cut in kept for chunk in record.chunks_from(cut)
     ]
-    steps: list[tuple[Any, list[dict[str, Any]]]] = [
+    steps: list[tuple[str, list[dict[str, Any]]]] = [
         (_CUT_CHUNKS, [{"key": key, "cut": cut} for key, (_, cut) in batch.games.items()]),
         (_DROP_GAMES, [{"key": key} for key, (record, _) in batch.games.items() if record is None]),
         (_SAVE_GAMES, [record.to_row() for record, _ in kept]),
         (_NAME_GAMES, [{"key": record.id} for record, _ in kept if record.finished]),
-        (insert(chunks), new_chunks),
-        (_SAVE_ROOMS, list(batch.rooms.values())),
+        (_ADD_CHUNKS, new_chunks),
+        (_SAVE_ROOMS, [{**row, "setup": encode(row["setup"])} for row in batch.rooms.values()]),
     ]
 
     def write(connection: Connection) -> None:
         for statement, rows in steps:
             if rows:
-                connection.execute(statement, rows)
+                connection.exec_driver_sql(statement, rows)
 
     return write

@@ -11,9 +11,11 @@ from ai.outside.files import agent_files
 from ai.parameters import Tunable, param
 from ai.registry import agents_of
 from games.errors import InputError
+from games.match import PERSON
 from games.registry import MODULES
 from server import runtime
 from server.config import Config
+from server.storage.record import FRIEND
 from server.workers.pool import AGENT_NICENESS, SEAT_MODULE, Pool
 from server.workers.process import WorkerError
 
@@ -87,8 +89,7 @@ class OwnAgents:
 
     def _read(self, version: Version) -> None:
         path = version[0]
-        with self._readers:
-            worker = self._pool.dedicated(SEAT_MODULE, AGENT_NICENESS)
+        with self._readers, self._pool.dedicated(SEAT_MODULE, AGENT_NICENESS) as worker:
             try:
                 channel = worker.open()
                 found = channel.call("describe", self._seconds, path=str(path))
@@ -101,7 +102,6 @@ class OwnAgents:
                     "error": str(error),
                 }
             finally:
-                worker.close()
                 self._reading.discard(path)
         self._agents[path] = OwnAgent(self._name(path, found["game"]), version, **found)
         self._announce()
@@ -109,7 +109,7 @@ class OwnAgents:
     def _name(self, path: Path, game: str | None) -> str:
         """The file's name, made fit for a SPEC and different from every other agent's."""
         taken = {name for each in ([game] if game else MODULES) for name in agents_of(each)}
-        taken |= {"person", "friend", *(agent.name for other, agent in self._agents.items() if other != path)}
+        taken |= {PERSON, FRIEND, *(agent.name for other, agent in self._agents.items() if other != path)}
         name = re.sub(r"[^\w.-]+", "-", path.stem)
         while name in taken:
             name = f"my-{name}"

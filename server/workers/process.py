@@ -5,21 +5,21 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from socket import SHUT_RDWR, socket
 from time import monotonic
-from typing import Any, Self
+from typing import Any, Self, cast
 
-import ai
 from ai.worker import wire
+from ai.worker.launch import launch
 from games.errors import InputError
 from server import runtime
 from server.workers.switchboard import Switchboard
 
 _START_SECONDS = 60
+_READ_BYTES = 2**16
 _GRACE_SECONDS = 1
 """How long a request past its deadline has to notice that it is cancelled, before the process is killed."""
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_ENVIRONMENT = {"MALLOC_ARENA_MAX": "2"}
 
 
 class WorkerError(Exception):
@@ -93,26 +93,15 @@ class Worker:
         return self._switchboard.connect(invite, lambda: self.alive, seconds)
 
     def _start(self, token: str) -> None:
-        path = [str(Path(ai.__file__).parents[1]), *filter(None, [os.environ.get("PYTHONPATH")])]
-        # In a group of its own, so that Ctrl-C reaches only the server, which then ends it.
-        apart: dict[str, Any] = {"process_group": 0}
-        if sys.platform == "win32":
-            apart = {
-                "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-            }
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "ai.worker", *self._arguments],
-            env={
-                **os.environ,
-                **_ENVIRONMENT,
-                "PYTHONPATH": os.pathsep.join(path),
-                wire.TOKEN_VARIABLE: token,
-            },
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            **apart,
+        unheard = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        environment = {**_ENVIRONMENT, wire.TOKEN_VARIABLE: token}
+        self._process = launch(
+            "ai.worker", *self._arguments, environment=environment, low_priority=True, **unheard
         )
+        if sys.platform == "linux":
+            # Or each request would hand it the server's core, in the middle of the rooms' turn.
+            with suppress(OSError):
+                os.sched_setscheduler(self._process.pid, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Channel:
@@ -122,6 +111,7 @@ class Channel:
         self._worker = worker
         self._token = token
         self._connection = connection
+        self._reader = runtime.Reader(connection, _READ_BYTES)
         self._lock = runtime.new_lock()
         self._calling = False
         self._closed = False
@@ -166,12 +156,13 @@ class Channel:
         try:
             try:
                 self._connection.settimeout(deadline)
+                self._reader.timeout = deadline
                 wire.send(self._connection, message)
                 return self._reply()
             except TimeoutError:
                 self._closed = True
                 self._worker.order("cancel", self._token)
-                self._connection.settimeout(_GRACE_SECONDS)
+                self._reader.timeout = _GRACE_SECONDS
                 self._reply()
                 raise WorkerError(f"it took more than {deadline:g} s") from None
         except OSError as error:
@@ -182,12 +173,13 @@ class Channel:
 
     def _reply(self) -> dict[str, Any]:
         while True:
-            reply: dict[str, Any] = wire.receive(self._connection)
+            reply: dict[str, Any] = wire.receive(cast(socket, self._reader))
             if "waiting" not in reply:
                 return reply
 
     def _hang_up(self) -> None:
         self._worker.channels -= 1
+        self._reader.stop()
         with suppress(OSError):
             self._connection.shutdown(SHUT_RDWR)
         self._connection.close()

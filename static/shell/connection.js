@@ -3,7 +3,7 @@
 /** @import { Frame, Thought } from "./protocol.js" */
 import { io } from "../vendor/socket.io/socket.io.esm.min.js";
 
-const ACKNOWLEDGE_EVERY = 4;
+const ACKNOWLEDGE_EVERY = 8;
 const RETRY_MS = 500;
 const REPLY_TIMEOUT_MS = 30_000;
 

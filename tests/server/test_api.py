@@ -6,8 +6,8 @@ import pytest
 from games.match import advance, opening
 from games.registry import MODULES, all_games
 from server.routes import api_models
+from tests.support.command import ROOT
 from tests.support.playing import as_json
-from tests.support.server import ROOT
 
 GAMES = pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 EMPTY = {"cells": "_________", "player": "X"}

@@ -8,8 +8,9 @@ import psutil
 import pytest
 
 from server.sockets.audience import MAX_BEHIND
+from tests.support.command import ROOT
 from tests.support.playing import match_of, move
-from tests.support.server import ROOT, Refused, Server, is_running, wait_for
+from tests.support.server import Refused, Server, is_running, wait_for
 
 BIG_BOARD = {"width": 60, "height": 60}
 

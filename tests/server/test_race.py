@@ -80,6 +80,8 @@ def test_a_race_with_a_person_waits_for_their_key_and_can_be_paused(race):
     race.do("start", game="2048", lanes=["person", "random"], seed=2)
     assert race.until(lambda frame: frame["status"] == "ready")["moves"] == 0
     assert lanes(race)[0]["position"] == lanes(race)[1]["position"]
+    assert "has no key 'jump'" in race.call("key", key="jump", down=True)["error"]
+    assert race.frame["status"] == "ready"
     for key in ("left", "down", "right", "up") * 2:
         race.do("key", key=key, down=True)
     played = lanes(race)[0]["used"]

@@ -1,0 +1,25 @@
+"""JSON for what happens at every key and frame. msgspec is several times quicker, but takes less."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from ai.worker import wire
+
+_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
+
+
+def encode(value: object) -> str:
+    try:
+        return _encode(value).decode()
+    except (UnicodeError, TypeError):  # Half of a surrogate pair, or a subclass of float.
+        return wire.encode(value)
+
+
+def decode(text: str) -> Any:
+    """Raises ValueError or RecursionError."""
+    try:
+        return _decode(text)
+    except (msgspec.DecodeError, UnicodeError):
+        return json.loads(text)  # It may hold a NaN, which a model can refuse by the name of its field.
