@@ -1,6 +1,8 @@
 // The contract between the page shell and a game's module. Types only.
 
 /** @typedef {[number, number]} Point Board coordinates: [row, col], or [x, y] in Tetris. Fractions allowed. */
+/** @typedef {{x: number, y: number, size: number}} Place The centre and the side of a cell, in CSS pixels. */
+/** @typedef {(point: Point) => Place} Locate */
 /** @typedef {"best" | "option" | "good" | "danger" | "muted"} Tone */
 
 /**
@@ -82,8 +84,8 @@
  * @property {number} length
  * @property {number} [glide] The pitch that it slides to.
  * @property {number} [delay]
- * @property {number} [volume] From 0 to 1.
- * @property {OscillatorType | "noise"} [wave]
+ * @property {number} [volume] From 0 to 1; a half unless given.
+ * @property {OscillatorType | "noise"} [wave] A triangle unless given.
  */
 
 /**
@@ -92,8 +94,7 @@
  *   last, and returns the names of the sounds that it calls for.
  * @property {() => number} aspect Width over height of the last scene's picture.
  * @property {(surface: Surface) => boolean} draw Returns true while something still moves.
- * @property {(point: Point, width: number, height: number) => {x: number, y: number, size: number}} locate
- *   The centre and the side of a cell, in a picture of that size.
+ * @property {(point: Point, width: number, height: number) => Place} locate In a picture of that size.
  */
 
 /**

@@ -1,9 +1,9 @@
 // The form that says what to compare.
 
 /** @import { Field, GameInfo, Values } from "../shell/protocol.js" */
-import { byId, fill, h, icon, setText } from "../shell/dom.js";
+import { byId, fill, h, setText } from "../shell/dom.js";
 import { createForm } from "../shell/form.js";
-import { createAgentPicker } from "../shell/picker.js";
+import { createAgentPicker, removable } from "../shell/picker.js";
 import { parseSpec } from "../shell/spec.js";
 
 /**
@@ -90,19 +90,15 @@ export function createOrderForm(games, last) {
    * @param {{element: HTMLElement}} picker
    * @param {number} index
    */
-  function agentRow({ element }, index) {
-    const label = `Remove agent ${index + 1}`;
-    const remove = h(
-      "button",
-      { type: "button", class: "button quiet square", "aria-label": label, title: label },
-      icon("close"),
-    );
-    remove.disabled = pickers.length === 1;
-    remove.onclick = () => {
-      showAgents(specs().filter((_, other) => other !== index));
-      add.focus();
-    };
-    return h("div", {}, element, remove);
+  function agentRow(picker, index) {
+    return removable(picker, {
+      label: `Remove agent ${index + 1}`,
+      allowed: pickers.length > 1,
+      onRemove() {
+        showAgents(specs().toSpliced(index, 1));
+        add.focus();
+      },
+    });
   }
 
   function specs() {

@@ -1,4 +1,11 @@
-// Timing curves. Each takes and gives a fraction from 0 to 1.
+// The arithmetic of motion. Each timing curve takes and gives a fraction from 0 to 1.
+
+/**
+ * @param {number} value
+ * @param {number} low
+ * @param {number} high
+ */
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
 
 /**
  * How far along something is that began at `start` and lasts `duration`.
@@ -6,8 +13,7 @@
  * @param {number} start
  * @param {number} duration
  */
-export const progress = (now, start, duration) =>
-  duration > 0 ? Math.min(1, Math.max(0, (now - start) / duration)) : 1;
+export const progress = (now, start, duration) => (duration > 0 ? clamp((now - start) / duration, 0, 1) : 1);
 
 /**
  * @param {number} from

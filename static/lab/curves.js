@@ -2,7 +2,7 @@
 
 /** @import { Curve, Learner } from "./types.js" */
 import { createChart, SERIES_COLOURS } from "../shell/chart.js";
-import { byId, fill, h, icon } from "../shell/dom.js";
+import { byId, fill, h, iconButton } from "../shell/dom.js";
 import { formatCompact, formatNumber, labelOf } from "../shell/format.js";
 import { preference, remember } from "../shell/preferences.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
@@ -93,16 +93,7 @@ export function createCurves() {
       {},
       h("label", {}, box, run.label),
       h("span", { class: "muted" }, `${formatNumber(score)} after ${formatCompact(steps)}`),
-      h(
-        "button",
-        {
-          type: "button",
-          class: "button quiet square",
-          "aria-label": `Forget ${run.label}`,
-          onclick: forget,
-        },
-        icon("close"),
-      ),
+      iconButton("close", `Forget ${run.label}`, forget),
     );
   }
 

@@ -104,7 +104,7 @@ function showFrame(frame) {
  * @param {string | null} [trouble]
  */
 function showStatus(shown, trouble) {
-  status = byId("lab").dataset.status = shown;
+  status = shown;
   setText(byId("status"), trouble ?? STATUS_TEXTS[shown]);
   byId("status").classList.toggle("danger", Boolean(trouble));
   setText(trainButton, isLive() ? "Train a new one" : "Train");

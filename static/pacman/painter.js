@@ -4,13 +4,14 @@
 /** @import { Palette } from "./palette.js" */
 /** @import { Stage } from "./stage.js" */
 import { OFFSETS } from "../drawing/directions.js";
-import { easeInOut, easeOut, lerp, progress } from "../drawing/easing.js";
+import { clamp, easeInOut, easeOut, lerp, progress } from "../drawing/easing.js";
 import { drawFruit } from "./fruit.js";
 import { copiesOf } from "./motion.js";
 import { drawBadge, drawEyes, drawPacman, drawScaredFace, drawSheet, drawText, fillDisc } from "./sprites.js";
 import { POPUP_MS } from "./stage.js";
 
 const TURN = 2 * Math.PI;
+const PELLET_RADIUS = 0.125;
 const RESTING_GAPE = 0.6;
 /** Classroom ghosts follow one cell behind for long, and should not seem to touch. */
 const CLASSROOM_GIRTH = 0.8;
@@ -60,14 +61,14 @@ export class Painter {
     };
     position.maze.forEach((/** @type {string} */ text, /** @type {number} */ row) => {
       for (let column = 0; column < text.length; column++) {
-        if (text[column] === ".") add(row, column, 0.125);
+        if (text[column] === ".") add(row, column, PELLET_RADIUS);
         else if (text[column] === "o") add(row, column, pulse);
       }
     });
     // What this move eats stays until his mouth is round it.
     const ate = stage.scene.effects?.ate;
     if (ate && this.surface.now < stage.arrival - 30) {
-      add(position.pacman[0], position.pacman[1], ate === "pellet" ? 0.125 : pulse);
+      add(position.pacman[0], position.pacman[1], ate === "pellet" ? PELLET_RADIUS : pulse);
     }
     context.fillStyle = palette.food;
     context.fill();
@@ -81,7 +82,7 @@ export class Painter {
     stage.ghosts.forEach((glide, index) => {
       const target = this.view.ghosts?.[index].target;
       if (!target) return;
-      const [row, column] = stage.span.map((size, axis) => Math.min(size - 1, Math.max(0, target[axis])));
+      const [row, column] = stage.span.map((size, axis) => clamp(target[axis], 0, size - 1));
       const [[fromRow, fromColumn]] = copiesOf(glide.sample(surface.now).at, stage.span);
       context.save();
       context.strokeStyle = palette.ghosts[index];
@@ -190,7 +191,7 @@ export class Painter {
     for (const { at, points, born } of this.stage.popups) {
       const age = progress(surface.now, born, POPUP_MS);
       const rise = surface.reducedMotion ? 0 : 0.9 * easeOut(age);
-      const column = Math.min(this.stage.span[1] - 2, Math.max(1, at[1]));
+      const column = clamp(at[1], 1, this.stage.span[1] - 2);
       context.globalAlpha = Math.min(1, 3 * (1 - age));
       drawText(context, `${points}`, [at[0] - rise, column], 0.6, font, palette.points, palette.floor);
     }

@@ -1,13 +1,5 @@
 /** @import { Note, Scene } from "../types.js" */
-
-/**
- * @param {number[]} pitches
- * @param {number} beat Seconds.
- * @param {Partial<Note>} [voice]
- * @returns {Note[]}
- */
-const tune = (pitches, beat, voice = {}) =>
-  pitches.map((pitch, index) => ({ pitch, length: beat * 1.4, delay: index * beat, ...voice }));
+import { tune } from "../shell/sound.js";
 
 /** @type {Record<string, Note[]>} */
 export const SOUNDS = {

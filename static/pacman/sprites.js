@@ -6,6 +6,7 @@
 const RADIUS = 0.66;
 const TURN = 2 * Math.PI;
 const FEET = 3;
+const NO_OUTLINE = { outline: "transparent" };
 const BADGES = ["▲", "●", "■", "✚", "◆", "★"];
 
 /**
@@ -48,15 +49,14 @@ export function drawSheet(context, palette, colour, ripple) {
  * @param {CanvasRenderingContext2D} context
  * @param {Palette} palette
  * @param {Point} gaze
+ * @param {boolean} [outlined] With no sheet behind them, white eyes would vanish on a light floor.
  */
 export function drawEyes(context, palette, [down, across], outlined = false) {
   for (const side of [-0.25, 0.25]) {
     const [x, y] = [side + across * 0.1, -0.12 + down * 0.11];
     context.beginPath();
     context.ellipse(x, y, 0.18, 0.23, 0, 0, TURN);
-    context.fillStyle = "#ffffff";
-    if (outlined) fillOutlined(context, palette, "#ffffff");
-    else context.fill();
+    fillOutlined(context, outlined ? palette : NO_OUTLINE, "#ffffff");
     fillDisc(context, x + across * 0.08, y + down * 0.12, 0.105, "#1b2bb8");
   }
 }
@@ -129,7 +129,7 @@ export function fillDisc(context, x, y, radius, colour) {
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {Palette} palette
+ * @param {{outline: string}} palette
  * @param {string} colour
  */
 function fillOutlined(context, { outline }, colour) {

@@ -1,15 +1,14 @@
 // The race page.
 
 /** @import { Colour } from "../shell/chart.js" */
-/** @import { GameInfo } from "../shell/protocol.js" */
 /** @import { Card, LaneState, RaceFrame } from "./types.js" */
+import { handlingOf } from "../shell/bindings.js";
 import { connect } from "../shell/connection.js";
 import { byId, fill, setIcon, setText } from "../shell/dom.js";
 import { counted, formatNumber } from "../shell/format.js";
-import { fetchGames } from "../shell/http.js";
+import { fetchGame } from "../shell/http.js";
 import { isForGame, listenForKeys } from "../shell/keys.js";
 import { loadModule } from "../shell/load.js";
-import { preference } from "../shell/preferences.js";
 import { playSound } from "../shell/sound.js";
 import { messageOf } from "../shell/toast.js";
 import { createThumbs, listenForSwipes } from "../shell/touch.js";
@@ -27,8 +26,7 @@ const STATUS_TEXTS = {
 };
 
 const name = `${byId("race").dataset.game}`;
-const [games, module] = await Promise.all([fetchGames(), loadModule(name)]);
-const game = /** @type {GameInfo} */ (games.find((each) => each.name === name));
+const [game, module] = await Promise.all([fetchGame(name), loadModule(name)]);
 const holder = byId("lanes");
 const pauseButton = byId("pause", HTMLButtonElement);
 const finishButton = byId("finish", HTMLButtonElement);
@@ -47,9 +45,13 @@ const connection = connect({ room: "race", namespace: "/race" }, { frame: showFr
   else say(link.state === "refused" ? link.message : "Reconnecting. The race will start again.", true);
 });
 
-function start() {
+function sendSpeed() {
   connection.send("speed", { speed: Number(speed.value) });
-  const handling = preference(`handling.${name}`, {});
+}
+
+function start() {
+  sendSpeed();
+  const handling = handlingOf(name);
   connection.ask("start", { ...wanted(), handling }).catch((error) => say(messageOf(error), true));
 }
 
@@ -145,7 +147,7 @@ new ResizeObserver(arrange).observe(holder);
 pauseButton.onclick = () => connection.send("pause", { on: status !== "paused" });
 finishButton.onclick = () => connection.send("finish");
 byId("rematch").onclick = start;
-speed.onchange = () => connection.send("speed", { speed: Number(speed.value) });
+speed.onchange = sendSpeed;
 addEventListener(
   "keydown",
   (event) => event.code === "KeyP" && !event.repeat && isForGame(event) && pauseButton.click(),

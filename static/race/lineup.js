@@ -1,9 +1,9 @@
 // Who races, and on which board.
 
 /** @import { GameInfo } from "../shell/protocol.js" */
-import { button, fill, h, icon } from "../shell/dom.js";
+import { button, fill, h } from "../shell/dom.js";
 import { createForm } from "../shell/form.js";
-import { createAgentPicker } from "../shell/picker.js";
+import { createAgentPicker, removable } from "../shell/picker.js";
 import { PERSON } from "./names.js";
 
 const [FEWEST_LANES, MOST_LANES] = [2, 4];
@@ -53,23 +53,21 @@ export function createLineup(holder, game, query, onChange) {
 
   function showPickers() {
     const rows = lanes.map((spec, lane) => {
-      const label = `Lane ${lane + 1}`;
-      const people = { [PERSON]: "You" };
       const picker = createAgentPicker({
-        label,
+        label: `Lane ${lane + 1}`,
         agents: game.agents,
         spec,
-        people,
+        people: { [PERSON]: "You" },
         onChange: (chosen) => choose(lane, chosen),
       });
-      const attributes = {
-        type: "button",
-        class: "button quiet square",
-        "aria-label": `Remove lane ${lane + 1}`,
-        disabled: lanes.length === FEWEST_LANES,
-        onclick: () => change(() => lanes.splice(lane, 1)),
-      };
-      return h("div", { class: "race-entrant" }, picker.element, h("button", attributes, icon("close")));
+      return removable(picker, {
+        label: `Remove lane ${lane + 1}`,
+        allowed: lanes.length > FEWEST_LANES,
+        onRemove() {
+          change(() => lanes.splice(lane, 1));
+          add.focus();
+        },
+      });
     });
     fill(pickers, rows);
     add.hidden = lanes.length === MOST_LANES;

@@ -85,3 +85,13 @@ export function setIcon(holder, name) {
 export function button(label, onClick, style = "") {
   return h("button", { type: "button", class: `button ${style}`, onclick: () => onClick() }, label);
 }
+
+/**
+ * @param {string} name A symbol of icons.svg.
+ * @param {string} label
+ * @param {() => unknown} onClick
+ */
+export function iconButton(name, label, onClick) {
+  const attributes = { type: "button", class: "button quiet square", "aria-label": label, title: label };
+  return h("button", { ...attributes, onclick: () => onClick() }, icon(name));
+}

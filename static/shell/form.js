@@ -46,8 +46,6 @@ export function createForm(fields, initial = {}, onChange = () => {}) {
   return {
     element,
     set,
-    /** Whether every field is valid. If not, the first fault is shown. */
-    valid,
     /** Every field that is not blank. */
     values: () => read(() => true),
     /** Those that differ from their defaults. */

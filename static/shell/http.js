@@ -26,6 +26,11 @@ export async function fetchGames() {
   return (await request("/api/v1/games")).games;
 }
 
+/** @param {string} name One that the server has made a page for. */
+export async function fetchGame(name) {
+  return /** @type {GameInfo} */ ((await fetchGames()).find((game) => game.name === name));
+}
+
 /**
  * A path with a query, from which null and undefined are left out.
  * @param {string} path

@@ -1,7 +1,7 @@
 // Decides whether a key press is for the game or for the control that has the focus.
 
 /** @import { Control } from "../types.js" */
-import { preference } from "./preferences.js";
+import { boundControls } from "./bindings.js";
 
 /** @typedef {(key: string, down: boolean) => void} OnKey */
 
@@ -33,20 +33,6 @@ export function isForGame(event) {
 }
 
 /**
- * The game's controls, on the keys that this person chose.
- * @param {string} game
- * @param {Control[]} controls
- * @returns {Control[]}
- */
-export function boundControls(game, controls) {
-  const chosen = preference(`keys.${game}`, /** @type {Record<string, string[]>} */ ({}));
-  return controls.map((control) => {
-    const codes = chosen[control.key];
-    return Array.isArray(codes) ? { ...control, codes } : control;
-  });
-}
-
-/**
  * Keeps what is pressed while a page is still loading its game.
  * @returns {() => KeyboardEvent[]} Stops, and gives the events.
  */
@@ -75,7 +61,6 @@ export function keepEarlyKeys() {
  * @param {{controls: Control[], repeats?: boolean}} module
  * @param {OnKey} onKey
  * @param {KeyboardEvent[]} [early] From `keepEarlyKeys`.
- * @returns {() => void} Stops listening.
  */
 export function listenForKeys(game, module, onKey, early = []) {
   /** @type {Map<string, string>} The game's key for each physical key that is down. */
@@ -121,25 +106,7 @@ export function listenForKeys(game, module, onKey, early = []) {
     lift(event.code);
   }
 
-  const listening = new AbortController();
-  const { signal } = listening;
-  addEventListener("keydown", onDown, { signal, capture: true });
-  addEventListener("keyup", onUp, { signal, capture: true });
-  addEventListener("blur", liftAll, { signal });
-  return () => listening.abort();
-}
-
-/** @type {Record<string, string>} */
-const KEY_FACES = {
-  ArrowUp: "↑",
-  ArrowDown: "↓",
-  ArrowLeft: "←",
-  ArrowRight: "→",
-  ShiftLeft: "Shift",
-  ShiftRight: "Right Shift",
-};
-
-/** @param {string} code */
-export function keyFace(code) {
-  return KEY_FACES[code] ?? code.replace(/^(Key|Digit)/, "").replace("Numpad", "Num ");
+  addEventListener("keydown", onDown, true);
+  addEventListener("keyup", onUp, true);
+  addEventListener("blur", liftAll);
 }

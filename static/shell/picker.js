@@ -1,7 +1,7 @@
 // Chooses an agent, its parameters and its trained weights, and gives the SPEC.
 
 /** @import { AgentInfo } from "./protocol.js" */
-import { button, fill, h, icon, uniqueId } from "./dom.js";
+import { button, fill, h, iconButton, uniqueId } from "./dom.js";
 import { createForm } from "./form.js";
 import { parseSpec, writeSpec } from "./spec.js";
 
@@ -86,6 +86,17 @@ export function createAgentPicker({ label, agents, spec, onChange = () => {}, pe
 }
 
 /**
+ * A picker in a list of them, with the button that takes it out.
+ * @param {{element: HTMLElement}} picker
+ * @param {{label: string, allowed: boolean, onRemove: () => void}} removal
+ */
+export function removable({ element }, { label, allowed, onRemove }) {
+  const remove = iconButton("close", label, onRemove);
+  remove.disabled = !allowed;
+  return h("div", { class: "removable" }, element, remove);
+}
+
+/**
  * @param {AgentInfo[]} agents
  * @param {Record<string, string>} people
  */
@@ -117,8 +128,11 @@ function optionGroups(agents, people) {
  */
 function disclosure(iconName, label) {
   const panel = h("div", { class: "picker-more", id: uniqueId(), hidden: true });
-  const attributes = { type: "button", class: "button quiet square", "aria-label": label, title: label };
-  const toggle = h("button", { ...attributes, "aria-controls": panel.id }, icon(iconName));
+  const toggle = iconButton(iconName, label, () => {
+    open = !open;
+    show();
+  });
+  toggle.setAttribute("aria-controls", panel.id);
   let open = false;
 
   function show() {
@@ -126,10 +140,6 @@ function disclosure(iconName, label) {
     toggle.ariaExpanded = `${!panel.hidden}`;
   }
 
-  toggle.onclick = () => {
-    open = !open;
-    show();
-  };
   return {
     toggle,
     panel,

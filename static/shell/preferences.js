@@ -37,11 +37,9 @@ export function remember(name, value) {
 /**
  * Hears of every change, other tabs' too.
  * @param {(name: string) => void} listener
- * @returns {() => void} Stops listening.
  */
 export function onPreference(listener) {
   listeners.add(listener);
-  return () => listeners.delete(listener);
 }
 
 /** @param {string} name */

@@ -1,9 +1,8 @@
 // Draws an insight's shapes over a game's picture.
 
-/** @import { Point, Shape, Tone } from "../types.js" */
+/** @import { Locate, Point, Shape, Tone } from "../types.js" */
 /** @import { Look } from "./theme.js" */
-
-/** @typedef {(point: Point) => {x: number, y: number, size: number}} Locate */
+import { clamp } from "../drawing/easing.js";
 
 /**
  * @typedef {object} Pen
@@ -45,15 +44,6 @@ export function drawShapes(context, shapes, locate, { theme, colourBlind }, opac
     if (shape.kind === "label") drawLabel(pen, shape.at, shape.text, colours[shape.tone ?? "best"]);
   }
   context.restore();
-}
-
-/**
- * @param {number} value
- * @param {number} low
- * @param {number} high
- */
-function clamp(value, low, high) {
-  return Math.min(high, Math.max(low, value));
 }
 
 /**

@@ -1,4 +1,4 @@
-// Plays the games' notes through one synthesiser.
+// Strings the games' notes into tunes, and plays them through one synthesiser.
 
 /** @import { Note } from "../types.js" */
 import { preference } from "./preferences.js";
@@ -13,6 +13,23 @@ const REST_MS = 45;
 let synthesiser;
 /** @type {WeakMap<Note[], number>} */
 const lastStarts = new WeakMap();
+
+/**
+ * Notes that follow one another on a steady beat.
+ * @param {number[]} pitches
+ * @param {number} beat Seconds.
+ * @param {Partial<Note> & {ring?: number, lastRing?: number}} [voice] `delay` is the first note's. `ring` is
+ *   how many beats each lasts.
+ * @returns {Note[]}
+ */
+export function tune(pitches, beat, { delay = 0, ring = 1.5, lastRing = ring, ...voice } = {}) {
+  return pitches.map((pitch, index) => ({
+    pitch,
+    delay: delay + index * beat,
+    length: beat * (index === pitches.length - 1 ? lastRing : ring),
+    ...voice,
+  }));
+}
 
 /** @param {Note[] | undefined} notes */
 export function playSound(notes) {

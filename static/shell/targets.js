@@ -1,7 +1,6 @@
 // Real buttons over a board's cells: one stop for Tab, and direction keys between them.
 
-/** @import { Scene, Target } from "../types.js" */
-/** @import { Locate } from "./shapes.js" */
+/** @import { Locate, Place, Scene, Target } from "../types.js" */
 import { h } from "./dom.js";
 
 /** @type {Record<string, [number, number]>} */
@@ -27,7 +26,7 @@ export function createTargets(targetsOf, onAction, onPoint) {
   let targets = [];
   /** @type {HTMLButtonElement[]} */
   let buttons = [];
-  /** @type {ReturnType<Locate>[]} */
+  /** @type {Place[]} */
   let places = [];
   let current = -1;
   let pointed = -1;
@@ -112,7 +111,7 @@ export function createTargets(targetsOf, onAction, onPoint) {
 
 /**
  * The nearest cell in line with this one in that direction, or at the edge the cell itself.
- * @param {ReturnType<Locate>[]} places
+ * @param {Place[]} places
  * @param {number} from
  * @param {[number, number]} step
  */

@@ -5,6 +5,7 @@
 import { h } from "./dom.js";
 
 const SWIPE_PIXELS = 22;
+const LIFTS = /** @type {const} */ (["pointerup", "pointercancel"]);
 
 /**
  * A swipe presses its direction as soon as it is clear, and holds it until the finger lifts.
@@ -22,12 +23,15 @@ export function listenForSwipes(element, onKey, steers) {
     if (finger?.id !== pointerId) return;
     if (finger.key) onKey(finger.key, false);
     finger = null;
+    for (const name of LIFTS) removeEventListener(name, lift);
   }
 
   element.addEventListener("pointerdown", (event) => {
     if (event.target instanceof Element && event.target.closest("button, a, input")) return;
     if (finger?.key) onKey(finger.key, false);
     finger = { id: event.pointerId, x: event.clientX, y: event.clientY, key: null };
+    // A mouse may come up anywhere. Listening only meanwhile lets a race's old boards be freed.
+    for (const name of LIFTS) addEventListener(name, lift);
   });
   element.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
     if (finger?.id !== pointerId || (finger.key && !steers)) return;
@@ -41,8 +45,6 @@ export function listenForSwipes(element, onKey, steers) {
     }
     finger = { id: pointerId, x: clientX, y: clientY, key };
   });
-  addEventListener("pointerup", lift);
-  addEventListener("pointercancel", lift);
 }
 
 /**

@@ -1,5 +1,6 @@
 /** @import { GameModule } from "../types.js" */
 import { DIRECTION_CONTROLS } from "../drawing/directions.js";
+import { tune } from "../shell/sound.js";
 import { createRenderer } from "./renderer.js";
 
 /** @type {GameModule} */
@@ -8,24 +9,18 @@ export default {
   controls: DIRECTION_CONTROLS,
   swipes: true,
   sounds: {
-    turn: [{ pitch: 330, length: 0.03, volume: 0.12, wave: "triangle" }],
+    turn: [{ pitch: 330, length: 0.03, volume: 0.12 }],
     eat: [
       { pitch: 900, length: 0.04, volume: 0.2, wave: "noise" },
-      { pitch: 440, glide: 880, length: 0.1, volume: 0.45, wave: "triangle" },
+      { pitch: 440, glide: 880, length: 0.1, volume: 0.45 },
     ],
     crash: [
       { pitch: 200, length: 0.12, volume: 0.4, wave: "noise" },
       { pitch: 220, glide: 55, length: 0.45, volume: 0.4, wave: "sawtooth" },
     ],
-    win: [523, 659, 784, 1047, 1319].map((pitch, order) => ({
-      pitch,
-      length: 0.22,
-      delay: order * 0.1,
-      volume: 0.4,
-      wave: "triangle",
-    })),
+    win: tune([523, 659, 784, 1047, 1319], 0.1, { length: 0.22, volume: 0.4 }),
   },
   createRenderer,
-  nameAction: (action) => String(action),
+  nameAction: (action) => action,
   announce: ({ effects, position }) => (effects?.ate ? `Apple eaten. Length ${position.body.length}.` : ""),
 };

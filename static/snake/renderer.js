@@ -74,6 +74,7 @@ export function createRenderer() {
   /** @param {Point[]} body */
   function reset(body) {
     motion.jump(body);
+    sparks.clear();
     meals = [];
     appleBorn = endedAt = -Infinity;
   }

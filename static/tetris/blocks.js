@@ -1,13 +1,13 @@
 // Bevelled blocks, painted once for each size and then stamped.
 
-/** @import { Point, Surface } from "../types.js" */
+/** @import { Locate, Point, Surface } from "../types.js" */
 
 /**
  * All that the painters share for one frame.
  * @typedef {object} Brush
  * @property {CanvasRenderingContext2D} context
  * @property {Surface} surface
- * @property {(point: Point) => {x: number, y: number, size: number}} at
+ * @property {Locate} at
  * @property {number} size The side of a cell.
  * @property {(mark: string, point: Point, scale?: number) => void} block
  */
@@ -96,7 +96,7 @@ function paintBlock(mark, pixels, colourBlind) {
   return canvas;
 }
 
-/** @returns {(surface: Surface, context: CanvasRenderingContext2D, at: Brush["at"]) => Brush} */
+/** @returns {(surface: Surface, context: CanvasRenderingContext2D, at: Locate) => Brush} */
 export function createBrushes() {
   /** @type {Map<string, HTMLCanvasElement>} */
   const sprites = new Map();

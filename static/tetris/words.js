@@ -1,6 +1,7 @@
 // Tetris in words: for the thinking panel, the call-outs and screen readers.
 
 /** @import { Point, Scene } from "../types.js" */
+import { WIDTH } from "./layout.js";
 
 const CLEARS = ["", "single", "double", "triple", "tetris"];
 /** @type {Record<string, string>} */
@@ -52,6 +53,6 @@ export function announce({ action, effects, position }) {
  * @param {any} position
  */
 export const readBoard = ({ rows }) =>
-  (rows.length ? rows : [".".repeat(10)]).map((/** @type {string} */ row) =>
+  (rows.length ? rows : [".".repeat(WIDTH)]).map((/** @type {string} */ row) =>
     [...row].map((mark) => (mark === "." ? "empty" : "block")),
   );

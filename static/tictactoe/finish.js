@@ -1,7 +1,6 @@
 // The end of a game, on a board of nine plates: the losers fade, and the line is struck through.
 
-/** @import { Renderer, Scene, Surface } from "../types.js" */
-/** @import { Place } from "./ink.js" */
+/** @import { Place, Renderer, Scene, Surface } from "../types.js" */
 import { createParticles } from "../drawing/particles.js";
 import { colourOf, drawStrike } from "./ink.js";
 import { NINE, pointOf, winningLines } from "./lines.js";

@@ -1,8 +1,9 @@
 /** @import { GameModule } from "../types.js" */
+import { labelOf } from "../shell/format.js";
 import { NINE, other, PLACES, pointOf } from "./lines.js";
 import { createRenderer } from "./renderer.js";
 import { SOUNDS } from "./sounds.js";
-import { capitalised, nameMark, tellEnding } from "./words.js";
+import { nameMark, tellEnding } from "./words.js";
 
 /** @type {GameModule} */
 export default {
@@ -16,7 +17,7 @@ export default {
     NINE.map((cell) => ({
       action: cell,
       at: pointOf(cell),
-      label: `${capitalised(PLACES[cell])}: ${nameMark(cells[cell])}`,
+      label: `${labelOf(PLACES[cell])}: ${nameMark(cells[cell])}`,
     })),
 
   readBoard: ({ cells }) => [0, 3, 6].map((first) => [...cells.slice(first, first + 3)].map(nameMark)),

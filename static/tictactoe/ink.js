@@ -1,9 +1,7 @@
 // Marks and winning lines, as glowing strokes that can be drawn part of the way.
 
-/** @import { Surface } from "../types.js" */
+/** @import { Place, Surface } from "../types.js" */
 import { lerp } from "../drawing/easing.js";
-
-/** @typedef {{x: number, y: number, size: number}} Place */
 
 /** @type {Record<string, Record<string, string>>} */
 const PALETTES = {

@@ -1,7 +1,6 @@
 // The rounded squares that marks lie on.
 
-/** @import { Surface } from "../types.js" */
-/** @import { Place } from "./ink.js" */
+/** @import { Place, Surface } from "../types.js" */
 
 const ROUNDING = 0.075;
 

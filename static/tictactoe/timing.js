@@ -47,5 +47,3 @@ export function createTiming() {
     },
   };
 }
-
-/** @typedef {ReturnType<typeof createTiming>} Timing */

@@ -7,9 +7,6 @@ import { EMPTY, PLACES, winningLines } from "./lines.js";
 /** @param {string} mark */
 export const nameMark = (mark) => (mark === EMPTY ? "empty" : mark);
 
-/** @param {string} text */
-export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
-
 /**
  * @param {Scene} scene One whose game is over.
  * @param {string} plates What each of the nine large squares holds.

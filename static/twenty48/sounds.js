@@ -1,4 +1,5 @@
 /** @import { Note, Scene } from "../types.js" */
+import { tune } from "../shell/sound.js";
 
 /** A pentatonic scale in semitones, so that any run of merges sounds well together. */
 const SCALE = [0, 2, 4, 7, 9];
@@ -9,30 +10,16 @@ const LARGEST_RANK = 17;
 const pitch = (step) =>
   LOWEST_PITCH * 2 ** (Math.floor(step / SCALE.length) + SCALE[step % SCALE.length] / 12);
 
-/**
- * @param {number[]} steps
- * @param {number} beat
- * @returns {Note[]}
- */
-const tune = (steps, beat) =>
-  steps.map((step, place) => ({
-    pitch: pitch(step),
-    delay: 0.1 + place * beat,
-    length: beat * (place === steps.length - 1 ? 4 : 1.5),
-    wave: "triangle",
-    volume: 0.5,
-  }));
-
 /** @type {Record<string, Note[]>} */
 export const SOUNDS = {
   slide: [{ pitch: 190, glide: 130, length: 0.06, wave: "sine", volume: 0.3 }],
-  goal: tune([5, 7, 8, 10, 8, 10], 0.09),
-  stuck: tune([4, 3, 2, 0], 0.15),
+  goal: tune([5, 7, 8, 10, 8, 10].map(pitch), 0.09, { delay: 0.1, lastRing: 4 }),
+  stuck: tune([4, 3, 2, 0].map(pitch), 0.15, { delay: 0.1, lastRing: 4 }),
 };
 // The larger the tile, the higher and longer it rings.
 for (let rank = 2; rank <= LARGEST_RANK; rank++) {
   SOUNDS[`merge${2 ** rank}`] = [
-    { pitch: pitch(rank - 2), delay: 0.05, length: 0.06 + rank * 0.015, wave: "triangle", volume: 0.45 },
+    { pitch: pitch(rank - 2), delay: 0.05, length: 0.06 + rank * 0.015, volume: 0.45 },
   ];
 }
 

@@ -1,5 +1,6 @@
 /** @import { GameModule } from "../types.js" */
-import { arpeggio, SOUNDS } from "../tictactoe/sounds.js";
+import { tune } from "../shell/sound.js";
+import { SOUNDS } from "../tictactoe/sounds.js";
 import { createRenderer } from "./renderer.js";
 import { announce, nameAction, readBoard, targets } from "./words.js";
 
@@ -7,7 +8,7 @@ import { announce, nameAction, readBoard, targets } from "./words.js";
 export default {
   rule: "Win three small boards in a row. Play in the lit board; dashes show where your move sends the opponent.",
   controls: [],
-  sounds: { ...SOUNDS, board: arpeggio([587, 880], 0.26, 0.09) },
+  sounds: { ...SOUNDS, board: tune([587, 880], 0.09, { delay: 0.26, lastRing: 3 }) },
   createRenderer,
   nameAction,
   targets,

@@ -2,8 +2,9 @@
 
 /** @import { Scene, Target } from "../types.js" */
 /** @import { Position } from "./boards.js" */
+import { labelOf } from "../shell/format.js";
 import { EMPTY, NINE, other, PLACES, TIED } from "../tictactoe/lines.js";
-import { capitalised, nameMark, tellEnding } from "../tictactoe/words.js";
+import { nameMark, tellEnding } from "../tictactoe/words.js";
 import { boardOf, gridPointOf, playableBoards, preview, resultsOf } from "./boards.js";
 
 const ACTIONS = Array.from({ length: 81 }, (_, action) => action);
@@ -44,7 +45,7 @@ export function targets(position) {
   const playable = playableBoards(results, position.board);
   return ACTIONS.map((action) => {
     const [board, mark] = [boardOf(action), position.cells[action]];
-    const sentences = [`${capitalised(namePlace(action))}: ${nameMark(mark)}`];
+    const sentences = [`${labelOf(namePlace(action))}: ${nameMark(mark)}`];
     if (results[board] !== EMPTY) sentences.push(`Board ${nameResult(results[board])}`);
     else if (mark === EMPTY && playable.includes(board)) sentences.push(tellEffect(position, action));
     return { action, at: gridPointOf(action), label: sentences.join(". ") };

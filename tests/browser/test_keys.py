@@ -7,10 +7,6 @@ from tests.support.browser import Play, wait_until
 LONE_TILE = {"board": [[0] * 4, [0, 1024, 0, 0], [0] * 4, [0] * 4]}
 
 
-def pressed(game):
-    return [key["key"] for key in game.sent("key") if key["down"]]
-
-
 def test_keys_pressed_while_the_page_loads_are_played_in_order(page):
     held_up = []
     page.route("**/app/rooms", lambda route: held_up.append(route))
@@ -20,7 +16,7 @@ def test_keys_pressed_while_the_page_loads_are_played_in_order(page):
     game.press("ArrowLeft", "ArrowDown", "ArrowRight")
     held_up[0].continue_()
     expect(game.moves).not_to_have_text("0")
-    assert pressed(game) == ["left", "down", "right"]
+    assert game.pressed() == ["left", "down", "right"]
 
 
 def test_keys_go_by_their_place_and_not_with_a_modifier(play, page):
@@ -30,7 +26,7 @@ def test_keys_go_by_their_place_and_not_with_a_modifier(play, page):
     page.evaluate(
         "document.body.dispatchEvent(new KeyboardEvent('keydown', {code: 'KeyA', key: 'q', bubbles: true}))"
     )
-    assert pressed(game) == ["left"]
+    assert game.pressed() == ["left"]
 
 
 def test_keys_reach_the_game_after_a_click_on_any_control(play, page):
@@ -48,7 +44,7 @@ def test_keys_reach_the_game_after_a_click_on_any_control(play, page):
     game.button("Rules and controls").click()
     game.press("ArrowRight", "Escape", "Space")
     expect(game.moves).to_have_text("2")
-    assert pressed(game) == ["left", "drop", "drop"]
+    assert game.pressed() == ["left", "drop", "drop"]
 
 
 def test_typing_in_a_field_moves_nothing(play, page):
@@ -56,7 +52,7 @@ def test_typing_in_a_field_moves_nothing(play, page):
     game.button("Agent: parameters").click()
     page.get_by_label("Depth").click()
     game.press("ArrowDown", "KeyA", "KeyM", "Enter")
-    assert pressed(game) == []
+    assert game.pressed() == []
     expect(game.switch).not_to_be_checked()
     game.press("ArrowUp")
     expect(game.moves).to_have_text("1")
@@ -84,10 +80,10 @@ def test_every_control_works_by_keyboard_alone(play, page):
     tab_to(page.get_by_label("Speed"))
     game.press("ArrowRight")
     wait_until(page, lambda: game.room["speed"] == 2)
-    assert pressed(game) == []
+    assert game.pressed() == []
 
     game.press("KeyZ")
-    assert pressed(game) == ["ccw"]
+    assert game.pressed() == ["ccw"]
 
 
 def test_cells_are_played_by_arrows_and_enter_and_read_aloud(play, page):
@@ -125,6 +121,6 @@ def test_keys_and_handling_can_be_changed_and_are_remembered(play, page):
     page.reload()
     game.ready().press("Space", "KeyM")
     expect(game.moves).not_to_have_text("0")
-    assert pressed(game) == ["drop"]
+    assert game.pressed() == ["drop"]
     assert 90 in game.sent("configure")[0]["preferences"].values()
     expect(game.switch).not_to_be_checked()

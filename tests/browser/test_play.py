@@ -127,7 +127,7 @@ def test_a_swipe_fires_before_the_finger_lifts_and_only_once(phone):
     assert game.until(lambda frame: frame["moves"] == 1)["action"] == "right"
     game.touch("Move", (250, 600))
     game.touch("End")
-    assert [key["key"] for key in game.sent("key") if key["down"]] == ["right"]
+    assert game.pressed() == ["right"]
 
 
 def test_a_finger_steers_without_lifting_in_real_time(phone):
@@ -137,7 +137,7 @@ def test_a_finger_steers_without_lifting_in_real_time(phone):
         game.touch("Move", point)
     game.touch("End")
     game.until(lambda frame: frame.get("action") == "left")
-    assert [key["key"] for key in game.sent("key") if key["down"]] == ["up", "left"]
+    assert game.pressed() == ["up", "left"]
 
 
 def test_the_address_chooses_settings_seed_agent_and_switch(play):

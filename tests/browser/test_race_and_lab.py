@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 
-def moves_made(page):
+def expect_agents_to_move(page):
     expect(page.get_by_test_id("race-moves")).to_have_text(re.compile(r"^[1-9]"))
 
 
@@ -33,7 +33,21 @@ def test_you_against_the_ai_is_one_click_from_the_game(play, page):
     for key in ("ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp") * 3:
         page.keyboard.press(key)
     expect(page.get_by_test_id("lane-score").first).not_to_have_text("0")
-    moves_made(page)
+    expect_agents_to_move(page)
+
+
+def test_lanes_are_added_and_removed_by_keyboard_within_their_bounds(page):
+    page.goto("/race/2048?agent=random&agent=random")
+    add, lanes = page.get_by_role("button", name="Add a lane"), page.locator(".lane h2")
+    expect(page.get_by_role("button", name="Remove lane 1")).to_be_disabled()
+    add.press("Enter")
+    add.press("Enter")
+    expect(lanes).to_have_text(["random (1)", "random (2)", "champion (3)", "champion (4)"])
+    expect(add).to_be_hidden()
+
+    page.get_by_role("button", name="Remove lane 1").press("Enter")
+    expect(lanes).to_have_text(["random", "champion (2)", "champion (3)"])
+    expect(add).to_be_focused()
 
 
 def test_a_learner_is_trained_compared_saved_and_raced(page):
@@ -59,4 +73,4 @@ def test_a_learner_is_trained_compared_saved_and_raced(page):
 
     page.goto(race)
     expect(page.locator(".lane h2").first).to_have_text("Zoë")
-    moves_made(page)
+    expect_agents_to_move(page)

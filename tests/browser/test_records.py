@@ -11,10 +11,7 @@ from tests.support.browser import Play, wait_until
 from tests.support.endings import LAST_SLIDE
 from tests.support.server import Server
 
-
-def first_moves(game):
-    game.press("ArrowLeft", "ArrowDown", "ArrowRight")
-    return game.until(lambda frame: frame["input"] == game.sent("key")[-2]["seq"])
+FIRST_KEYS = ("ArrowLeft", "ArrowDown", "ArrowRight")
 
 
 def crash_a_snake(page, **query):
@@ -26,7 +23,7 @@ def crash_a_snake(page, **query):
 
 def test_a_reload_or_a_later_visit_resumes_by_hand_and_a_second_tab_does_not(play, page):
     game = play("2048")
-    position = first_moves(game)["position"]
+    position = game.play_keys(*FIRST_KEYS)["position"]
     page.reload()
     assert game.ready().frame["position"] == position
     assert Play.open(page.context.new_page(), "2048").frame["moves"] == 0
@@ -137,7 +134,7 @@ def test_a_watcher_follows_live_and_controls_nothing(play, visitor):
     expect(watcher.button("Restart")).to_be_hidden()
     assert watcher.page.evaluate("heard.sent") == []
 
-    position = first_moves(game)["position"]
+    position = game.play_keys(*FIRST_KEYS)["position"]
     expect(watcher.moves).to_have_text(str(position["moves"]))
     assert watcher.frame["position"] == position
     game.page.close()

@@ -70,6 +70,12 @@ def test_a_seek_and_reduced_motion_do_not_glide(render):
     assert render([scene(0, 3), scene(1, 4)], 0, reducedMotion=True)["covered"] == at_rest
 
 
+def test_a_seek_leaves_no_sparks_flying(render):
+    meal = [scene(0, 3), scene(1, 4, length=4, ate=True)]
+    assert render(meal, 300)["moving"]
+    assert not render([*meal, scene(0, 3)], 300)["moving"]
+
+
 def test_the_tail_waits_while_the_snake_eats(render):
     eating = render([scene(0, 3), scene(1, 4, length=4, ate=True)], 40)
     assert eating["sounds"] == ["eat"]

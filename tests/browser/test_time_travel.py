@@ -43,8 +43,7 @@ def test_an_agent_plays_on_from_an_earlier_move(play):
 def test_a_copied_link_reopens_the_position_with_its_agent(visitor):
     page = visitor(permissions=["clipboard-read", "clipboard-write"])
     game = Play.open(page, "2048", seed=1, agent="expectimax:depth=1")
-    game.press("ArrowLeft", "ArrowDown", "ArrowRight")
-    game.until(lambda frame: frame["input"] == game.sent("key")[-2]["seq"])
+    game.play_keys("ArrowLeft", "ArrowDown", "ArrowRight")
     game.button("Copy link").click()
     expect(page.locator("#toasts")).to_contain_text("Copied")
 

@@ -6,12 +6,11 @@ game.until(lambda frame: frame["moves"] == 1)
 """
 
 import re
-import time
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from tests.support.server import PATIENCE
+from tests.support.server import PATIENCE, wait_for
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -51,11 +50,12 @@ def new_visitor(browser, url, **options):
 
 def wait_until(page, condition):
     """The first true value of `condition()`. Playwright's own wait needs an eval that the pages forbid."""
-    deadline = time.monotonic() + PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"timed out on {page.url}"
-        page.wait_for_timeout(20)
-    return value
+
+    def check():
+        page.wait_for_timeout(0)  # Playwright hands over the page's events only while it is being called.
+        return condition()
+
+    return wait_for(check, page.url)
 
 
 class Console:
@@ -124,6 +124,10 @@ class Play:
         """Every message of that event which the page has sent."""
         return [message for name, message in self.page.evaluate("heard.sent") if name == event]
 
+    def pressed(self):
+        """The game's keys that the page has sent as going down."""
+        return [key["key"] for key in self.sent("key") if key["down"]]
+
     def until(self, condition):
         """A frame, the latest or one to come, that meets the condition. Brief states can be missed."""
         return wait_until(
@@ -133,6 +137,12 @@ class Play:
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+    def play_keys(self, *keys):
+        """Presses them, and gives the frame in which the last has been applied."""
+        self.press(*keys)
+        last = [key["seq"] for key in self.sent("key") if key["down"]][-1]
+        return self.until(lambda frame: frame["input"] == last)
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)

@@ -2,8 +2,8 @@
 
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Moment, Session } from "./session.js" */
+import { boundControls } from "../../shell/bindings.js";
 import { byId, fill, h, setText } from "../../shell/dom.js";
-import { boundControls } from "../../shell/keys.js";
 import { gameOverCard } from "./game-over.js";
 import { copyButton, isLocal, linkTo } from "./share.js";
 

@@ -1,7 +1,7 @@
 // The card that ends a game: how it went, and what to do next.
 
 /** @import { Moment, Session } from "./session.js" */
-import { button, byId, h, icon } from "../../shell/dom.js";
+import { button, byId, h, iconButton } from "../../shell/dom.js";
 import { counted, formatNumber } from "../../shell/format.js";
 import { fetchNickname, nicknameForm } from "../../shell/nickname.js";
 import { tallyOf } from "./scoreboard.js";
@@ -17,17 +17,13 @@ export function gameOverCard(session, now) {
   const { seats } = session.game;
   const ours = room.role === "player";
   const solo = seats.length === 1;
-  const close = h(
-    "button",
-    { type: "button", class: "button quiet square", "aria-label": "Look at the board" },
-    icon("close"),
-  );
   // The card is built again when the room changes, and only its first showing waits for the last animation.
   const style = byId("banner").querySelector(".ending") ? "card ending again" : "card ending";
+  /** @type {HTMLElement} */
   const card = h(
     "div",
     { class: style },
-    close,
+    iconButton("close", "Look at the board", () => (card.hidden = true)),
     h("h2", { class: "title" }, headline(now, seats)),
     solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
     h("p", { class: "muted" }, solo ? describeStanding(now) : describeTally(now, seats)),
@@ -39,7 +35,6 @@ export function gameOverCard(session, now) {
         button("Review", () => byId("open-review").click()),
       ),
   );
-  close.onclick = () => (card.hidden = true);
   if (ours && solo && room.kind !== "ai" && byId("play").dataset.mode === "play") offerNickname(card);
   return card;
 }

@@ -2,9 +2,9 @@
 
 /** @import { Board } from "../../shell/board.js" */
 /** @import { Session } from "./session.js" */
+import { handlingOf, onHandling } from "../../shell/bindings.js";
 import { byId } from "../../shell/dom.js";
 import { isForGame, listenForKeys } from "../../shell/keys.js";
-import { onPreference, preference } from "../../shell/preferences.js";
 import { CELL_STEPS } from "../../shell/targets.js";
 import { toast } from "../../shell/toast.js";
 import { createThumbs, listenForSwipes } from "../../shell/touch.js";
@@ -76,11 +76,11 @@ function takeShortcut(event) {
 
 /** @param {Session} session */
 function sendHandling(session) {
-  const name = `handling.${session.game.name}`;
+  const { name } = session.game;
   if (!session.module.preferences) return;
-  const send = () => session.send("configure", { preferences: preference(name, {}) });
+  const send = () => session.send("configure", { preferences: handlingOf(name) });
   session.on("join", send);
-  onPreference((changed) => changed === name && send());
+  onHandling(name, send);
 }
 
 /**

@@ -1,7 +1,7 @@
 // The page on which a game is played, watched or replayed.
 
 import { byId } from "../../shell/dom.js";
-import { fetchGames } from "../../shell/http.js";
+import { fetchGame } from "../../shell/http.js";
 import { keepEarlyKeys } from "../../shell/keys.js";
 import { loadModule } from "../../shell/load.js";
 import { messageOf } from "../../shell/toast.js";
@@ -24,8 +24,7 @@ const takeEarlyKeys = keepEarlyKeys();
 const { game: name = "", mode = "play", subject = "" } = byId("play").dataset;
 
 try {
-  const [games, module] = await Promise.all([fetchGames(), loadModule(name)]);
-  const [game] = games.filter((each) => each.name === name);
+  const [game, module] = await Promise.all([fetchGame(name), loadModule(name)]);
   const session = new Session(game, module);
   const board = mountStage(session);
   mountBanner(session);

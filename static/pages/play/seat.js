@@ -2,16 +2,15 @@
 
 /** @import { Moment, Session } from "./session.js" */
 import { byId, setIcon, setText } from "../../shell/dom.js";
-import { fetchGames } from "../../shell/http.js";
+import { fetchGame } from "../../shell/http.js";
 import { createAgentPicker } from "../../shell/picker.js";
 import { toast, toastError } from "../../shell/toast.js";
 import { rememberHabits } from "./entry.js";
-import { isOurMove, isPerson } from "./session.js";
+import { isOurMove, isPerson, PEOPLE } from "./session.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"];
 const SPEED_NAMES = ["¼×", "½×", "1×", "2×", "4×", "8×", "16×", "Turbo"];
 const SLOW_HINT_MS = 700;
-const PEOPLE = { person: "A friend at this screen", friend: "A friend, by invitation" };
 
 /** @param {Session} session */
 export function mountSeat(session) {
@@ -146,7 +145,7 @@ function mountPickers(session) {
     told = choices;
   });
   session.on("agents", async () => {
-    const fresh = (await fetchGames().catch(() => [])).find(({ name }) => name === game.name);
+    const fresh = await fetchGame(game.name).catch(() => null);
     if (fresh) for (const picker of [agent, opponent]) picker?.setAgents(fresh.agents);
   });
 }

@@ -9,7 +9,8 @@ import { toast, toastError } from "../../shell/toast.js";
 /** @typedef {{room: string, token?: string}} Ticket */
 /** @typedef {{room: Room, frame: Frame, thought: Thought | null}} Moment */
 
-const PEOPLE = ["person", "friend"];
+/** The opponents that are not agents, with their labels. */
+export const PEOPLE = { person: "A friend at this screen", friend: "A friend, by invitation" };
 
 export class Session {
   /** @type {Moment | null} Null until the first frame. */
@@ -71,16 +72,9 @@ export class Session {
         if (link.state === "open") return;
         joining = true;
         if (link.state === "refused" && !this.now) reject(new Error(link.message));
-        else this.showLink(link);
+        else this.#showLink(link);
       });
     });
-  }
-
-  /** @param {Link} link */
-  showLink(link) {
-    this.link = link;
-    this.#emit("link");
-    this.#emit("change");
   }
 
   /**
@@ -142,6 +136,13 @@ export class Session {
     this.#connection?.send("explain", { on });
   }
 
+  /** @param {Link} link */
+  #showLink(link) {
+    this.link = link;
+    this.#emit("link");
+    this.#emit("change");
+  }
+
   /**
    * @param {string} event
    * @param {unknown} [detail]
@@ -153,7 +154,7 @@ export class Session {
 
 /** @param {string | null} opponent */
 export function isPerson(opponent) {
-  return PEOPLE.includes(opponent ?? "");
+  return Object.hasOwn(PEOPLE, opponent ?? "");
 }
 
 /**
