@@ -134,8 +134,7 @@ class Rules(ABC, Generic[S, A]):
 
     def winner(self, state: S) -> str | None:
         """The winning seat's name in a two-player game."""
-        outcome = self.outcome(state)
-        if len(self.seats) == 1 or outcome in (None, "draw"):
+        if len(self.seats) == 1 or (outcome := self.outcome(state)) in (None, "draw"):
             return None
         return self.seats[0 if outcome == "win" else 1]
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from math import ceil, floor
+from operator import attrgetter
 from typing import Annotated, Any
 
 from pydantic import Field, StrictBool, StrictInt
@@ -18,6 +19,7 @@ from games.rules import MAX_COUNT, Count, Position, PositionModel
 MAX_LEVELS = 256
 
 _ARCADE_FIELDS = ("lives", "level", "levels", "clock", "ghosts_eaten", "fruit", "full_maze")
+_arcade_values = attrgetter(*_ARCADE_FIELDS)
 _CLASSROOM_GHOST_FIELDS = ("at", "heading", "scared")
 
 _Rows = Annotated[
@@ -72,9 +74,7 @@ def write_position(state: State) -> Position:
         "ghost_policy": state.ghost_policy,
         "pacman": list(state.pacman),
         "heading": state.heading,
-        "ghosts": [
-            dict(zip(ghost_fields, ghost, strict=False)) | {"at": list(ghost.at)} for ghost in state.ghosts
-        ],
+        "ghosts": [dict(zip(ghost_fields, ghost, strict=False), at=list(ghost.at)) for ghost in state.ghosts],
         "score": state.score,
         "caught": state.caught,
         "moves": state.moves,
@@ -82,7 +82,7 @@ def write_position(state: State) -> Position:
         "draws": state.draws,
     }
     if state.rules == "arcade":
-        position |= {name: getattr(state, name) for name in _ARCADE_FIELDS}
+        position.update(zip(_ARCADE_FIELDS, _arcade_values(state), strict=True))
         position["full_maze"] = list(position["full_maze"])
     return position
 
