@@ -39,6 +39,7 @@ def train(
     AGENT is a SPEC that holds the learner's parameters, such as q-learning:discount=0.9.
     Ctrl-C stops the run and keeps what was learnt.
     """
+    from ai.spec import parse_spec
     from ai.training.console import train_in_terminal
     from ai.training.run import plan, plan_resumption
 
@@ -46,8 +47,9 @@ def train(
         raise InputError("give --steps or --seconds, not both")
     if seconds is not None and not math.isfinite(seconds):
         raise InputError("--seconds should be a finite number")
-    header, resumed = plan(game, agent, settings, seed or 0), None
-    out = out or Path(f"{game}-{header.agent}.npz")
+    out = out or Path(f"{game}-{parse_spec(agent)[0]}.npz")
     if resume:
         header, resumed = plan_resumption(game, agent, settings, seed, out)
+    else:
+        header, resumed = plan(game, agent, settings, seed or 0), None
     train_in_terminal(header, resumed, out, steps, seconds)

@@ -1,9 +1,5 @@
 """Runs training in a terminal: progress, checkpoints, and a Ctrl-C that keeps what was learnt."""
 
-import signal
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
 from time import monotonic
@@ -11,9 +7,10 @@ from time import monotonic
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from ai.training.run import Run
+from ai.saving import check_writable, writing
+from ai.terminal import plain_console, stop_requests
+from ai.training.run import Run, checkpoint_path
 from ai.training.weights import Header, Weights
-from games.errors import InputError
 
 CHECKPOINT_SECONDS = 20
 MAX_CHECKPOINT_SHARE = 0.02
@@ -24,12 +21,12 @@ LOG_SECONDS = 10
 def train_in_terminal(
     header: Header, resumed: Weights | None, out: Path, steps: int | None, seconds: float | None
 ) -> None:
-    console = Console(highlight=False, markup=False, soft_wrap=True)
-    with _writing(out):  # Better to learn that now than after hours.
-        out.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out.parent).close()
+    console = plain_console()
+    console.soft_wrap = True
+    check_writable(out)
+    check_writable(checkpoint_path(out))
     console.print(f"Preparing {header.game} {header.agent}...")
-    with _stop_on_signal() as stop:
+    with stop_requests(once=True) as stop:
         run = Run(header, resumed)
         if steps is None and seconds is None:
             steps = run.trainer.default_steps
@@ -37,7 +34,7 @@ def train_in_terminal(
         if stop.is_set() and run.steps == header.steps:
             console.print("Stopped before anything was learnt; nothing is written.")
             return
-        with _writing(out):
+        with writing(out):
             run.save_checkpoint(out)
             run.save(out)
     ending = "Stopped" if stop.is_set() else "Done"
@@ -70,35 +67,8 @@ def _train(
                 next_log = monotonic() + LOG_SECONDS
             if monotonic() >= next_checkpoint and done < 1:
                 began = monotonic()
-                with _writing(out):
+                with writing(out):
                     run.save_checkpoint(out)
                 next_checkpoint = monotonic() + max(
                     CHECKPOINT_SECONDS, (monotonic() - began) / MAX_CHECKPOINT_SHARE
                 )
-
-
-@contextmanager
-def _stop_on_signal() -> Iterator[Event]:
-    """The first Ctrl-C asks the run to stop between slices; a second one is left to act as usual."""
-    stop = Event()
-    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-
-    def request_stop(number: int, _frame: object) -> None:
-        stop.set()
-        signal.signal(number, usual[signal.Signals(number)])
-
-    for number in usual:
-        signal.signal(number, request_stop)
-    try:
-        yield stop
-    finally:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None

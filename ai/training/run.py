@@ -31,6 +31,7 @@ def plan_resumption(
 ) -> tuple[Header, Weights]:
     """Carries on from a file's checkpoint, or else from the file. What is not given stays as it was."""
     agent, given = parse_spec(spec)
+    find_trainer(game, agent)  # A misspelt name would otherwise be reported as a missing file.
     checkpoint = checkpoint_path(weights)
     if not checkpoint.exists() and not weights.exists():
         raise InputError(f"there is nothing to resume: {weights} does not exist")

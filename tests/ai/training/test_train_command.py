@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 
@@ -51,6 +52,21 @@ def test_resuming_adds_steps_and_keeps_what_was_not_given_again(tmp_path):
     assert load(out).header.steps == 2000
 
 
+def test_a_resumed_setting_is_checked_with_the_earlier_ones_and_not_the_defaults(tmp_path):
+    out = tmp_path / "q.npz"
+    train(*LEARNER, "--set", "width=20", "--steps", 10, "--out", out)
+    train(*LEARNER, "--set", "start_length=16", "--steps", 10, "--out", out, "--resume")
+    assert load(out).header.settings["start_length"] == 16
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a named pipe")
+def test_weights_never_take_the_place_of_a_pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(InputError, match="not an ordinary file"):
+        train(*LEARNER, "--steps", 10, "--out", tmp_path / "pipe")
+    assert (tmp_path / "pipe").is_fifo()
+
+
 def test_ctrl_c_keeps_what_was_learnt(tmp_path):
     out = tmp_path / "q.npz"
     command = command_line("train", *LEARNER, "--seconds", 3600, "--out", out)
@@ -75,6 +91,7 @@ def test_ctrl_c_keeps_what_was_learnt(tmp_path):
         ((*LEARNER, "--steps", 1, "--seconds", 1), "not both"),
         ((*LEARNER, "--seconds", "inf"), "finite"),
         ((*LEARNER, "--resume"), "nothing to resume"),
+        (("snake", "q-lerning", "--resume"), "no agent 'q-lerning'"),
     ],
 )
 def test_wrong_input_names_its_cause_and_writes_nothing(tmp_path, arguments, cause):
