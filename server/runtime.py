@@ -216,19 +216,21 @@ class Reader:
             self._waiter.switch()
 
 
-def unmask(data: bytes, mask: Iterable[int], length: int | None = None, offset: int = 0) -> bytes:
-    """A websocket frame's payload. Eventlet's own way is a loop over single bytes."""
-    size, start = len(data), offset % 4
-    pad = (bytes(mask) * (size // 4 + 2))[start : start + size]
-    return (int.from_bytes(data) ^ int.from_bytes(pad)).to_bytes(size)
+def unmask(data: bytes, mask: bytes) -> bytes:
+    """A websocket frame's payload."""
+    size = len(data)
+    return (int.from_bytes(data) ^ int.from_bytes((mask * (size // 4 + 1))[:size])).to_bytes(size)
 
 
 class _WebSocket(websocket.RFC6455WebSocket):  # type: ignore[misc]
-    _apply_mask = staticmethod(unmask)
-
     def wait(self) -> Any:
         self.socket.skim()
         return super().wait()
+
+    @staticmethod
+    def _apply_mask(data: bytes, mask: Iterable[int], length: int | None = None, offset: int = 0) -> bytes:
+        """Eventlet's own is a loop over single bytes."""
+        return unmask(data, (bytes(mask) * 2)[offset % 4 :][:4])
 
 
 def wrap_websocket(environ: dict[str, Any], wrap: Callable[[socket.socket], T]) -> T:

@@ -35,9 +35,9 @@ class PersonClock:
             due = driver.due_in(state)
             if due is None:
                 break
-            if not tick:
-                elapsed = min(elapsed, due + _MOST_LAG)
-            step = min(due, elapsed)
+            if not tick and elapsed > due + _MOST_LAG:
+                elapsed = due + _MOST_LAG
+            step = due if due < elapsed else elapsed
             elapsed -= step
             if (action := driver.tick(state, step)) is not None:
                 self._ticked -= min(elapsed, _MOST_CARRIED)

@@ -59,7 +59,9 @@ class Conductor:
         self.playback = False
         self._steps = 0
         """Single moves that were asked for and are still to come."""
-        self._started = self._overdue = False
+        self._started = False
+        self._due: float | None = None
+        """The seconds until a person's next tick, if the last `advance` ran their clock."""
         self._countdown_ends = 0.0
         self._clock = PersonClock()
         self._showing: Showing | None = None
@@ -79,23 +81,21 @@ class Conductor:
 
     def status(self, now: float) -> tuple[str, int | None]:
         """The frame's status, and the countdown's number."""
-        pilot = self.pilot
         if self.timeline.outcome:
             return "over", None
         if self.seating.lacks_friend:
             return "waiting", None
+        pilot = self.pilots.get(self.timeline.mover)
         if self.pause and not (pilot and pilot.rushing):
             return "paused", None
         if pilot and pilot.warming:
             return "warming", None
-        if self.timeline.driver.realtime and not self.automatic:
-            if not self._started:
-                return "ready", None
-            if now < self._countdown_ends:
-                return "countdown", min(
-                    ceil((self._countdown_ends - now) / COUNTDOWN_STEP_SECONDS), COUNTDOWN_STEPS
-                )
-        return "running", None
+        under_way = self._started and now >= self._countdown_ends
+        if under_way or not self.timeline.driver.realtime or self.automatic:
+            return "running", None
+        if not self._started:
+            return "ready", None
+        return "countdown", min(ceil((self._countdown_ends - now) / COUNTDOWN_STEP_SECONDS), COUNTDOWN_STEPS)
 
     def view(self) -> View:
         return (self._showing and self._showing.view) or self.timeline.driver.view(self.timeline.state)
@@ -105,20 +105,21 @@ class Conductor:
         driver, state = self.timeline.driver, self.timeline.state
         if self.automatic:
             return 0 if self.speed == "turbo" else driver.pace(state) / self.speed
-        return (driver.realtime and driver.due_in(state)) or driver.pace(state)
+        return self._due or (driver.realtime and driver.due_in(state)) or driver.pace(state)
 
     def advance(self, now: float, explain: bool) -> float | None:
         """Does what is due, and gives the seconds until something next will be."""
+        overdue, self._due = self._due == 0, None
         if self.timeline.outcome or self.seating.lacks_friend:
             return None
         if self.playback:
             return self._play_back(now)
         if self.seating.guest and self.timeline.record.finished:
             return None  # Friends can look back on their game, but neither can change it.
-        spec = self.seating.agent_at(self.seat)
+        spec = self.seating.agent_at(self.timeline.mover)
         if self._steps:
             spec = spec or (self.seating.member_at(self.seat) or self.seating.host).agent
-        return self._fly(spec, now, explain) if spec else self._tick(now)
+        return self._fly(spec, now, explain) if spec else self._tick(now, overdue)
 
     def press(self, key: str, now: float) -> None:
         if self.timeline.driver.realtime:
@@ -204,17 +205,16 @@ class Conductor:
     def _count_down(self) -> None:
         self._countdown_ends = monotonic() + COUNTDOWN_STEPS * COUNTDOWN_STEP_SECONDS
 
-    def _tick(self, now: float) -> float | None:
+    def _tick(self, now: float, overdue: bool) -> float | None:
         timeline = self.timeline
         if self.pause or not self._started or not timeline.driver.realtime:
             return None
         if now < self._countdown_ends:
             return (self._countdown_ends - now) % COUNTDOWN_STEP_SECONDS
-        if self._overdue or not self._clock.is_current(now):
+        if overdue or not self._clock.is_current(now):  # A key has usually just brought it up to date.
             self._catch_up(now)
-        due = None if timeline.outcome else timeline.driver.due_in(timeline.state)
-        self._overdue = due == 0
-        return due
+        self._due = None if timeline.outcome else timeline.driver.due_in(timeline.state)
+        return self._due
 
     def _catch_up(self, now: float) -> None:
         if (action := self._clock.catch_up(self.timeline, now)) is not None:
@@ -229,7 +229,7 @@ class Conductor:
         return action is not None
 
     def _fly(self, spec: str, now: float, explain: bool) -> float | None:
-        timeline, seat = self.timeline, self.seat
+        timeline, seat = self.timeline, self.timeline.mover
         watching = self.pause and not self._steps
         if seat not in self.pilots:
             if watching and not (explain and self.seating.member_at(seat)):

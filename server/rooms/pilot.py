@@ -68,8 +68,12 @@ class Pilot:
     @property
     def look_again_in(self) -> float | None:
         """When `warming` or `rushing` may change by itself."""
-        left = [self.began + seconds - monotonic() for seconds in (_WARMING_SECONDS, _RUSH_SECONDS)]
-        return next((seconds for seconds in left if seconds > 0), None) if self.thinking else None
+        if self.thinking:
+            spent = monotonic() - self.began
+            for seconds in (_WARMING_SECONDS, _RUSH_SECONDS):
+                if spent < seconds:
+                    return seconds - spent
+        return None
 
     def think(self, batch: int, explain: bool) -> None:
         """Plays all but the last of up to `batch` moves, and makes that one its plan."""

@@ -51,12 +51,12 @@ class Room:
     @property
     def running(self) -> bool:
         """Nothing moves in a room whose players have all left."""
-        return self.attended
+        host, guest = self.seating.host, self.seating.guest
+        return host.client is not None or (guest is not None and guest.client is not None)
 
     @property
     def attended(self) -> bool:
-        host, guest = self.seating.host, self.seating.guest
-        return bool(host.client or (guest and guest.client))
+        return self.running
 
     def join(self, client: Client, member: Member | None) -> None:
         if member:
@@ -210,13 +210,16 @@ class Room:
         """The seconds until there is more to do."""
         now = monotonic()
         wait = self._conduct(now) if self.running else None
-        if delay := max(self._storing_until - now, 0 if at_once else self.screen.delay(self.conductor, now)):
+        delay = 0 if at_once else self.screen.delay(self.conductor, now)
+        if self._storing_until:
+            delay = max(delay, self._storing_until - now)
+        if delay:
             return delay if wait is None else min(wait, delay)
         self.screen.show(self.conductor, now)
         return wait
 
     def _conduct(self, now: float) -> float | None:
-        explain = len(self.not_looking) < len(self.audience)
+        explain = not self.not_looking or len(self.not_looking) < len(self.audience)
         try:
             wait = self.conductor.advance(now, explain)
             # After a move, what it does next decides when to show that move.

@@ -28,7 +28,8 @@ class Timeline:
         self.driver = self._live_driver = self.game.driver(self.rules)
         """The one for the end of the timeline keeps its falling piece, say, while the past is on show."""
         self._saved = 0
-        self._arrive(match.state, len(match.actions), None)
+        self.length = len(match.actions)
+        self._arrive(match.state, self.length, None)
 
     @classmethod
     def begin(cls, game: Game, settings: Mapping[str, Any], seed: int | None, start: Any = None) -> Self:
@@ -57,12 +58,8 @@ class Timeline:
         return timeline
 
     @property
-    def length(self) -> int:
-        return len(self.match.actions)
-
-    @property
     def wound_back(self) -> bool:
-        return self.index < len(self.match.actions)
+        return self.index < self.length
 
     def configure(self, preferences: Mapping[str, Any]) -> None:
         self.driver.configure(preferences)
@@ -78,7 +75,8 @@ class Timeline:
             self._saved = min(self._saved, self.record.length) if earlier.id == self.record.id else 0
         move = Move(self.state, action)
         self.match.play(action, mover)
-        self._arrive(self.match.state, self.index + 1, move)
+        self.length = self.index + 1
+        self._arrive(self.match.state, self.length, move)
 
     def forward(self) -> None:
         move = Move(self.state, self.match.actions[self.index])

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from games.errors import Model
 from server.quick_json import encode
-from server.sockets.client import Client, Message
+from server.sockets.client import EVENT, Client, Message, prefix_of
 
 MAX_BEHIND = 16
 _CAUGHT_UP = 8
@@ -29,8 +29,9 @@ class _Viewer:
 
 
 class Audience:
-    def __init__(self, namespace: str = "/", event: str = "frame") -> None:
-        self._namespace, self._event = namespace, event
+    def __init__(self, namespace: str = "/") -> None:
+        self._namespace = namespace
+        self._opening = f'{EVENT}{prefix_of(namespace)}["frame",'
         self._viewers: dict[Client, _Viewer] = {}
         self._n = 0
         self._head = ""
@@ -89,7 +90,7 @@ class Audience:
             client.send(self._message("".join(starmap(_field, self._lasting.items()))))
 
     def _message(self, fields: str) -> Message:
-        return Message.event(self._namespace, self._event, f"{self._head}{fields}}}")
+        return Message(f"{self._opening}{encode(self._head + fields + '}')}]")
 
 
 def _field(name: str, text: str) -> str:

@@ -41,6 +41,8 @@ class Line(runtime.Reader):
         self.raw.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # Reading has no timeout.
         self.on_event: Callable[[str], None] | None = None
         self._allowance = Bucket(BYTES_A_SECOND, BYTES_A_SECOND)
+        self._uncounted = 0
+        """Bytes are charged for in lots, since a key is only a few."""
         self._lock = runtime.new_lock()
         self._writers = 0
         self._unsent = b""
@@ -68,7 +70,9 @@ class Line(runtime.Reader):
 
     def fill(self) -> None:
         super().fill()
-        if delay := self._allowance.take(len(self.unread)):
+        self._uncounted += len(self.unread)
+        if self._uncounted >= _READ_BYTES:
+            delay, self._uncounted = self._allowance.take(self._uncounted), 0
             runtime.sleep(delay)
 
     def settimeout(self, seconds: float) -> None:
