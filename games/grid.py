@@ -13,3 +13,7 @@ OPPOSITE: dict[Direction, Direction] = {"up": "down", "down": "up", "left": "rig
 def neighbour(cell: Cell, direction: Direction) -> Cell:
     rows, columns = OFFSETS[direction]
     return cell[0] + rows, cell[1] + columns
+
+
+def manhattan(one: Cell, other: Cell) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])

@@ -6,14 +6,14 @@ from random import Random
 
 from ai.insight import Candidate, Insight, Shape, Tree
 from ai.pacman.caution import Caution
-from ai.pacman.kernels.chart import ACTIONS, NOWHERE, chart_of
+from ai.pacman.kernels.chart import NOWHERE, chart_of
 from ai.pacman.kernels.game import pack
 from ai.pacman.kernels.safety import Desk, new_desk
 from ai.pacman.plans import Mode, Plan, Planner
 from ai.pacman.shapes import ghost_heat, with_moves_drawn
 from ai.pacman.temperament import temperament_for
 from games.pacman import GAME
-from games.pacman.state import State
+from games.pacman.state import ACTIONS, State
 
 PLAN_SHOWN = 24
 PLANS_IN_TREE = 4

@@ -7,19 +7,18 @@ import numpy as np
 from ai.gym.encoding import Observation, one_hot, plane
 from games.grid import DIRECTIONS
 from games.pacman.maze import CAPSULE, DOOR, PELLET, WALL
-from games.pacman.state import Action, State
+from games.pacman.state import ACTIONS, Action, State
 
-_ACTIONS = (*DIRECTIONS, "stop")
 _HEADINGS = (*DIRECTIONS, None)
 _LONG_FRIGHT = 40
 
 
 def action_count(start: State) -> int:
-    return len(_ACTIONS)
+    return len(ACTIONS)
 
 
 def action_index(state: State, action: Action) -> int:
-    return _ACTIONS.index(action)
+    return ACTIONS.index(action)
 
 
 def observe(state: State, seat: int) -> Observation:

@@ -10,7 +10,7 @@ from ai.pacman.shapes import with_moves_drawn
 from ai.parameters import param
 from ai.search.mcts import MctsAgent, Node
 from games.chance import pick_index
-from games.grid import Cell
+from games.grid import Cell, manhattan
 from games.pacman.state import Action, State
 
 CRITICAL_DISTANCE = 3
@@ -85,7 +85,7 @@ class ReflexMcts(PlainMcts):
         ranked = sorted(means, key=means.__getitem__, reverse=True)
         good = [action for action in ranked if means[action] >= means[ranked[0]] - self.margin]
         if is_critical:
-            return max(good, key=lambda action: sum(_manhattan(_after(state, action), at) for at in threats))
+            return max(good, key=lambda action: sum(manhattan(_after(state, action), at) for at in threats))
         return next((action for action in _path_to_food(state)[:1] if action in good), good[0])
 
     def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
@@ -111,16 +111,12 @@ def _threats(state: State) -> list[Cell]:
 
 def _out_of_reach(state: State, actions: Sequence[Action]) -> Sequence[Action]:
     """The moves after which no ghost can touch him in this round."""
-    near = [at for at in _threats(state) if _manhattan(state.pacman, at) <= 2]
-    return [action for action in actions if all(_manhattan(_after(state, action), at) > 1 for at in near)]
+    near = [at for at in _threats(state) if manhattan(state.pacman, at) <= 2]
+    return [action for action in actions if all(manhattan(_after(state, action), at) > 1 for at in near)]
 
 
 def _is_critical(cell: Cell, threats: Sequence[Cell]) -> bool:
-    return any(_manhattan(cell, at) < CRITICAL_DISTANCE for at in threats)
-
-
-def _manhattan(one: Cell, other: Cell) -> int:
-    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+    return any(manhattan(cell, at) < CRITICAL_DISTANCE for at in threats)
 
 
 def _after(state: State, action: Action) -> Cell:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ai.insight import Candidate, Insight, Shape
-from games.grid import Cell, neighbour
+from games.grid import Cell, manhattan, neighbour
 from games.pacman.state import Action, State
 
 HEAT_MOVES = 8
@@ -53,7 +53,7 @@ def _route(state: State, plan: Sequence[Action]) -> Iterable[Shape]:
             cells.append(state.board.exits[cells[-1]][action])
     lines: list[list[Cell]] = [cells[:1]]
     for last, cell in pairwise(cells):
-        if abs(last[0] - cell[0]) + abs(last[1] - cell[1]) > 1:
+        if manhattan(last, cell) > 1:
             lines.append([])
         lines[-1].append(cell)
     return ({"kind": "path", "points": line} for line in lines if len(line) > 1)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, floor
 from typing import cast
 
-from games.grid import OFFSETS, Cell, Direction
+from games.grid import OFFSETS, Cell, Direction, manhattan
 from games.pacman.maze import Maze
 from games.pacman.state import GHOST_POINTS, PELLET_POINTS, Action, Choose, Ghost, State
 
@@ -23,7 +23,6 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
     ghosts = list(before)
     if action != "stop":
         pacman, heading = maze.exits[pacman][action], action
-    row, column = pacman
     here = maze.bit(pacman)
     score, idle = score - 1, idle + 1
     if pellets & here:
@@ -35,7 +34,7 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
 
     caught = False
     for index, ghost in enumerate(ghosts):
-        if abs(ghost.at[0] - row) + abs(ghost.at[1] - column) <= CONTACT:
+        if manhattan(ghost.at, pacman) <= CONTACT:
             if ghost.scared:
                 score, ghosts[index] = score + GHOST_POINTS, Ghost(maze.homes[index])
             elif pellets:
@@ -50,7 +49,7 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
             odds = _directional_odds(ghost, ways, pacman) if policy == "directional" else None
             way, draws = choose(index, ways, odds), draws + 1
         ghosts[index] = ghost = _creep(ghost, way) if ghost.scared else Ghost(maze.exits[ghost.at][way], way)
-        if abs(ghost.at[0] - row) + abs(ghost.at[1] - column) <= CONTACT:
+        if manhattan(ghost.at, pacman) <= CONTACT:
             if ghost.scared:
                 score, ghosts[index] = score + GHOST_POINTS, Ghost(maze.homes[index])
             else:

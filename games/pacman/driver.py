@@ -6,8 +6,8 @@ from typing import cast
 
 from games.driver import Driver, View
 from games.grid import Direction
-from games.pacman.effects import rounds_per_second, view_of
 from games.pacman.state import Action, State
+from games.pacman.view import rounds_per_second, view_of
 from games.rules import Rules
 
 MEMORY_ROUNDS = 3

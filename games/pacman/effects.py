@@ -1,17 +1,10 @@
-"""What a move did, and what the ghosts are up to, for a renderer that knows no rules."""
+"""What a move did, for a renderer that knows no rules."""
 
 from typing import Any
 
+from games.grid import manhattan
 from games.pacman import arcade, classroom
-from games.pacman.levels import level_of
 from games.pacman.state import GHOST_POINTS, PELLET_POINTS, State
-
-WARNING_SECONDS = 2
-CLASSROOM_ROUNDS_PER_SECOND = 6
-
-
-def rounds_per_second(state: State) -> float:
-    return level_of(state.level).rounds_per_second if state.rules == "arcade" else CLASSROOM_ROUNDS_PER_SECOND
 
 
 def effects_of(before: State, after: State) -> dict[str, Any]:
@@ -32,31 +25,12 @@ def effects_of(before: State, after: State) -> dict[str, Any]:
     }
 
 
-def view_of(state: State) -> dict[str, Any]:
-    view: dict[str, Any] = {"warning": WARNING_SECONDS * rounds_per_second(state)}
-    if state.rules == "arcade":
-        play = arcade.Round(state)
-        view["ghosts"] = [_intent(play, index) for index in range(len(state.ghosts))]
-        view["fruit_at"] = state.board.fruit_cell
-    return view
-
-
-def _intent(play: arcade.Round, index: int) -> dict[str, Any]:
-    """The way that a ghost will go next, if that is known, and the cell that it aims at, if any."""
-    ghost = play.ghosts[index]
-    if ghost.eyes or ghost.waiting:
-        return {"next": None, "target": None}
-    ways = play.ways_of(index)
-    aims = not ghost.scared and ghost.at not in play.maze.way_out
-    return {"next": ways[0] if len(ways) == 1 else None, "target": play.target_of(index) if aims else None}
-
-
 def _classroom_ghosts_eaten(before: State, after: State, ate_capsule: bool) -> list[int]:
     """A fright that ends early was ended by Pac-Man."""
     eaten = []
     for old, new in zip(before.ghosts, after.ghosts, strict=True):
         fright = classroom.SCARED_MOVES if ate_capsule else old.scared
-        touched = abs(old.at[0] - after.pacman[0]) + abs(old.at[1] - after.pacman[1]) <= classroom.CONTACT
+        touched = manhattan(old.at, after.pacman) <= classroom.CONTACT
         if not new.scared and (fright > 1 or (fright and touched)):
             eaten.append(GHOST_POINTS)
     return eaten

@@ -47,12 +47,6 @@ class Maze:
     def bits(self, cells: Iterable[Cell]) -> int:
         return sum(map(self.bit, cells))
 
-    def cells(self, bits: int) -> Iterator[Cell]:
-        while bits:
-            lowest = bits & -bits
-            yield divmod(lowest.bit_length() - 1, self.width)
-            bits ^= lowest
-
     def draw(self, pellets: int, capsules: int) -> Rows:
         """The rows with this food put in."""
         return _draw(self.rows, pellets, capsules)

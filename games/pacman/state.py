@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from games.grid import Cell, Direction
+from games.grid import DIRECTIONS, Cell, Direction
 from games.pacman.layouts import Layout
 from games.pacman.maze import Maze, Rows
 
@@ -11,6 +11,7 @@ RuleSet = Literal["classroom", "arcade"]
 GhostPolicy = Literal["random", "directional"]
 Action = Literal["up", "down", "left", "right", "stop"]
 
+ACTIONS: tuple[Action, ...] = (*DIRECTIONS, "stop")
 USUAL_GHOSTS = 4
 MAX_GHOSTS = 6
 PELLET_POINTS = 10

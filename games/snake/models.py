@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from games.errors import Model
-from games.grid import Direction
+from games.grid import Direction, manhattan
 from games.rules import Count, PositionModel
 from games.snake.state import MAX_SIDE, MIN_SIDE
 
@@ -43,7 +43,7 @@ class SnakePosition(PositionModel):
                 raise ValueError(f"{where} is off the board")
             if (row, column) in seen:
                 raise ValueError(f"{where} is in the body twice")
-            if index and abs(row - self.body[index - 1][0]) + abs(column - self.body[index - 1][1]) != 1:
+            if index and manhattan((row, column), self.body[index - 1]) != 1:
                 raise ValueError(f"{where} is not next to body[{index - 1}]")
             seen.add((row, column))
         return self

@@ -1,14 +1,14 @@
 """`games.pacman.arcade`, one mover at a time."""
 
 from ai.kernels.compiler import bare_kernel, inline_kernel
-from ai.pacman.kernels.chart import ACTIONS, FAR, STAY, Chart, wide
+from ai.pacman.kernels.chart import FAR, STAY, Chart, wide
 from ai.pacman.kernels.game import CAUGHT, CLEARED, Game, holds, take
 from games.grid import DIRECTIONS, OFFSETS
 from games.pacman import personalities
 from games.pacman.arcade import CAPSULE_POINTS, MOST_DOUBLINGS, STEP
 from games.pacman.levels import EYES_SPEED, FRUIT_AFTER, TUNNEL_SPEED
 from games.pacman.personalities import CYAN, CYAN_LEAD, ORANGE, ORANGE_SHYNESS, PINK, PINK_LEAD, RED
-from games.pacman.state import CELL_CENTRE, GHOST_POINTS, PELLET_POINTS
+from games.pacman.state import ACTIONS, CELL_CENTRE, GHOST_POINTS, PELLET_POINTS
 
 _OFFSETS = tuple(OFFSETS[direction] for direction in DIRECTIONS)
 _AHEAD = tuple(personalities.ahead_of((0, 0), heading, 1) for heading in (*DIRECTIONS, None))

@@ -12,11 +12,10 @@ from games.grid import DIRECTIONS, Cell, Direction
 from games.pacman.levels import level_of
 from games.pacman.maze import Maze
 from games.pacman.personalities import corner_of
-from games.pacman.state import MAX_GHOSTS, Action, State
+from games.pacman.state import ACTIONS, MAX_GHOSTS, State
 
-ACTIONS: tuple[Action, ...] = (*DIRECTIONS, "stop")
 UP, DOWN, LEFT, RIGHT, STAY = range(5)
-"""STAY also stands for no heading. Flipping the lowest bit of any other way reverses it."""
+"""Indices into ACTIONS. STAY also means no heading. Flipping the lowest bit of any other way reverses it."""
 WAYS = 5
 NOWHERE = -1
 FAR = 9999

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from ai.pacman.champion import Champion
-from ai.pacman.kernels.chart import ACTIONS, chart_of
+from ai.pacman.kernels.chart import chart_of
 from ai.pacman.kernels.escape import longest_escape
 from ai.pacman.kernels.game import pack
 from ai.pacman.kernels.hunt import hunt_gain
@@ -13,6 +13,7 @@ from ai.player import Player, play_match
 from games.errors import InputError
 from games.grid import DIRECTIONS
 from games.pacman.layouts import MAX_OPEN_CELLS
+from games.pacman.state import ACTIONS
 from tests.support.pacman import RULES, arcade, classroom, edited, start
 from tests.support.variants import random_states
 

@@ -4,9 +4,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from ai.pacman.kernels.chart import ACTIONS, STAY, chart_of, survey_of
+from ai.pacman.kernels.chart import STAY, chart_of, survey_of
 from ai.pacman.kernels.game import GAME, PLAYING, pack
 from ai.pacman.kernels.moves import ghost_ways, move_ghost, move_pacman, odds_of, play_round
+from games.pacman.state import ACTIONS
 from tests.support.pacman import RULES, arcade, classroom, edited, start
 
 CROWDED = ("%%%%%%%%%", "%G o.o G%", "%.%o%o%.%", "%o..P..o%", "%.%%o%%.%", "%G.o.o.G%", "%%%%%%%%%")

@@ -3,6 +3,7 @@ import pytest
 from ai.pacman import AGENTS
 from ai.pacman.mcts import _manhattan_to_food
 from ai.player import Player, play_match
+from games.pacman.maze import PELLET, find
 from tests.support.pacman import RULES, arcade, classroom, edited, start
 from tests.support.variants import random_states
 
@@ -45,7 +46,7 @@ def test_the_reflex_wins_where_there_is_one_ghost():
 
 def test_the_distance_read_from_the_bits_is_the_manhattan_distance():
     for state in random_states(RULES, 1, 60, layout="large"):
-        food = list(state.board.cells(state.pellets))[state.moves :: 37]
+        food = list(find(state.maze, PELLET))[state.moves :: 37]
         row, column = state.pacman
         expected = min(abs(row - other) + abs(column - across) for other, across in food)
         assert _manhattan_to_food(state._replace(pellets=state.board.bits(food))) == expected

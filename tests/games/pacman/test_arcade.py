@@ -1,8 +1,9 @@
 import pytest
 
 from games.pacman.arcade import Round
-from games.pacman.effects import view_of
 from games.pacman.levels import level_of
+from games.pacman.maze import PELLET, find
+from games.pacman.view import view_of
 from tests.support.pacman import RULES, arcade, edited, play, start
 
 FIRST = start(rules="arcade")
@@ -127,7 +128,7 @@ def test_four_hungry_seconds_let_the_next_ghost_out():
 
 
 def test_fruit_comes_after_70_pellets_and_pays_by_level():
-    eaten = FIRST.board.bits(list(FIRST.board.cells(FIRST.pellets))[:69])
+    eaten = FIRST.board.bits(list(find(FIRST.maze, PELLET))[:69])
     state = play(FIRST._replace(pellets=FIRST.pellets ^ eaten, pacman=(22, 13), level=3), "left")
     assert (state.fruit, play(state, "stop").fruit) == (81, 80)
     before = edited(state, pacman=[16, 13])
