@@ -63,7 +63,7 @@ def champion_game(start: SnakeState, seed: int, replay: bool) -> Result:
     if replay:
         match = Match(RULES, start, seed)
         for cell in cells[:moves].tolist():
-            match.play(start.grid.direction(ord(match.state.packed[0]), cell), "champion")
+            match.play(start.grid.direction(match.state.head_number, cell), "champion")
         assert (RULES.outcome(match.state) == "win") == won, f"the rules disagree on seed {seed}"
     return result
 

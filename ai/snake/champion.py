@@ -40,7 +40,7 @@ class Champion(Agent):
         elif turn.explain:
             # The route stands. This search only tells the viewer what the other moves are worth.
             self._search(state, seed=0, weigh_all=True)
-        head = ord(state.packed[0])
+        head = state.head_number
         action = state.grid.direction(head, self._route[0]) if self._route else turn.actions[0]
         insight = self._explain(turn, action) if turn.explain else None
         self._previous, self._target = state, self._route.popleft() if self._route else -1

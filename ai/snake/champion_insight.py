@@ -95,7 +95,7 @@ def rejected_shapes(planner: Planner, state: SnakeState, planned_moves: int) -> 
 
 def _road_shapes(planner: Planner, state: SnakeState, route: list[int]) -> list[Shape]:
     """Short arrows along the free roads near the head."""
-    cells, head = state.grid.cells, ord(state.packed[0])
+    cells, head = state.grid.cells, state.head_number
     exits = next((network for network in planner.roads.exits if route[0] in network[head]), None)
     if exits is None:
         return []

@@ -34,7 +34,7 @@ class Cycle(NamedTuple):
         The walk avoids the apple, so the tail's retreat is known exactly. Arriving later at a cell is never
         worse, so one pass along the tour, keeping the longest walk to each cell, misses nothing.
         """
-        length, head, exits = len(state.packed), ord(state.packed[0]), state.grid.exits
+        length, head, exits = len(state.packed), state.head_number, state.grid.exits
         opens_at = {cell: length - index for index, cell in enumerate(map(ord, state.packed))}
         if state.apple:
             opens_at[state.number(state.apple)] = state.area

@@ -40,11 +40,11 @@ class Hamiltonian(Agent):
         if self._phase == "following":
             values = self._follow(state)
         elif self._phase == "joining":
-            values = {state.grid.direction(ord(state.packed[0]), self._walk[0]): 1 - len(self._walk)}
+            values = {state.grid.direction(state.head_number, self._walk[0]): 1 - len(self._walk)}
         else:
             values = self._wait(turn)
         action = max(values, key=values.__getitem__, default=turn.actions[0])
-        self._previous, self._target = state, state.grid.exits[ord(state.packed[0])].get(action, -1)
+        self._previous, self._target = state, state.grid.exits[state.head_number].get(action, -1)
         return Decision(action, self._explain(state, action, values) if turn.explain else None)
 
     def _catch_up(self, state: SnakeState) -> None:
@@ -71,7 +71,7 @@ class Hamiltonian(Agent):
         """The moves that keep the body in order, each valued by the cycle left to walk to the apple."""
         assert state.apple is not None
         cycle, length = self._cycle, len(state.packed)
-        head, tail, apple = ord(state.packed[0]), ord(state.packed[-1]), state.number(state.apple)
+        head, tail, apple = state.head_number, ord(state.packed[-1]), state.number(state.apple)
         gap = cycle.ahead(head, tail) or len(cycle.cells)
         # Past half the board, the gaps that shortcuts leave behind cost more than they save.
         may_skip = self.shortcuts and 2 * length < state.area and state.idle_moves < state.area
@@ -86,7 +86,7 @@ class Hamiltonian(Agent):
 
     def _wait(self, turn: SnakeTurn) -> Values:
         """Prefers the smallest step along the cycle, among the moves that keep the tail in reach."""
-        state, head = turn.state, ord(turn.state.packed[0])
+        state, head = turn.state, turn.state.head_number
         wanders = turn.rng.random() < _WANDER
         values: Values = {}
         for way, cell in landings(state).items():
@@ -122,7 +122,7 @@ class Hamiltonian(Agent):
 
     def _why(self, state: SnakeState, value: float) -> str:
         if self._phase == "following":
-            skipped = self._cycle.ahead(ord(state.packed[0]), self._target) - 1
+            skipped = self._cycle.ahead(state.head_number, self._target) - 1
             return f"Safe: skips {skipped} cells of its cycle." if skipped else "Safe: follows its cycle."
         if self._phase == "joining":
             return f"Recovering: its whole body will be on the cycle by move {state.moves + len(self._walk)}."

@@ -132,11 +132,11 @@ def _shipped(agent: str, variant: str) -> "Weights":
 
 
 def _arrow(state: SnakeState, way: Direction, values: dict[Direction, float], is_chosen: bool) -> Shape:
-    (row, column), (rows, columns) = divmod(ord(state.packed[0]), state.width), OFFSETS[way]
+    (row, column), (rows, columns) = divmod(state.head_number, state.width), OFFSETS[way]
     low, high = min(values.values()), max(values.values())
     tone = "danger" if state.landing(way) is None else "best" if is_chosen else "option"
     # An arrow at a wall stops at the board's edge.
-    reach = 1 if way in state.grid.exits[ord(state.packed[0])] else 0.5
+    reach = 1 if way in state.grid.exits[state.head_number] else 0.5
     return {
         "kind": "arrow",
         "from": (row, column),

@@ -36,9 +36,9 @@ def carries_on(previous: SnakeState | None, target: int, state: SnakeState) -> b
 
 def directions_along(state: SnakeState, route: Sequence[int]) -> list[Direction]:
     direction = state.grid.direction
-    return [direction(origin, target) for origin, target in pairwise((ord(state.packed[0]), *route))]
+    return [direction(origin, target) for origin, target in pairwise((state.head_number, *route))]
 
 
 def path_shape(state: SnakeState, route: Sequence[int], tone: str = "best") -> Shape:
     cells = state.grid.cells
-    return {"kind": "path", "points": [cells[cell] for cell in (ord(state.packed[0]), *route)], "tone": tone}
+    return {"kind": "path", "points": [cells[cell] for cell in (state.head_number, *route)], "tone": tone}

@@ -49,6 +49,10 @@ class SnakeState(NamedTuple):
         return _unpacked(self.packed, self.width, self.height)
 
     @property
+    def head_number(self) -> int:
+        return ord(self.packed[0])
+
+    @property
     def area(self) -> int:
         return self.width * self.height
 
