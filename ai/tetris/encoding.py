@@ -4,13 +4,13 @@ import numpy as np
 
 from ai.gym.encoding import Observation, one_hot, plane
 from games.tetris.board import FIELD_HEIGHT, WIDTH, cells_of
-from games.tetris.pieces import OUTLINES, PIECES, moved
+from games.tetris.motion import SPINS
+from games.tetris.pieces import OUTLINES, PIECES, outline_of
 from games.tetris.state import Action, Placement, TetrisState
 
 _DROPS = 4 * WIDTH
 """Outlines times columns: all that research rules leave to choose."""
-_SPINS = (None, "mini", "full")
-_HOLD = len(_SPINS) * FIELD_HEIGHT * _DROPS
+_HOLD = len(SPINS) * FIELD_HEIGHT * _DROPS
 _ROWS_ABOVE = 4
 _LONG_COMBO = 20
 
@@ -23,10 +23,10 @@ def action_index(state: TetrisState, action: Action) -> int:
     if not isinstance(action, Placement):
         return _HOLD
     left, bottom = min(x for x, _ in action.cells), min(y for _, y in action.cells)
-    drop = OUTLINES[state.piece].index(moved(action.cells, -left, -bottom)) * WIDTH + left
+    drop = OUTLINES[state.piece].index(outline_of(action.cells)) * WIDTH + left
     if state.rules == "research":
         return drop
-    return (_SPINS.index(action.spin) * FIELD_HEIGHT + bottom) * _DROPS + drop
+    return (SPINS.index(action.spin) * FIELD_HEIGHT + bottom) * _DROPS + drop
 
 
 def observe(state: TetrisState, seat: int) -> Observation:

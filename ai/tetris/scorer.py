@@ -19,13 +19,14 @@ from ai.tetris.kernels.marathon_features import (
     rate_stack,
     weights_of,
 )
-from ai.tetris.kernels.moves import SPINS, pose_of
+from ai.tetris.kernels.moves import pose_of
 from ai.tetris.kernels.stack import stack_of
 from ai.tetris.planner import Planner
 from ai.tetris.textbook import TetrisTurn
 from games.match import opening
 from games.tetris import GAME
 from games.tetris.board import clear_rows, mask_of
+from games.tetris.motion import SPINS
 from games.tetris.pieces import PIECES, cells_at
 from games.tetris.rules import can_hold
 from games.tetris.scoring import is_difficult, lock_points

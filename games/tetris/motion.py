@@ -10,6 +10,7 @@ from games.tetris.pieces import FAR_KICK, SHAPES, TURNS, Pose, kicks
 
 Spin = Literal["mini", "full"] | None
 
+SPINS: tuple[Spin, ...] = (None, "mini", "full")
 MARGIN = 2
 """How far a box can hang over the left wall or the floor."""
 SHIFTS = {"left": (-1, 0), "right": (1, 0), "down": (0, -1)}

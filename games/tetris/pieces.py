@@ -64,13 +64,13 @@ def moved(cells: Iterable[Cell], right: int, up: int) -> Cells:
     return tuple((x + right, y + up) for x, y in cells)
 
 
-def cornered(cells: Cells) -> Cells:
+def outline_of(cells: Cells) -> Cells:
     """The same shape, pushed against the left wall and the floor."""
     return moved(cells, -min(x for x, _ in cells), -min(y for _, y in cells))
 
 
-OUTLINES = {piece: tuple(dict.fromkeys(map(cornered, SHAPES[piece]))) for piece in PIECES}
-"""The rotations that look different, cornered."""
+OUTLINES = {piece: tuple(dict.fromkeys(map(outline_of, SHAPES[piece]))) for piece in PIECES}
+"""The outlines of the rotations that look different."""
 
 
 @cache

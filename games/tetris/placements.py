@@ -6,10 +6,9 @@ from typing import Any
 
 from games.errors import IllegalAction, quoted
 from games.tetris.board import FIELD_HEIGHT, WIDTH, straight_drops
-from games.tetris.motion import Spin
+from games.tetris.motion import SPINS, Spin
 from games.tetris.pieces import Cells, Pose, poses_covering
 from games.tetris.reach import Reach, Route
-from games.tetris.scoring import CLEAR_POINTS
 from games.tetris.state import Placement, TetrisState
 
 # An agent, the check of its answer and the step all ask about the same state in turn.
@@ -79,7 +78,7 @@ def _fields_of(action: object) -> dict[str, Any]:
         raise _illegal(action, f"x is an int from 0 to {WIDTH - 1}, and y from 0 to {FIELD_HEIGHT - 1}")
     fields: dict[str, Any] = {"cells": tuple(sorted(zip(xs, ys, strict=True)))}
     if "spin" in given:
-        if given["spin"] not in tuple(CLEAR_POINTS):
+        if given["spin"] not in SPINS:
             raise _illegal(action, 'spin should be null, "mini" or "full"')
         fields["spin"] = given["spin"]
     for name in ("soft_rows", "hard_rows"):

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ai.kernels.bits import popcount, trailing_zeros
 from ai.kernels.compiler import bare_kernel, inline_kernel
-from ai.tetris.kernels.moves import NO_SPIN, SPINS
+from ai.tetris.kernels.moves import NO_SPIN
 from ai.tetris.kernels.stack import END, FIRST, I_PIECE, T_PIECE, WALL, Stack, below, height_of, lock
-from games.tetris.motion import MARGIN
+from games.tetris.motion import MARGIN, SPINS
 from games.tetris.scoring import CLEAR_POINTS, COMBO_POINTS, TETRIS, lock_points
 
 UNIT = 16

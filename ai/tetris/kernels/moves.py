@@ -25,7 +25,7 @@ from ai.tetris.kernels.stack import (
     occupied_rows,
 )
 from games.tetris.board import FIELD_HEIGHT, WIDTH
-from games.tetris.motion import MARGIN, T_CORNERS, Spin
+from games.tetris.motion import MARGIN, SPINS, T_CORNERS
 from games.tetris.pieces import (
     FAR_KICK,
     PIECES,
@@ -40,7 +40,6 @@ from games.tetris.pieces import (
 )
 from games.tetris.state import Placement
 
-SPINS: tuple[Spin, ...] = (None, "mini", "full")
 NO_SPIN, MINI, FULL = range(len(SPINS))
 MOST_MOVES = len(ROTATIONS) * WIDTH * FIELD_HEIGHT // 2 * len(SPINS)
 """A resting pose has a blocked one below it, so at most half of them rest."""
