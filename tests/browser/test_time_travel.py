@@ -77,3 +77,14 @@ def test_a_review_finds_the_losing_move_and_offers_another_try(play, page):
     assert game.frame["position"]["cells"] == "X__OOX__X"
     wait_until(page, lambda: game.room["replay"] is None)
     expect(page.locator("#review")).to_be_hidden()
+
+
+def test_on_a_phone_a_review_is_in_view_and_nothing_covers_the_game(phone):
+    game = Play.open(phone, "tictactoe", opponent="person")
+    mark(game, 0, 4, 8, 3, 2, 5)
+    game.banner.get_by_role("button", name="Review").tap()
+    expect(phone.locator(".mistakes li").first).to_be_in_viewport(ratio=1)
+    expect(game.button("Play again")).to_be_hidden()
+
+    phone.get_by_role("button", name="Agent and thinking").tap()
+    expect(game.button("Play again")).to_be_visible()

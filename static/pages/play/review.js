@@ -59,6 +59,8 @@ export function mountReview(session) {
     fill(body, box, h("h3", { class: "caption" }, verdict), list);
     chart?.destroy();
     chart = plotStanding(createChart, box, session, standing, mistakes, unit);
+    // The chart takes its height only after this turn.
+    requestAnimationFrame(() => panel.scrollIntoView({ block: "nearest" }));
   });
 
   session.watch(({ frame }) => {
