@@ -8,6 +8,7 @@ import numpy as np
 
 from ai.kernels.chance import Stream, new_stream, random, rekey
 from ai.kernels.compiler import F
+from ai.kernels.inner import inner_kernel
 from ai.snake.kernels.board import (
     APPLE,
     TICK,
@@ -27,7 +28,6 @@ from ai.snake.kernels.board import (
     segment,
 )
 from ai.snake.kernels.champion import choose_plan
-from ai.snake.kernels.inner import inner_kernel
 from ai.snake.kernels.planner import Planner, new_planner
 from ai.snake.kernels.search import Search, new_search, reaches_tail
 from games.match import Match, opening

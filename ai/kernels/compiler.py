@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -15,8 +16,8 @@ from ai.folders import kernel_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SHARED = Path(__file__).parent
-_RULES = _SHARED.parents[1] / "games"
+_ROOT = Path(__file__).parents[2]
+_OWN_IMPORT = re.compile(r"^from ((?:ai|games)\b[\w.]*) import", re.MULTILINE)
 
 
 def kernel(function: F) -> F:
@@ -59,20 +60,26 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+def reachable_sources(folder: Path) -> set[Path]:
+    """A folder's modules and all that they import from this project, whose constants a kernel may hold."""
+    found: set[Path] = set()
+    pending = list(folder.glob("*.py"))
+    while pending:
+        if (path := pending.pop()) not in found:
+            found.add(path)
+            for module in _OWN_IMPORT.findall(path.read_text("utf-8")):
+                place = _ROOT.joinpath(*module.split("."))
+                pending += place.glob("*.py") if place.is_dir() else [place.with_suffix(".py")]
+    return found
+
+
 @cache
 def _cache_folder(sources: Path) -> Path | None:
     """Numba notices changes only in a kernel's own file, so the folder is named for all that it can call."""
-    game = sources.parent.name
-    inputs = [
-        *sources.glob("*.py"),
-        *_SHARED.glob("*.py"),
-        *_RULES.glob(f"{game}.py"),
-        *_RULES.glob(f"{game}/*.py"),
-    ]
     digest = hashlib.sha256(f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for path in sorted(inputs):
+    for path in sorted(reachable_sources(sources)):
         digest.update(path.read_bytes())
-    folder = kernel_folder() / f"{game}-{digest.hexdigest()[:16]}"
+    folder = kernel_folder() / f"{sources.parent.name}-{digest.hexdigest()[:16]}"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder if os.access(folder, os.W_OK) else None

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ai.kernels.chance import Stream, pick_index
 from ai.kernels.compiler import bare_kernel
-from ai.snake.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.inner import inner_inline, inner_kernel
 from ai.snake.moves import CLOCKWISE
 from games.chance import FREE_CELL_TRIES
 from games.snake.state import SnakeState, grid_of

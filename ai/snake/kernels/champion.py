@@ -2,6 +2,7 @@
 
 from ai.kernels.chance import random, rekey
 from ai.kernels.compiler import bare_kernel
+from ai.kernels.inner import inner_kernel
 from ai.snake.kernels.board import (
     APPLE,
     WAYS,
@@ -14,7 +15,6 @@ from ai.snake.kernels.board import (
     retreat,
     segment,
 )
-from ai.snake.kernels.inner import inner_kernel
 from ai.snake.kernels.planner import (
     DIRECT,
     FATAL,

@@ -1,8 +1,8 @@
 """The evolved network, and the games that measure a population of them."""
 
 from ai.kernels.compiler import bare_kernel
+from ai.kernels.inner import inner_inline
 from ai.snake.kernels.board import Numbers
-from ai.snake.kernels.inner import inner_inline
 from ai.snake.kernels.practice import GAMES, IS_RUNNING, WON, Practice, apples_eaten, play_turn, start_game
 from ai.snake.kernels.senses import TURNS, Floats, sense, situation
 

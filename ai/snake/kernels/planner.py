@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.chance import Stream, new_stream
+from ai.kernels.inner import inner_kernel
 from ai.snake.kernels.board import (
     WAYS,
     Board,
@@ -19,7 +20,6 @@ from ai.snake.kernels.board import (
     segment,
     vacated,
 )
-from ai.snake.kernels.inner import inner_kernel
 from ai.snake.kernels.search import Search, new_search
 from ai.snake.roads import roads_of, twins_of
 

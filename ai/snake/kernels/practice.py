@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.kernels.chance import Stream, new_stream, rekey
+from ai.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.board import (
     Cells,
     Numbers,
@@ -17,7 +18,6 @@ from ai.snake.kernels.board import (
     place_apple,
     vacated,
 )
-from ai.snake.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.senses import Senses, cell_after, new_senses
 from ai.snake.sensors import SensorSet
 from games.snake.rules import starting_body

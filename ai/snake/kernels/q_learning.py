@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ai.kernels.chance import Stream, pick_index, random
 from ai.kernels.compiler import bare_kernel
-from ai.snake.kernels.inner import inner_inline
+from ai.kernels.inner import inner_inline
 from ai.snake.kernels.practice import (
     ATE,
     DIED,

@@ -8,6 +8,7 @@ route costs its moves, plus the expected way to the apple after it, and the chea
 import numpy as np
 
 from ai.kernels.compiler import bare_kernel
+from ai.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.board import (
     APPLE,
     NEVER_ENTERED,
@@ -22,7 +23,6 @@ from ai.snake.kernels.board import (
     segment,
     vacated,
 )
-from ai.snake.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.planner import (
     LONGEST_PLAN,
     NEXT_APPLE_WEIGHT,

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ai.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.board import (
     APPLE,
     Board,
@@ -16,7 +17,6 @@ from ai.snake.kernels.board import (
     segment,
     vacated,
 )
-from ai.snake.kernels.inner import inner_inline, inner_kernel
 
 STAMP, REACHED, NODES = range(3)
 

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.compiler import bare_kernel
+from ai.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.board import APPLE, WAYS, Board, length, new_board, segment, vacated
-from ai.snake.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.search import Search, borders, flood, is_marked, new_search
 from ai.snake.sensors import RICH, SensorSet
 

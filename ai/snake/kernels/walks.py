@@ -3,6 +3,7 @@
 import numpy as np
 
 from ai.kernels.chance import random
+from ai.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.board import (
     APPLE,
     WAYS,
@@ -15,7 +16,6 @@ from ai.snake.kernels.board import (
     segment,
     vacated,
 )
-from ai.snake.kernels.inner import inner_inline, inner_kernel
 from ai.snake.kernels.planner import Planner
 from ai.snake.kernels.search import NODES
 
