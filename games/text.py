@@ -34,8 +34,9 @@ def decode_json(data: bytes, what: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at")
         raise InputError(
-            f"{what} is not valid JSON: {error.msg} at line {error.lineno}, column {error.colno}"
+            f"{what} is not valid JSON: {cause} at line {error.lineno}, column {error.colno}"
         ) from None
     except RecursionError:
         raise InputError(f"{what} is nested too deeply") from None

@@ -18,8 +18,10 @@ def test_text_reads_alike_however_it_was_saved(encoding, line_end):
         (b"1" * 5000, "too long"),
         (b'"\xe9"', "not UTF-8"),
         (b"", "not valid JSON"),
+        (b'"a', "string starting at line 1, column 1"),
+        (b'"\t"', "control character at line 1, column 2"),
     ],
-    ids=["syntax", "nesting", "number", "encoding", "empty"],
+    ids=["syntax", "nesting", "number", "encoding", "empty", "unterminated", "control"],
 )
 def test_bad_json_names_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
