@@ -165,9 +165,14 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Reader:
-    """Reads a green socket at one system call a message, where the socket itself would take five."""
+    """Reads a green socket at one system call a message, where the socket itself would take five.
+
+    It stays signed up with the hub between reads, but disturbs no green thread other than one in `fill`.
+    """
 
     def __init__(self, connection: socket.socket, most_bytes: int) -> None:
+        self.connection = connection
+        """Kept, since a green socket closes when it is collected."""
         self.raw: socket.socket = cast(Any, connection).fd
         """The real socket inside, which raises BlockingIOError rather than wait."""
         self.unread = b""
@@ -187,7 +192,8 @@ class Reader:
         """Always lets other green threads run. It leaves nothing `unread` if the other end has gone."""
         hub, waiter = self._hub, eventlet.getcurrent()
         if self._listener is None:
-            self._listener = hub.add(hub.READ, self.raw.fileno(), self._wake, waiter.throw, None)
+            self._listener = hub.add(hub.READ, self.raw.fileno(), self._wake, self._wake, self._forget)
+            self._listener.greenlet = hub.greenlet  # The hub tells only the living of a closed socket.
         timer = self.timeout and hub.schedule_call_global(self.timeout, waiter.throw, TimeoutError)
         self._waiter = waiter
         try:
@@ -204,12 +210,16 @@ class Reader:
                 timer.cancel()
 
     def stop(self) -> None:
-        """Must come before the socket is closed."""
+        """Leaves the hub, until the next read."""
         if self._listener:
             self._hub.remove(self._listener)
             self._listener = None
 
-    def _wake(self, _descriptor: int) -> None:
+    def _forget(self) -> None:
+        """The socket was closed, and its descriptor is now another's."""
+        self._listener = None
+
+    def _wake(self, _cause: object) -> None:
         if self._waiter is None:
             self.stop()  # Nobody is reading, and the hub would spin until somebody did.
         else:

@@ -36,7 +36,6 @@ class Line(runtime.Reader):
 
     def __init__(self, connection: socket.socket) -> None:
         super().__init__(connection, _READ_BYTES)
-        self._connection = connection
         self.raw.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
         self.raw.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # Reading has no timeout.
         self.on_event: Callable[[str], None] | None = None
@@ -76,14 +75,14 @@ class Line(runtime.Reader):
             runtime.sleep(delay)
 
     def settimeout(self, seconds: float) -> None:
-        self._connection.settimeout(seconds)
+        self.connection.settimeout(seconds)
 
     def sendall(self, data: bytes) -> None:
         self._flush()
         self._writers += 1
         try:
             with self._lock:
-                self._connection.sendall(data)
+                self.connection.sendall(data)
         finally:
             self._writers -= 1
 
@@ -120,7 +119,7 @@ class Line(runtime.Reader):
 
     def _finish(self, rest: bytes) -> None:
         try:
-            self._connection.sendall(rest)
+            self.connection.sendall(rest)
         except (OSError, EOFError):
             self.close()
         finally:

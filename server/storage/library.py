@@ -4,6 +4,7 @@ import hashlib
 import json
 import time
 from base64 import b64encode
+from contextlib import closing
 from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select
@@ -136,9 +137,9 @@ class Library:
     def _checked(self, data: bytes) -> Record:
         with self._checkers, self._pool.dedicated("ai.worker.replays", AGENT_NICENESS) as worker:
             try:
-                found = worker.open().call(
-                    "read", CHECK_SECONDS, data=b64encode(data).decode(), most_moves=self._limits.game_moves
-                )
+                with closing(worker.open()) as channel:
+                    text, most = b64encode(data).decode(), self._limits.game_moves
+                    found = channel.call("read", CHECK_SECONDS, data=text, most_moves=most)
             except WorkerError as error:
                 raise InputError(f"the replay could not be checked: {error}") from None
         rules = rules_of(found["game"])

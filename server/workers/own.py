@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
@@ -91,9 +92,8 @@ class OwnAgents:
         path = version[0]
         with self._readers, self._pool.dedicated(SEAT_MODULE, AGENT_NICENESS) as worker:
             try:
-                channel = worker.open()
-                found = channel.call("describe", self._seconds, path=str(path))
-                channel.close()
+                with closing(worker.open()) as channel:
+                    found = channel.call("describe", self._seconds, path=str(path))
                 found["tunable"] = _tunable(path.stem, found["parameters"])
             except (InputError, WorkerError) as error:
                 runtime.log.warning("%s does not load: %s", path.name, error)

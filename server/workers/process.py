@@ -1,8 +1,6 @@
 """A worker process, and the channels on which it answers requests."""
 
-import os
 import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from socket import SHUT_RDWR, socket
@@ -98,10 +96,6 @@ class Worker:
         self._process = launch(
             "ai.worker", *self._arguments, environment=environment, low_priority=True, **unheard
         )
-        if sys.platform == "linux":
-            # Or each request would hand it the server's core, in the middle of the rooms' turn.
-            with suppress(OSError):
-                os.sched_setscheduler(self._process.pid, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Channel:

@@ -136,6 +136,13 @@ def test_a_bad_replay_gets_a_message_that_says_so(visitor, change, cause):
     assert (reply.status_code, cause in reply.json()["error"]) == (400, True)
 
 
+def test_uploads_in_a_row_on_one_connection_are_each_checked(visitor):
+    replay = write_replay(random_match(rules("2048"), seed=1))
+    for _ in range(2):
+        assert "not valid JSON" in visitor.post("/app/replays", data=b"{").json()["error"]
+        assert "id" in visitor.post("/app/replays", data=replay).json()
+
+
 def test_an_uploaded_maze_is_played_and_kept_on_restart(visitor):
     upload = visitor.post(
         "/app/games/pacman/files?rules=classroom", data=MAZE.replace("\n", "\r\n").encode("utf-8-sig")

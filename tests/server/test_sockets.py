@@ -9,7 +9,7 @@ from websocket import ABNF
 
 from games.match import advance, opening
 from games.registry import all_games
-from server import quick_json
+from server import quick_json, runtime
 from tests.support.playing import move
 from tests.support.server import Server
 
@@ -55,6 +55,16 @@ def test_a_server_that_works_in_beats_still_does_everything(tmp_path):
         ticking.until(lambda frame: frame["status"] == "over")
         assert visitor.get(f"/app/replays/{by_hand.finish()}").ok
         assert "Traceback" not in server.log
+
+
+def test_a_crowd_gets_every_move_in_order(arcade, visitor):
+    seat = visitor.play("tictactoe", opponent="person")
+    crowd = [arcade.visitor().join(seat.ticket["room"]) for _ in range(runtime.CROWD + 1)]
+    cells = [0, 1, 2, 4, 3, 5]
+    seat.raw.sock.sendall(b"".join(framed(act(cell)) for cell in cells))
+    for client in (seat, *crowd):
+        client.until(lambda frame: frame["index"] == len(cells))
+        assert [frame["action"] for frame in client.frames[1:]] == cells
 
 
 @pytest.mark.parametrize(
