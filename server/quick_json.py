@@ -11,13 +11,14 @@ _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 
 
 def encode(value: object) -> str:
+    """NaN and the infinities become null."""
     try:
         return _encode(value).decode()
     except (UnicodeError, TypeError):  # Half of a surrogate pair, or a subclass of float.
         return wire.encode(value)
 
 
-def decode(text: str) -> Any:
+def decode(text: str | bytearray) -> Any:
     """Raises ValueError or RecursionError."""
     try:
         return _decode(text)

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from collections.abc import Callable
 from socket import socket
 from typing import Any
 
@@ -15,18 +16,18 @@ encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 """JSON without spaces."""
 
 
-def send(connection: socket, message: object) -> None:
-    body = encode(message).encode()
+def send(connection: socket, message: object, to_json: Callable[[object], str] = encode) -> None:
+    body = to_json(message).encode()
     connection.sendall(_LENGTH.pack(len(body)) + body)
 
 
-def receive(connection: socket) -> Any:
+def receive(connection: socket, from_json: Callable[[bytearray], Any] = json.loads) -> Any:
     """Raises ConnectionError once the other end has gone."""
     (length,) = _LENGTH.unpack(read_exactly(connection, _LENGTH.size))
     if length > MAX_MESSAGE_BYTES:
         raise ConnectionError("the message is too long")
     try:
-        return json.loads(read_exactly(connection, length))
+        return from_json(read_exactly(connection, length))
     except ValueError:
         raise ConnectionError("the message is not JSON") from None
 

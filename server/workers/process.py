@@ -10,7 +10,7 @@ from typing import Any, Self, cast
 from ai.worker import wire
 from ai.worker.launch import launch
 from games.errors import InputError
-from server import runtime
+from server import quick_json, runtime
 from server.workers.switchboard import Switchboard
 
 _START_SECONDS = 60
@@ -151,7 +151,7 @@ class Channel:
             try:
                 self._connection.settimeout(deadline)
                 self._reader.timeout = deadline
-                wire.send(self._connection, message)
+                wire.send(self._connection, message, quick_json.encode)
                 return self._reply()
             except TimeoutError:
                 self._closed = True
@@ -167,7 +167,7 @@ class Channel:
 
     def _reply(self) -> dict[str, Any]:
         while True:
-            reply: dict[str, Any] = wire.receive(cast(socket, self._reader))
+            reply: dict[str, Any] = wire.receive(cast(socket, self._reader), quick_json.decode)
             if "waiting" not in reply:
                 return reply
 
