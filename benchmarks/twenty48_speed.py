@@ -15,12 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.player import play_match
-from ai.twenty48.champion import Champion, downgraded
+from ai.twenty48.champion import Champion
 from ai.twenty48.course import Course
+from ai.twenty48.downgrading import downgraded
 from ai.twenty48.kernels.board import MOVES, make_slides, pack, slide
-from ai.twenty48.kernels.learning import FINISHED, PLAYED, TRACE_DECAY
-from ai.twenty48.kernels.network import Table, evaluate
-from ai.twenty48.unpacked import SHIPPED, load_table
+from ai.twenty48.kernels.lanes import FINISHED, PLAYED
+from ai.twenty48.kernels.learning import TRACE_DECAY
+from ai.twenty48.kernels.network import GENERAL, Table, evaluate
+from ai.twenty48.unpacked import SHIPPED, load_tables
 from games.twenty48 import GAME
 
 GAMES = 1000
@@ -40,9 +42,13 @@ def evaluate_all(table: Table, boards: NDArray[np.int64]) -> float:
 
 def evaluations_a_second() -> float:
     """On the boards that the champion weighs in three games, in their order."""
-    slides, table = make_slides(), load_table(SHIPPED)
+    slides, table = make_slides(), load_tables(SHIPPED)[GENERAL]
     matches = [play_match(GAME.rules, Champion(depth=1), seed=seed) for seed in range(3)]
-    played = [pack(downgraded(state.board)) for match in matches for state, _ in match.history()]
+    played = [
+        pack(downgraded(state.board, knows_finale=False).ranks)
+        for match in matches
+        for state, _ in match.history()
+    ]
     boards = np.array([slide(slides, board, move)[0] for board in played for move in range(MOVES)])
     evaluate_all(table, boards)
     began = process_time()
@@ -52,8 +58,11 @@ def evaluations_a_second() -> float:
 
 
 def training_moves_a_second() -> float:
-    course, tally = Course(rate=1.0, rehearsals=0, seed=1, resumed=None), np.zeros((1, 3), np.int64)
-    course.learner.entries[::256] = 0  # The peer's memory is in place before it starts, so ours is too.
+    course, tally = (
+        Course(rate=1.0, rehearsals=0, finales=0, seed=1, resumed=None),
+        np.zeros((1, 3), np.int64),
+    )
+    course.learner.entries[:, ::256] = 0  # The peer's memory is in place before it starts, so ours is too.
     began = process_time()
     while tally[0, FINISHED] < GAMES:
         course.practise(tally, 100)

@@ -18,7 +18,7 @@ from games.rules import Count
 from games.text import decode_json
 
 FORMAT = "pentacade-weights"
-VERSION = 1
+VERSION = 2
 MAX_UNPACKED_BYTES = 8 * 2**30
 _HEADER = "header"
 _READ_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError, MemoryError)

@@ -5,33 +5,9 @@ from typing import Any
 
 from ai.agent import Agent, Decision, Turn
 from ai.parameters import param
+from ai.twenty48.downgrading import downgraded
 from ai.twenty48.explanation import Verdict, explain
 from games.grid import DIRECTIONS
-from games.twenty48 import Board
-
-LARGEST_KNOWN_RANK = 14
-"""That of a 16384."""
-LATE_TILE_SUM = 16384 + 8192
-"""Training seldom gets past this, so the network judges a downgraded board better."""
-NEAR_MERGE_RANK = 5
-"""With nothing above a 32 missing, the great merge is in sight, and the true board shows it better."""
-
-
-def downgraded(board: Board) -> list[int]:
-    """The tiles' ranks, with a late board made to look like one that the network knows (Guei et al., 2022).
-
-    Halving every tile above the largest missing one keeps their order, and keeps each move legal.
-    """
-    ranks = [tile.bit_length() - 1 if tile else 0 for row in board for tile in row]
-    tile_sum = sum(map(sum, board))
-    while tile_sum >= LATE_TILE_SUM:
-        top = max(ranks)
-        missing = max(set(range(1, top)).difference(ranks), default=1)
-        if missing <= NEAR_MERGE_RANK and top <= LARGEST_KNOWN_RANK:
-            break
-        ranks = [rank - (rank > missing) for rank in ranks]
-        tile_sum = sum(1 << rank for rank in ranks if rank)
-    return ranks
 
 
 class Champion(Agent):
@@ -49,18 +25,22 @@ class Champion(Agent):
 
     def prepare(self) -> None:
         from ai.twenty48.kernels import board, search
-        from ai.twenty48.unpacked import SHIPPED, load_table
+        from ai.twenty48.unpacked import SHIPPED, load_tables
 
         self._pack, self._think = board.pack, search.think
-        self._search = search.new_search(load_table(Path(self.weights or SHIPPED)))
-        self._think(self._search, board.pack([1]), 1, 1.0)
+        tables = load_tables(Path(self.weights or SHIPPED))
+        self._general, *finale = (search.new_search(tables, network) for network in range(len(tables)))
+        self._finale = finale[0] if finale else None
+        self._think(self._general, board.pack([1]), 1, 1.0)
 
     def decide(self, turn: Turn[Any, Any]) -> Decision:
-        self._think(self._search, self._pack(downgraded(turn.state.board)), self.depth, self.effort)
-        found = self._search.verdicts
+        ranks, is_finale = downgraded(turn.state.board, knows_finale=self._finale is not None)
+        search = self._finale if self._finale and is_finale else self._general
+        self._think(search, self._pack(ranks), self.depth, self.effort)
+        found = search.verdicts
         values = dict(zip(DIRECTIONS, found["value"].tolist(), strict=True))
         action = max(turn.actions, key=values.__getitem__)
         if not turn.explain:
             return Decision(action)
         verdicts = {legal: Verdict(*found[DIRECTIONS.index(legal)].tolist()) for legal in turn.actions}
-        return Decision(action, explain(turn.state, verdicts, action, int(self._search.evaluations[0])))
+        return Decision(action, explain(turn.state, verdicts, action, int(search.evaluations[0])))

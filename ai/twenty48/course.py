@@ -9,9 +9,10 @@ from ai.kernels.chance import new_stream
 from ai.training.trainer import Progress
 from ai.training.weights import Arrays, Weights
 from ai.twenty48.kernels.board import make_slides
-from ai.twenty48.kernels.learning import GROSS_ERROR, LANE, STRETCH, WEIGHT, Learner, practise_in_turn
+from ai.twenty48.kernels.lanes import LANE, STRETCH
+from ai.twenty48.kernels.learning import GROSS_ERROR, WEIGHT, Learner, practise_in_turn
 from ai.twenty48.kernels.network import UNIT, WEIGHTS
-from ai.twenty48.packing import pack_weights, read_bitmap, unpack_weights
+from ai.twenty48.packing import count_networks, guess_usage, pack_weights, read_bitmap, unpack_weights
 from games.errors import InputError
 
 FIRST_GPU_LANES = 256
@@ -23,13 +24,16 @@ MOVES_FOR_A_LANE = 8192
 class Course:
     """Trains one game at a time on the processor."""
 
-    def __init__(self, rate: float, rehearsals: int, seed: int, resumed: Weights | None) -> None:
+    def __init__(
+        self, rate: float, rehearsals: int, finales: int, seed: int, resumed: Weights | None
+    ) -> None:
         self.experience = 0
         """The moves that the coherence sums have seen."""
-        entries = np.zeros((WEIGHTS, 3), np.float32)
+        networks = max(2 if finales else 1, count_networks(resumed) if resumed else 1)
+        entries = np.zeros((networks, WEIGHTS, 3), np.float32)
         if resumed:
-            self._restore(resumed, entries)
-        self.learner = Learner(self.place(make_slides()), self.place(entries), rate, rehearsals)
+            self._restore(resumed, entries[: count_networks(resumed)].reshape(-1, 3))
+        self.learner = Learner(self.place(make_slides()), self.place(entries), rate, rehearsals, finales)
         self.lanes = self.place(self._new_lanes(seed, resumed.header.steps if resumed else 0))
         self.practise(np.zeros((1, 3), np.int64), 0)
 
@@ -54,11 +58,11 @@ class Course:
         return Progress(played, scored / finished if finished else None)
 
     def packed(self) -> Arrays:
-        entries = self.fetch(self.learner.entries)
+        entries = self.fetch(self.learner.entries).reshape(-1, 3)
         return pack_weights(entries[:, WEIGHT], entries[:, GROSS_ERROR])
 
     def checkpoint(self) -> Arrays:
-        entries = self.fetch(self.learner.entries)
+        entries = self.fetch(self.learner.entries).reshape(-1, 3)
         present = (entries[:, WEIGHT] != 0) | (entries[:, GROSS_ERROR] != 0)
         return {
             "experience": np.array([self.experience], np.int64),
@@ -68,8 +72,11 @@ class Course:
 
     def _restore(self, resumed: Weights, entries: NDArray[np.float32]) -> None:
         if "entries" not in resumed.arrays:
-            entries[:, WEIGHT] = np.concatenate(list(unpack_weights(resumed)))
+            units = np.concatenate(list(unpack_weights(resumed)))
+            entries[:, WEIGHT] = units
             entries[:, WEIGHT] *= UNIT
+            # Without a past, every weight would take the big steps of a new one, and undo what is known.
+            entries[:, GROSS_ERROR] = guess_usage(units, resumed.header.steps)
             return
         saved = resumed.array("entries", np.float32, (None, 3))
         present = np.flatnonzero(np.unpackbits(read_bitmap(resumed, len(saved))).view(bool))

@@ -1,4 +1,4 @@
-"""Fits the network's 67 million weights into a small file, and reads them back.
+"""Fits networks of 67 million weights each into a small file, and reads them back.
 
 The less a weight was used in training, the more coarsely it is rounded, so most round to zero and are left
 out. The file has a bit for each weight, and two bytes for each that is present.
@@ -13,14 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.training.weights import Arrays, Weights
-from ai.twenty48.kernels.network import PATTERNS, UNIT, WEIGHTS
+from ai.twenty48.kernels.network import FINALE, GENERAL, PATTERN_WEIGHTS, UNIT, WEIGHTS
 
+NETWORK_COUNTS = (GENERAL + 1, FINALE + 1)
 MAX_PACKED_BYTES = 24_500_000
 MAX_STEP_BITS = 12
 
 _COARSENESS = [2 ** (exponent / 10) for exponent in range(320)]
 _SAMPLE_BLOCK = 4096
 _SAMPLE_STRIDE = 17
+_FINEST_USAGE_A_MOVE = 1 / 64
 _INT16 = np.iinfo(np.int16)
 
 
@@ -45,7 +47,7 @@ def unpack_weights(packed: Weights) -> Iterator[NDArray[np.int16]]:
     low = packed.array("low", np.int8, high.shape)
     units = (high.astype(np.int16) << 8) + low
     start = 0
-    for bitmap in np.split(read_bitmap(packed, len(units)), PATTERNS):
+    for bitmap in read_bitmap(packed, len(units)).reshape(-1, PATTERN_WEIGHTS // 8):
         present = np.unpackbits(bitmap).view(bool)
         end = start + int(np.count_nonzero(present))
         table = np.zeros(len(present), np.int16)
@@ -54,9 +56,22 @@ def unpack_weights(packed: Weights) -> Iterator[NDArray[np.int16]]:
         yield table
 
 
+def guess_usage(units: NDArray[np.int16], moves: int) -> NDArray[np.float32]:
+    """The file does not say how much a weight was used, but the fineness of its rounding hints at it."""
+    step = (units & -units).astype(np.float32)
+    return np.divide(moves * _FINEST_USAGE_A_MOVE, step * step, out=step, where=units != 0)
+
+
+def count_networks(weights: Weights) -> int:
+    count, rest = divmod(8 * len(weights.array("present", np.uint8, (None,))), WEIGHTS)
+    if rest or count not in NETWORK_COUNTS:
+        raise weights.damaged("it marks the weights of neither one network nor two")
+    return count
+
+
 def read_bitmap(weights: Weights, count: int) -> NDArray[np.uint8]:
     """One bit for each weight, set for the `count` weights that the file holds."""
-    bitmap = weights.array("present", np.uint8, (WEIGHTS // 8,))
+    bitmap = weights.array("present", np.uint8, (count_networks(weights) * WEIGHTS // 8,))
     if np.bitwise_count(bitmap).sum() != count:
         raise weights.damaged("it does not hold as many weights as it marks")
     return bitmap

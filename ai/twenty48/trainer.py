@@ -22,12 +22,13 @@ class ChampionTrainer(Trainer):
     device: str = param("cpu", choices=("cpu", "cuda"), help="cuda trains on an NVIDIA GPU, with numba-cuda")
     rate: float = param(1.0, low=0, high=1, help="Share of an error that one lesson may correct")
     rehearsals: int = param(8, low=0, high=100, help="Times that the run-up to a loss is played again")
+    finales: int = param(0, low=0, high=1000, help="Late games after each whole one, for a second network")
 
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
         from ai.twenty48.course import Course, GpuCourse
 
         course = GpuCourse if self.device == "cuda" else Course
-        self._course = course(self.rate, self.rehearsals, seed, resumed)
+        self._course = course(self.rate, self.rehearsals, self.finales, seed, resumed)
 
     def advance(self, steps: int) -> Progress:
         return self._course.advance(steps)

@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from ai.twenty48.kernels.board import pack
 from games.twenty48 import GAME, State
 
 RULES = GAME.rules
@@ -11,6 +12,10 @@ def state_of(*rows, score=0):
     """Rows such as "2 2 . 4", from the top. Those left out are empty."""
     lines = [tuple(0 if tile == "." else int(tile) for tile in row.split()) for row in rows]
     return State((*lines, *[(0, 0, 0, 0)] * (4 - len(lines))), score)
+
+
+def packed(board):
+    return pack(max(0, tile.bit_length() - 1) for row in board for tile in row)
 
 
 @st.composite

@@ -9,10 +9,15 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ai.kernels.compiler import bare_kernel, inline_kernel
-from ai.twenty48.kernels.board import flip, mirror, transpose
+from ai.twenty48.kernels.board import flip, fold, mirror, transpose
 
 Table = NDArray[Any]
 """Every pattern's weights, end to end: floats while learning, and small integers for play."""
+Tables = NDArray[Any]
+"""A row for each network."""
+
+GENERAL, FINALE = range(2)
+"""The second network, if there is one, knows only the way from a 16384, an 8192 and a 4096 to a 32768."""
 
 PATTERNS = 4
 PATTERN_WEIGHTS = 16**6
@@ -20,6 +25,8 @@ WEIGHTS = PATTERNS * PATTERN_WEIGHTS
 LOOKUPS = 8 * PATTERNS
 UNIT = 8
 """The points that one step of an integer weight stands for."""
+MAX_WEIGHT = UNIT * (2**15 - 1)
+"""What an integer weight can hold. In a long run, a few would otherwise drift past it in opposite ways."""
 
 
 @inline_kernel
@@ -63,3 +70,10 @@ def evaluate(table: Table, board: int) -> float:
     a, b, c, d, e, f, g, h = symmetries(board)
     first = _read(table, a) + _read(table, b) + _read(table, c) + _read(table, d)
     return float(first + _read(table, e) + _read(table, f) + _read(table, g) + _read(table, h))
+
+
+@inline_kernel
+def judge(tables: Tables, network: int, board: int) -> float:
+    """A 32768 ends the finale, so from there on the general network judges."""
+    folded = fold(board)
+    return evaluate(tables[network if folded == board else GENERAL], folded)

@@ -17,11 +17,10 @@ from ai.twenty48.kernels.board import (
     Slides,
     count_cells,
     empty_cells,
-    fold,
     make_slides,
     slide,
 )
-from ai.twenty48.kernels.network import UNIT, Table, evaluate
+from ai.twenty48.kernels.network import UNIT, Tables, judge
 from games.twenty48 import CELLS
 
 ILLEGAL = -1.0
@@ -56,17 +55,19 @@ VERDICT = np.dtype(
 
 class Search(NamedTuple):
     slides: Slides
-    table: Table
+    tables: Tables
+    network: int
     memory: NDArray[Any]
     """Boards already valued. It serves one move after another, and changes the work but never a value."""
     verdicts: NDArray[Any]
     evaluations: NDArray[np.int64]
 
 
-def new_search(table: Table) -> Search:
+def new_search(tables: Tables, network: int) -> Search:
     return Search(
         make_slides(),
-        table,
+        tables,
+        network,
         np.zeros(MEMORY_SIZE, MEMORY),
         np.zeros(MOVES, VERDICT),
         np.zeros(1, np.int64),
@@ -88,7 +89,7 @@ def _glance(search: Search, board: int, move: int) -> float:
     if slot["board"] != moved or slot["depth"] != 0:
         search.evaluations[0] += 1
         slot["board"], slot["depth"] = moved, 0
-        slot["value"] = max(1.0, UNIT * evaluate(search.table, fold(moved)))
+        slot["value"] = max(1.0, UNIT * judge(search.tables, search.network, moved))
     return points + float(slot["value"])
 
 

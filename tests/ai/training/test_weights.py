@@ -54,7 +54,7 @@ def test_values_that_are_not_finite_are_refused(path):
     ("arrays", "cause"),
     [
         ({"table": TABLE}, "not a Pentacade weights file"),
-        ({"header": header_array(version=2, novelty=1)}, "newer version"),
+        ({"header": header_array(version=3, novelty=1)}, "newer version"),
         ({"header": header_array(game="tetris")}, "for tetris q-learning, not for snake"),
         ({"header": header_array(), "table": np.array([{}], dtype=object)}, "damaged.*allow_pickle"),
     ],

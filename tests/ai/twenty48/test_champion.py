@@ -1,9 +1,11 @@
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ai.player import Player, play_match
 from ai.registry import showcase_of
-from ai.twenty48.champion import LARGEST_KNOWN_RANK, Champion, downgraded
+from ai.twenty48.champion import Champion
+from ai.twenty48.downgrading import LARGEST_KNOWN_RANK, downgraded
 from games.replay import read_replay
 from games.twenty48 import largest_tile
 from tests.support.twenty48 import RULES, live_states, state_of, states
@@ -19,9 +21,9 @@ def values_on(state, **parameters):
     return {candidate.action: candidate.value for candidate in insight_on(state, **parameters).candidates}
 
 
-@given(states())
-def test_downgrading_keeps_the_tiles_order_and_every_legal_move(state):
-    tiles, ranks = sum(state.board, ()), downgraded(state.board)
+@given(states(), st.booleans())
+def test_downgrading_keeps_the_tiles_order_and_every_legal_move(state, knows_finale):
+    tiles, ranks = sum(state.board, ()), downgraded(state.board, knows_finale=knows_finale).ranks
     assert max(ranks) <= LARGEST_KNOWN_RANK
     assert [bool(rank) for rank in ranks] == [bool(tile) for tile in tiles]
     assert [rank for _, rank in sorted(zip(tiles, ranks, strict=True))] == sorted(ranks)
@@ -38,7 +40,23 @@ def test_downgrading_keeps_the_tiles_order_and_every_legal_move(state):
     ],
 )
 def test_a_late_board_is_downgraded_until_its_last_merges_are_in_sight(rows, ranks):
-    assert downgraded(state_of(*rows).board)[:4] == ranks
+    assert downgraded(state_of(*rows).board, knows_finale=False).ranks[:4] == ranks
+
+
+@pytest.mark.parametrize(
+    ("rows", "ranks", "is_finale"),
+    [
+        (["16384 8192 4096 2"], [14, 13, 12, 1], True),
+        (["2 . 4096 16384", ". . . 8192"], [1, 0, 12, 14], True),
+        (["32768 16384 8192 2"], [14, 13, 12, 1], True),
+        (["16384 8192 2048 2"], [13, 12, 11, 1], False),
+        (["8192 16384 4096 2"], [12, 13, 11, 1], False),
+        (["16384 4096 8192 2"], [13, 11, 12, 1], False),
+    ],
+)
+def test_downgrading_stops_at_a_board_that_the_finale_s_network_knows(rows, ranks, is_finale):
+    view = downgraded(state_of(*rows).board, knows_finale=True)
+    assert (view.ranks[:4], view.is_finale) == (ranks, is_finale)
 
 
 @pytest.mark.parametrize(

@@ -9,14 +9,10 @@ from ai.twenty48.kernels import board as boards
 from ai.twenty48.kernels import network
 from games.grid import DIRECTIONS
 from games.twenty48 import empty_cells, slide
-from tests.support.twenty48 import RULES, live_states, state_of, states
+from tests.support.twenty48 import RULES, live_states, packed, state_of, states
 
 SLIDES = boards.make_slides()
 PATTERN_CELLS = ["012456", "456789", "012345", "234569"]
-
-
-def packed(board):
-    return boards.pack(max(0, tile.bit_length() - 1) for row in board for tile in row)
 
 
 @given(states(largest_rank=14))
@@ -65,3 +61,14 @@ def test_the_network_reads_each_pattern_in_all_eight_symmetries(state):
     for pattern, (index, cells) in enumerate(zip(network.indexes(board), PATTERN_CELLS, strict=True)):
         ranks = [board >> 4 * int(cell, 16) & 0xF for cell in cells]
         assert index == pattern * network.PATTERN_WEIGHTS + boards.pack(ranks)
+
+
+def test_the_finale_s_network_judges_until_there_is_a_32768():
+    late, won = (packed(state_of(row).board) for row in ("16384 8192 4096 2", "32768 2 . ."))
+    tables = np.zeros((2, network.WEIGHTS), np.int16)
+    for board in (late, boards.fold(won)):
+        for view in network.symmetries(board):
+            tables[:, network.indexes(view)] = [[1], [2]]
+    assert network.judge(tables, network.GENERAL, late) == network.LOOKUPS
+    assert network.judge(tables, network.FINALE, late) == 2 * network.LOOKUPS
+    assert network.judge(tables, network.FINALE, won) == network.LOOKUPS

@@ -10,6 +10,7 @@ from ai.twenty48 import packing, unpacked
 from ai.twenty48.kernels.network import UNIT, WEIGHTS
 from games.errors import InputError
 
+SAMPLES = Path(__file__).parents[2] / "samples" / "weights"
 HEADER = Header(game="2048", agent="champion")
 PLACES = [0, 12_345, 2**24, WEIGHTS - 1]
 UNITS = [1, -200, 32767, -32768]
@@ -32,20 +33,29 @@ def path(tmp_path, arrays):
 def copies(tmp_path, monkeypatch):
     monkeypatch.setattr(unpacked, "cache_folder", lambda: tmp_path / "cache")
     yield tmp_path / "cache" / "2048"
-    unpacked._load_table.cache_clear()
+    unpacked._load_tables.cache_clear()
     for copy in (tmp_path / "cache" / "2048").glob("*.int16"):
         copy.unlink()  # pytest keeps its folders, and these files are large.
 
 
 def load_afresh(path):
-    unpacked._load_table.cache_clear()
-    table = unpacked.load_table(path)
-    assert (table[PLACES].tolist(), np.count_nonzero(table)) == (UNITS, len(UNITS))
-    return table
+    unpacked._load_tables.cache_clear()
+    tables = unpacked.load_tables(path)
+    assert (tables[-1, PLACES].tolist(), np.count_nonzero(tables)) == (UNITS, len(UNITS))
+    return tables
 
 
-def test_a_version_1_file_still_opens(copies):
-    load_afresh(Path(__file__).parents[2] / "samples" / "weights" / "2048-champion-v1.npz")
+@pytest.mark.parametrize(("version", "networks"), [(1, 1), (2, 2)])
+def test_a_file_of_each_version_still_opens(copies, version, networks):
+    assert len(load_afresh(SAMPLES / f"2048-champion-v{version}.npz")) == networks
+
+
+def test_a_copy_of_two_networks_that_is_cut_in_half_does_not_pass_for_one(copies):
+    load_afresh(SAMPLES / "2048-champion-v2.npz")
+    unpacked._load_tables.cache_clear()
+    (copy,) = copies.iterdir()
+    os.truncate(copy, 2 * WEIGHTS)
+    assert len(load_afresh(SAMPLES / "2048-champion-v2.npz")) == 2
 
 
 def test_a_tight_limit_is_met_by_rounding_the_least_used_weights_most(monkeypatch, tmp_path):
@@ -82,7 +92,7 @@ def test_an_interrupted_start_and_a_cut_copy_are_mended(path, copies, monkeypatc
     assert not list(copies.iterdir())
 
     load_afresh(path)
-    unpacked._load_table.cache_clear()
+    unpacked._load_tables.cache_clear()
     (copy,) = copies.iterdir()
     os.truncate(copy, 1000)
     load_afresh(path)
@@ -112,11 +122,11 @@ def test_it_plays_from_memory_where_the_cache_cannot_be_written(path, copies):
     [
         ({"high": np.zeros(3, np.int8), "low": np.zeros(3, np.int8)}, "as many weights as it marks"),
         ({"low": np.zeros(3, np.int8)}, "'low' is int8"),
-        ({"present": np.zeros(10, np.uint8)}, "'present' is uint8"),
+        ({"present": np.zeros(10, np.uint8)}, "neither one network nor two"),
     ],
 )
 def test_a_damaged_file_is_refused_and_leaves_no_copy(tmp_path, arrays, copies, spoilt, message):
     save_weights(tmp_path / "bad.npz", HEADER, {**arrays, **spoilt}, compress=False)
     with pytest.raises(InputError, match=message):
-        unpacked.load_table(tmp_path / "bad.npz")
-    assert not list(copies.iterdir())
+        unpacked.load_tables(tmp_path / "bad.npz")
+    assert not list(copies.glob("*"))
