@@ -45,7 +45,7 @@ def open_venue(plan: Plan, jobs: int | None, cluster: str | None) -> Venue:
     try:
         from ai.arena.cluster import ClusterVenue
     except ModuleNotFoundError:
-        raise InputError('--cluster needs Dask: pip install "pentacade[cluster]"') from None
+        raise InputError("--cluster needs Dask: pip install distributed") from None
     return ClusterVenue(plan, cluster)
 
 

@@ -20,7 +20,7 @@ def make_env(
     A two-player game is played against a built-in `opponent`, in `seat` or in one drawn for each episode.
     """
     if find_spec("gymnasium") is None:
-        raise ModuleNotFoundError('make_env needs Gymnasium: pip install "pentacade[gym]"', name="gymnasium")
+        raise ModuleNotFoundError("make_env needs Gymnasium: pip install gymnasium", name="gymnasium")
     from ai.gym.environment import Environment
 
     return Environment(game, opponent, seat, position, settings)

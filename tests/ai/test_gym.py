@@ -108,3 +108,9 @@ def test_wrong_options_are_refused_at_once(game, options):
 def test_importing_the_public_module_loads_nothing_heavy():
     code = "import sys, pentacade; print({'gymnasium', 'numpy', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+def test_without_gymnasium_it_names_the_package_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "gymnasium", None)
+    with pytest.raises(ModuleNotFoundError, match=r"pip install gymnasium$"):
+        make_env("snake")

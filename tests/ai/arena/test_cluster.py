@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from ai.arena import cluster
+from ai.arena.command_line import open_venue
 from games.errors import InputError
 from tests.support.arena import agent_options, bench, read_results, untimed, write_agent
 from tests.support.command import pentacade
@@ -99,3 +100,10 @@ def test_a_scheduler_that_is_not_there_is_wrong_input(tmp_path, monkeypatch):
     with socket.socket() as unused, pytest.raises(InputError, match="cannot reach a Dask scheduler"):
         unused.bind(("127.0.0.1", 0))
         bench(tmp_path / "r.json", "2048", ["random"], "--cluster", f"127.0.0.1:{unused.getsockname()[1]}")
+
+
+def test_without_dask_it_names_the_package_to_install(monkeypatch):
+    monkeypatch.delitem(sys.modules, "ai.arena.cluster")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match=r"pip install distributed$"):
+        open_venue(plan=None, jobs=None, cluster="tcp://127.0.0.1:8786")
