@@ -1,7 +1,7 @@
 """A SPEC, `name` or `name:key=value,key=value`, and the built-in agent that it chooses."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,11 +48,15 @@ def choose(game: str, spec: str, *, data: Path | None = None, allow_files: bool 
     name, given = parse_spec(spec)
     agents = agents_of(game)
     if name not in agents:
-        raise InputError(f"{game} has no agent {quoted(name)} (known: {', '.join(agents)})")
+        raise unknown_agent(game, name, agents)
     values = checked_values(agents[name], given, name)
     if values.get(WEIGHTS):
         values[WEIGHTS] = str(_find_weights(game, name, values[WEIGHTS], data, allow_files))
     return Choice(game, name, values)
+
+
+def unknown_agent(game: str, name: str, known: Iterable[str]) -> InputError:
+    return InputError(f"{game} has no agent {quoted(name)} (known: {', '.join(known)})")
 
 
 def saved_weights(data: Path, game: str, agent: str) -> dict[str, Path]:

@@ -58,8 +58,9 @@ def unpack_weights(packed: Weights) -> Iterator[NDArray[np.int16]]:
 
 def guess_usage(units: NDArray[np.int16], moves: int) -> NDArray[np.float32]:
     """The file does not say how much a weight was used, but the fineness of its rounding hints at it."""
-    step = (units & -units).astype(np.float32)
-    return np.divide(moves * _FINEST_USAGE_A_MOVE, step * step, out=step, where=units != 0)
+    usage = np.square(units & -units, dtype=np.float32)  # The lowest set bit is the step, or more.
+    np.divide(moves * _FINEST_USAGE_A_MOVE, usage, out=usage, where=units != 0)
+    return np.asarray(usage, np.float32)
 
 
 def count_networks(weights: Weights) -> int:

@@ -108,6 +108,8 @@ def _flaws_in_form(rows: Rows, arcade: bool) -> Iterator[tuple[Cell, str]]:
         if len(text) != width:
             fault = "short" if len(text) < width else "long"
             sizes = f"it has {len(text)} marks and the first has {width}"
+            if not arcade and fault == "short" and not text.startswith(WALL):
+                sizes += " (a tunnel needs rules=arcade)"
             yield (row, min(len(text), width)), f"the row is too {fault}: {sizes}"
     if not arcade:
         yield from ((door, "a door (-) needs rules=arcade") for door in find(rows, DOOR))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ai.parameters import checked_values, describe_parameters, parameters_of
 from ai.registry import agents_of
-from ai.spec import WEIGHTS, choose, parse_spec, saved_weights
+from ai.spec import WEIGHTS, choose, parse_spec, saved_weights, unknown_agent
 from games.errors import InputError
 from server.config import Config
 from server.workers.own import OwnAgents, Version
@@ -34,9 +34,11 @@ class Catalogue:
     def recipe(self, game: str, spec: str) -> Recipe:
         """Raises InputError. Nothing in `spec` can name a file or a URL."""
         name, given = parse_spec(spec)
-        own = None if name in agents_of(game) else self.own.of(game).get(name)
-        if own is None:
+        if name in agents_of(game):
             return Recipe(game, spec, name, choose(game, spec, data=self._data).values)
+        own_agents = self.own.of(game)
+        if (own := own_agents.get(name)) is None:
+            raise unknown_agent(game, name, [*agents_of(game), *own_agents])
         if own.error:
             raise InputError(f"{own.version[0].name} does not load: {own.error}")
         if given.get(WEIGHTS):

@@ -64,6 +64,14 @@ def test_the_folder_is_listed_beside_the_built_in_agents(server):
     assert all(action in (None, *match.rules.actions(state)[-1:]) for state, action in match.history())
 
 
+def test_a_mistyped_name_is_told_the_folder_s_agents_too(server):
+    wait_for(lambda: "my-random" in listed(server))
+    request = {"agent": "my-randum", "position": {"board": [[2, 0, 0, 0]] * 4}}
+    reply = server.visitor().post("/api/v1/games/2048/move", json=request)
+    assert "champion" in reply.text
+    assert "my-random" in reply.text
+
+
 def test_saving_a_file_reloads_it_in_mid_game_and_its_prints_are_shown(server, folder):
     save(server, folder, "draft", "print('thinking hard')")
     seat = server.visitor().play("2048", agent="draft")

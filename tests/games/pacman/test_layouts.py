@@ -46,6 +46,7 @@ def test_a_row_of_spaces_is_a_corridor_under_arcade_rules():
     [
         ("\n\n  %%%%\n  %P#%\n  %%%%", "line 4, column 5: unknown mark '#'"),
         ("%%%%%\n%P.%\n%%%%%", "line 2, column 5: the row is too short"),
+        ("%%%%%\n .P. \n%%%%%", "too short.*a tunnel needs rules=arcade"),
         ("%%%%\n%P.%.\n%%%%", "line 2, column 5: the row is too long"),
         ("%% %\n%P.%\n%%%%", "line 1, column 3: a gap in the border"),
         ("%%%%\n.P..\n%%%%", "line 2, column 1: a gap in the border"),
