@@ -10,7 +10,7 @@ from typing import Any
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Insight
 from games.errors import InputError, quoted
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from games.rules import AnyRules
 
 
@@ -61,11 +61,11 @@ def play_match(
     rules: AnyRules, *agents: Agent, seed: int, start: Any = None, max_moves: int | None = None
 ) -> Match[Any, Any]:
     """Plays trusted agents, one for each seat, in this process, until the game ends or stalls."""
-    match = Match(rules, opening(rules, seed) if start is None else start, seed)
+    match = Match.begin(rules, opening(rules, seed) if start is None else start, seed)
     players = [Player(rules, agent, agent_seed(seed, seat)) for seat, agent in enumerate(agents)]
     while rules.outcome(match.state) is None and not is_stalled(rules, match.state):
-        if len(match.actions) == max_moves:
+        if match.index == max_moves:
             break
         player = players[rules.mover(match.state)]
-        match.play(player.move(match.state).action, type(player.agent).__name__)
+        match = match.play(player.move(match.state).action, Mover(type(player.agent).__name__))
     return match

@@ -30,7 +30,7 @@ from ai.snake.kernels.board import (
 from ai.snake.kernels.champion import choose_plan
 from ai.snake.kernels.planner import Planner, new_planner
 from ai.snake.kernels.search import Search, new_search, reaches_tail
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from games.snake.rules import IDLE_LAPS, SnakeRules
 from games.snake.state import SnakeState
 
@@ -61,9 +61,9 @@ def champion_game(start: SnakeState, seed: int, replay: bool) -> Result:
     won, moves = _play(planner, new_stream(0), seed, start.draws, cells, weigh_all=False)
     result = Result(won, moves, process_time() - began)
     if replay:
-        match = Match(RULES, start, seed)
+        match = Match.begin(RULES, start, seed)
         for cell in cells[:moves].tolist():
-            match.play(start.grid.direction(match.state.head_number, cell), "champion")
+            match = match.play(start.grid.direction(match.state.head_number, cell), Mover("champion"))
         assert (RULES.outcome(match.state) == "win") == won, f"the rules disagree on seed {seed}"
     return result
 

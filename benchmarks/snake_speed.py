@@ -10,7 +10,7 @@ from ai.registry import agents_of
 from ai.snake.cycle import cycles_of
 from benchmarks.snake_games import FIRST_SEED, RULES, champion_game
 from benchmarks.snake_learners import FROM_SCRATCH, train
-from games.match import Match, advance, opening
+from games.match import Match, Mover, advance, opening
 from games.snake.state import MAX_SIDE, MIN_SIDE, SnakeState
 
 STEPS = 30_000
@@ -33,11 +33,11 @@ def step_microseconds(length: int) -> float:
 
 def agent_moves_a_second(name: str) -> float:
     player = Player(RULES, agents_of("snake")[name](), 0)
-    match = Match(RULES, opening(RULES, FIRST_SEED), FIRST_SEED)
+    match = Match.begin(RULES, opening(RULES, FIRST_SEED), FIRST_SEED)
     began = process_time()
-    while len(match.actions) < AGENT_MOVES and RULES.actions(match.state):
-        match.play(player.move(match.state).action, name)
-    return len(match.actions) / (process_time() - began)
+    while match.index < AGENT_MOVES and RULES.actions(match.state):
+        match = match.play(player.move(match.state).action, Mover(name))
+    return match.index / (process_time() - began)
 
 
 def champion_microseconds() -> float:

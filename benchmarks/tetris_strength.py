@@ -17,7 +17,7 @@ from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.textbook import TetrisTurn
 from ai.tetris.trials import ragged_rows
 from benchmarks.intervals import mean_of
-from games.match import Match, advance, opening
+from games.match import Match, Mover, advance, opening
 from games.tetris import GAME
 from games.tetris.state import HOLD, TetrisState
 
@@ -36,14 +36,14 @@ def is_milestone(played: int, games: int) -> bool:
 def replay_in_the_rules(seed: int, record: Sequence[int], champion: Champion) -> None:
     """Holds the kernel's own game to the one that the agent plays through the rules."""
     start = opening(RULES, seed, rules="research", height=RESEARCH_HEIGHT)
-    match, player = Match(RULES, start, seed), Player(RULES, champion, 0)
+    match, player = Match.begin(RULES, start, seed), Player(RULES, champion, 0)
     for index in record:
         action = player.move(match.state).action
         if action != RULES.actions(match.state)[index]:
             raise click.ClickException(
                 f"the kernel and the rules part at piece {match.state.moves}, seed {seed}"
             )
-        match.play(action, "champion")
+        match = match.play(action, Mover("champion"))
 
 
 def survive(games: int, champion: Champion) -> None:

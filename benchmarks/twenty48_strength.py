@@ -13,7 +13,7 @@ from ai.agent import Decision, Turn
 from ai.player import Player, agent_seed
 from ai.spec import choose
 from benchmarks.intervals import mean_of, wins_of
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from games.replay import write_replay
 from games.twenty48 import GAME, largest_tile
 
@@ -32,14 +32,14 @@ class Result(NamedTuple):
 def play(spec: str, seed: int) -> Result:
     rules = GAME.rules
     player = Player(rules, choose("2048", spec, allow_files=True).create(), agent_seed(seed))
-    match = Match(rules, opening(rules, seed), seed)
+    match = Match.begin(rules, opening(rules, seed), seed)
     seconds = 0.0
     while not rules.outcome(match.state):
         turn = Turn(match.state, rules.actions(match.state), rules, player.rng, explain=False)
         began = process_time()
         decision = player.agent.decide(turn)
         seconds += process_time() - began
-        match.play(decision.action if isinstance(decision, Decision) else decision, spec)
+        match = match.play(decision.action if isinstance(decision, Decision) else decision, Mover(spec))
     end = match.state
     return Result(seed, end.score, largest_tile(end.board), end.moves, seconds, write_replay(match))
 

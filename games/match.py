@@ -1,66 +1,130 @@
-"""A match: a start position, a seed and actions, with who made each move."""
+"""A match: a seed, a tree of lines that begin at one position, and a cursor in that tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Generic
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from games.chance import Chance
 from games.errors import InputError
+from games.line import OPENING, PERSON, Line, Mover, Segment, advance
 from games.rules import A, Rules, S
 
-PERSON = "person"
-KEYFRAME_INTERVAL = 100
+__all__ = ["MAX_LINES", "OPENING", "PERSON", "AnyMatch", "Match", "Mover", "advance", "opening"]
+
+MAX_LINES = 1000
 
 
 def opening(rules: Rules[S, A], seed: int, /, **settings: Any) -> S:
     return rules.start(Chance(seed), **settings)
 
 
-def advance(rules: Rules[S, A], state: S, action: A, seed: int) -> S:
-    """The state after `action` in the match with this seed."""
-    return rules.step(state, action, Chance(seed, state.draws))
+class Match(Struct, Generic[S, A], frozen=True, eq=False):
+    """An immutable value. No method but `without_line` returns a match that lacks a move of this one.
 
+    match = Match.begin(rules, opening(rules, seed), seed)
+    match = match.play("left", Mover(PERSON))
+    match = match.seek(0).play("up", Mover("champion"))  # A variation.
+    """
 
-class Match(Generic[S, A]):
-    """A game in progress. An index counts the actions played since `start`."""
+    rules: Rules[S, A]
+    seed: int
+    lines: Mapping[int, Line[S, A]]
+    """By id."""
+    line_id: int
+    index: int
+    """The cursor: how many moves of that line lead to `state`."""
+    state: S
 
-    def __init__(self, rules: Rules[S, A], start: S, seed: int) -> None:
-        self.rules = rules
-        self.start = start
-        self.seed = seed
-        self.state = start
-        self.actions: list[A] = []
-        self.movers: list[str] = []
-        """For each action, PERSON or the agent's SPEC."""
-        self._keyframes = [start]
+    @classmethod
+    def begin(cls, rules: Rules[S, A], start: S, seed: int) -> "Match[S, A]":
+        return cls(rules, seed, {0: Line((), Segment(0, start), 0, start)}, 0, 0, start)
 
-    def play(self, action: A, mover: str) -> None:
-        """Raises IllegalAction and changes nothing, unless the action is legal."""
-        self.state = advance(self.rules, self.state, action, self.seed)
-        self.actions.append(action)
-        self.movers.append(mover)
-        if len(self.actions) % KEYFRAME_INTERVAL == 0:
-            self._keyframes.append(self.state)
+    @property
+    def line(self) -> Line[S, A]:
+        return self.lines[self.line_id]
 
-    def state_at(self, index: int) -> S:
-        if not 0 <= index <= len(self.actions):
-            raise InputError(f"move {index} is outside this game, which has {len(self.actions)} moves")
-        if index == len(self.actions):
-            return self.state
-        keyframe = index // KEYFRAME_INTERVAL
-        state = self._keyframes[keyframe]
-        for action in self.actions[keyframe * KEYFRAME_INTERVAL : index]:
-            state = advance(self.rules, state, action, self.seed)
-        return state
+    @property
+    def main_id(self) -> int:
+        return next(line_id for line_id, line in self.lines.items() if line.parent is None)
 
-    def rewind(self, index: int) -> None:
-        """Drops every move after `index`."""
-        self.state = self.state_at(index)
-        del self.actions[index:], self.movers[index:], self._keyframes[index // KEYFRAME_INTERVAL + 1 :]
+    @property
+    def start(self) -> S:
+        return self.line.segment_at(0).start
+
+    @property
+    def at_end(self) -> bool:
+        return self.index == self.line.length
+
+    @property
+    def actions(self) -> list[A]:
+        """The moves that lead to the cursor."""
+        return [action for segment in self.line.segments for action in segment.actions][: self.index]
+
+    def play(self, action: A, mover: Mover) -> "Match[S, A]":
+        """Makes a move at the cursor. Short of a line's end, that starts a variation. Raises InputError."""
+        line_id, line = self.line_id, self.line
+        state = advance(self.rules, self.state, action, self.seed)
+        if self.index < line.length:
+            if len(self.lines) >= MAX_LINES:
+                raise InputError(f"a game may have {MAX_LINES:,} lines; delete one to try another")
+            line_id, line = max(self.lines) + 1, line.branched(line_id, self.index, self.state)
+        lines = {**self.lines, line_id: line.extended(self.rules, action, mover, state)}
+        return Match(self.rules, self.seed, lines, line_id, self.index + 1, state)
+
+    def seek(self, index: int | None = None, line_id: int | None = None) -> "Match[S, A]":
+        """Moves the cursor: by default within its line, and to the line's end. Raises InputError."""
+        line_id = self.line_id if line_id is None else line_id
+        line = self._line(line_id)
+        index = line.length if index is None else index
+        if not 0 <= index <= line.length:
+            raise InputError(f"move {index} is outside this game, which has {line.length} moves")
+        if index == line.length:
+            return replace(self, line_id=line_id, index=index, state=line.end)
+        segment = line.segment_at(index)
+        reached, state = segment.first, segment.start
+        if line_id == self.line_id and reached < self.index <= index:
+            reached, state = self.index, self.state
+        for number in range(reached, index):
+            state = advance(self.rules, state, segment.actions[number - segment.first], self.seed)
+        return replace(self, line_id=line_id, index=index, state=state)
 
     def history(self) -> Iterator[tuple[S, A | None]]:
-        """Each state with the action played in it; the last has none."""
+        """Yields each state up to the cursor with the action played in it. The last has none."""
         state = self.start
         for action in self.actions:
             yield state, action
             state = advance(self.rules, state, action, self.seed)
         yield state, None
+
+    def with_main_line(self, line_id: int) -> "Match[S, A]":
+        """Makes that line the root of the tree, by turning round each link on the way to the old root."""
+        line = self._line(line_id)
+        lines = {**self.lines, line_id: line.attached(None, 0)}
+        while (parent := line.parent) is not None:
+            lines[parent] = self.lines[parent].attached(line_id, line.fork)
+            line_id, line = parent, self.lines[parent]
+        return replace(self, lines=lines)
+
+    def without_line(self, line_id: int) -> "Match[S, A]":
+        """Deletes the moves that only this line has. The branch that follows it furthest takes its place."""
+        deleted = self._line(line_id)
+        lines = {key: line for key, line in self.lines.items() if key != line_id}
+        if not lines:
+            raise InputError("a game's only line cannot be deleted; delete the game in History")
+        branches = sorted((line.fork, key) for key, line in lines.items() if line.parent == line_id)
+        heir = deleted.parent
+        if branches:
+            fork, heir = branches.pop()
+            lines[heir] = lines[heir].attached(deleted.parent, min(fork, deleted.fork))
+            lines |= {key: lines[key].attached(heir, fork) for fork, key in branches}
+        return replace(self.seek(line_id=heir) if line_id == self.line_id else self, lines=lines)
+
+    def _line(self, line_id: int) -> Line[S, A]:
+        if line_id not in self.lines:
+            raise InputError(f"this game has no line {line_id}")
+        return self.lines[line_id]
+
+
+AnyMatch = Match[Any, Any]

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
-from games.match import Match
+from games.match import Match, Mover
 from games.registry import rules as rules_of
 from games.rules import Count, Outcome
 from games.text import decode_json
@@ -51,7 +51,10 @@ def write_replay(match: Match[Any, Any]) -> bytes:
         "seed": match.seed,
         "start": rules.position(match.start),
         "result": _result(match).model_dump(),
-        "movers": [[mover, sum(1 for _ in run)] for mover, run in groupby(match.movers)],
+        "movers": [
+            [name, sum(count for _, count in runs)]
+            for name, runs in groupby(match.line.counted_runs(), lambda each: each[0].mover.name)
+        ],
         "actions": [rules.action_to_json(action) for action in match.actions],
     }
     return json.dumps(replay, separators=(",", ":")).encode() + b"\n"
@@ -79,13 +82,13 @@ def play_replay(replay: Replay) -> Match[Any, Any]:
     """The match, after playing every move through the rules."""
     rules = rules_of(replay.game)
     try:
-        match = Match(rules, rules.parse(replay.start), replay.seed)
+        match = Match.begin(rules, rules.parse(replay.start), replay.seed)
     except InputError as error:
         raise InputError(f"the replay is damaged: {error}") from None
     movers = chain.from_iterable(repeat(mover, count) for mover, count in replay.movers)
     for number, (action, mover) in enumerate(zip(replay.actions, movers, strict=True), start=1):
         try:
-            match.play(rules.legal_action(match.state, action), mover)
+            match = match.play(rules.legal_action(match.state, action), Mover(mover))
         except InputError as error:
             raise ReplayMismatch(f"the replay is damaged at move {number}: {error}") from None
     if (result := _result(match)) != replay.result:

@@ -53,6 +53,8 @@ class Rules(ABC, Generic[S, A]):
     """In a two-player game, the outcome is that of the first seat."""
     settings_model: ClassVar[type[Model]] = Model
     """Takes numbers as text too, since settings also come from a command line or a URL."""
+    keyframe_interval: ClassVar[int] = 100
+    """Moves between the positions that a match keeps whole. More suits quick moves and large positions."""
     file_setting: ClassVar[str | None] = None
     """The setting for which a user may bring a file, which `start_from_file` reads."""
 

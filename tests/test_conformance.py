@@ -14,7 +14,7 @@ from ai.parameters import parameters_of
 from ai.player import Player, play_match
 from ai.registry import agents_of
 from games.errors import IllegalAction, InputError
-from games.match import opening
+from games.match import Mover, opening
 from games.registry import all_games
 from tests.support.damage import damaged_document
 from tests.support.playing import as_json
@@ -119,7 +119,7 @@ def test_a_finished_game_takes_no_move(rules, settings):
     assert rules.outcome(match.state) in ("win", "loss", "draw")
     assert rules.parse(as_json(rules.position(match.state))) == match.state
     with pytest.raises(IllegalAction):
-        match.play(match.actions[-1], "random")
+        match = match.play(match.actions[-1], Mover("random"))
 
 
 @every_variant

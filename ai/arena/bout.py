@@ -13,7 +13,7 @@ from ai.player import agent_seed, is_stalled
 from ai.spec import MAX_SPEC_LENGTH
 from games.chance import pick_index
 from games.errors import InputError
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from games.registry import find_game
 from games.replay import write_replay
 
@@ -29,7 +29,7 @@ class Bout:
         self._job, self._seats = job, seats
         self._conditions, self._rules = job.conditions, job.conditions.rules
         self._entrants = seated(job)
-        self._match = Match(self._rules, _start_of(job), job.slot.seed)
+        self._match = Match.begin(self._rules, _start_of(job), job.slot.seed)
         self._seconds: list[float] = []
         self._turn = job.slot.seat
         self._fault: Fault | None = None
@@ -63,7 +63,7 @@ class Bout:
         for _ in range(find_game(self._conditions.game).opening_moves):
             if not self._cutoff():
                 actions = self._rules.actions(self._match.state)
-                self._match.play(actions[pick_index(rng, len(actions))], OPENING_MOVER)
+                self._match = self._match.play(actions[pick_index(rng, len(actions))], Mover(OPENING_MOVER))
 
     def _play_move(self) -> None:
         self._turn = self._rules.mover(self._match.state)
@@ -74,10 +74,10 @@ class Bout:
             if limit is not None and move.seconds > limit:
                 raise AgentFailed("timeout", overtime("a move", limit))
             self._seconds.append(move.seconds)
-        self._match.play(move.action, self._entrants[self._turn].label[:MAX_SPEC_LENGTH])
+        self._match = self._match.play(move.action, Mover(self._entrants[self._turn].label[:MAX_SPEC_LENGTH]))
 
     def _cutoff(self) -> str | None:
-        if len(self._match.actions) == self._conditions.max_moves:
+        if self._match.index == self._conditions.max_moves:
             return "max-moves"
         return "no-progress" if is_stalled(self._rules, self._match.state) else None
 
@@ -111,7 +111,7 @@ def lost_game(job: Job) -> Played:
     fault = Fault(
         kind="crash", message="the process that played this game died; it may have run out of memory"
     )
-    match = Match(job.conditions.rules, _start_of(job), job.slot.seed)
+    match = Match.begin(job.conditions.rules, _start_of(job), job.slot.seed)
     return Played(row=_make_row(job, match, "crash", [], False, {"fault": fault}), replay=None)
 
 
@@ -149,7 +149,7 @@ def _make_row(
     return Row(
         seed=match.seed,
         outcome=ending,
-        moves=len(match.actions),
+        moves=match.index,
         ms_per_move=round(1000 * sum(seconds) / max(len(seconds), 1), 5),
         stats={**rules.stats(match.state)},
         replay=None,

@@ -31,4 +31,4 @@ def replay(file: Path, positions: bool) -> None:
     winner = rules.winner(match.state)
     ending = f"won by {winner}" if winner else rules.outcome(match.state) or "unfinished"
     score = f", score {rules.score(match.state)}" if len(rules.seats) == 1 else ""
-    click.echo(f"OK: {rules.name}, seed {match.seed}, {len(match.actions)} moves{score}, {ending}.")
+    click.echo(f"OK: {rules.name}, seed {match.seed}, {match.index} moves{score}, {ending}.")

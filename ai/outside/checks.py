@@ -9,7 +9,7 @@ from ai.outside.faults import AgentFailed, Fault
 from ai.outside.seat import Move, Seat
 from ai.outside.text import shortened
 from games.errors import IllegalAction, quoted
-from games.match import Match, advance, opening
+from games.match import Match, Mover, advance, opening
 from games.rules import AnyRules
 
 SEED = 1
@@ -144,9 +144,9 @@ class _Trial:
             raise _Broken(f"it played {before} the first time, and then {after}", advice)
 
     def _random_game(self, start: Any) -> list[Any]:
-        match, rng = Match(self._rules, start, SEED), Random(SEED)
-        while len(match.actions) < _LONGEST_RANDOM_GAME and (actions := self._rules.actions(match.state)):
-            match.play(rng.choice(actions), "random")
+        match, rng = Match.begin(self._rules, start, SEED), Random(SEED)
+        while match.index < _LONGEST_RANDOM_GAME and (actions := self._rules.actions(match.state)):
+            match = match.play(rng.choice(actions), Mover("random"))
         return [state for state, action in match.history() if action is not None]
 
     def _begin(self) -> None:

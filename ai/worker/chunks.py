@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ai.worker.wire import encode
-from games.match import Match
+from games.linear import Match
 
 CHUNK_MOVES = 500
 

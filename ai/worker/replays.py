@@ -5,6 +5,7 @@ from typing import Any
 
 from ai.worker.chunks import chunks_from
 from games.errors import InputError
+from games.linear import Match
 from games.replay import parse_replay, play_replay
 
 
@@ -13,7 +14,10 @@ class Session:
         replay = parse_replay(b64decode(data))
         if len(replay.actions) > most_moves:
             raise InputError(f"the replay has more than the limit of {most_moves:,} moves")
-        match = play_replay(replay)
+        checked = play_replay(replay)
+        match = Match(checked.rules, checked.start, checked.seed)
+        match.actions = checked.actions
+        match.movers = [name for name, count in replay.movers for _ in range(count)]
         return {
             "game": replay.game,
             "seed": match.seed,

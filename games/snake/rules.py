@@ -20,6 +20,7 @@ _ACTIONS: dict[Direction | None, tuple[Direction, ...]] = {
 
 class SnakeRules(Rules[SnakeState, Direction]):
     name = "snake"
+    keyframe_interval = 1000
     settings_model = SnakeSettings
 
     def start(self, rng: Random, **settings: Any) -> SnakeState:

@@ -5,7 +5,7 @@ from time import monotonic
 from typing import Any
 
 from ai.player import agent_seed
-from games.match import PERSON, Match
+from games.linear import PERSON, Match
 from server import runtime
 from server.rooms.conductor import Conductor, Insight
 from server.rooms.seating import CHAMPION

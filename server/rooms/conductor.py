@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ai.player import is_stalled
 from games.driver import View
-from games.match import KEYFRAME_INTERVAL, PERSON
+from games.linear import KEYFRAME_INTERVAL, PERSON
 from server.rooms.clocks import PersonClock, Showing
 from server.rooms.pilot import BATCH_MOVES, Pilot
 from server.rooms.seating import Seating

@@ -8,7 +8,7 @@ from ai.worker.chunks import play_chunks
 from games.chance import new_seed
 from games.errors import InputError, validated
 from games.game import Game
-from games.match import Match, advance, opening
+from games.linear import Match, advance, opening
 from games.registry import find_game
 from server import runtime
 from server.scene import Move

@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 from ai.worker.chunks import Chunk, chunks_from
 from ai.worker.wire import encode
 from games import replay
-from games.match import PERSON, Match
+from games.linear import PERSON, Match
 from games.registry import rules as rules_of
 from games.rules import Outcome
 from server import quick_json

@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env
 
 from ai.gym.environment import MAX_ILLEGAL_STREAK
 from games.errors import InputError
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from pentacade import make_env, rules
 from tests.support.command import ROOT
 from tests.support.variants import variants
@@ -34,11 +34,11 @@ def test_it_passes_the_checker_and_masks_exactly_the_legal_actions(game_rules, s
 def test_a_seed_gives_the_arcades_game_and_rewards_add_up_to_the_score():
     env, rng, total = make_env("2048"), Random(0), 0
     env.reset(seed=9)
-    match = Match(rules("2048"), opening(rules("2048"), 9), 9)
+    match = Match.begin(rules("2048"), opening(rules("2048"), 9), 9)
     while legal := env.legal_actions(env.state):
         index = rng.choice(list(legal))
         _, reward, over, _, _ = env.step(index)
-        match.play(legal[index], "test")
+        match = match.play(legal[index], Mover("test"))
         total += reward
     assert (over, env.state, total) == (True, match.state, match.state.score)
 

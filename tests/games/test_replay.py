@@ -22,9 +22,8 @@ def spoilt(**changes):
 @pytest.mark.parametrize(("rules", "settings"), list(variants()))
 def test_a_match_survives_the_file(rules, settings):
     match = random_match(rules, 2, 60, **settings)
-    match.movers[0] = "person"
     read = read_replay(write_replay(match))
-    assert (read.state, read.actions, read.movers) == (match.state, match.actions, match.movers)
+    assert (read.state, read.actions, read.line.runs) == (match.state, match.actions, match.line.runs)
 
 
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.playing import match_of, move
+from tests.support.variants import movers_of
 
 
 @pytest.fixture
@@ -69,7 +70,7 @@ def test_each_friend_has_a_switch_of_their_own(friends, visitor):
     move(host, 5)
     replay = host.wait(lambda: host.room["replay"])
     assert not host.room["ai"]
-    assert match_of(visitor, replay).movers[:4] == ["person", "random"] * 2
+    assert movers_of(match_of(visitor, replay))[:4] == ["person", "random"] * 2
 
 
 def test_two_people_share_one_screen(visitor):

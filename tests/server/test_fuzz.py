@@ -137,7 +137,7 @@ def assert_answered(reply):
 @GAMES
 def test_damaged_requests_are_refused_or_served(arcade, game):
     match = random_match(game.rules, seed=2, moves=4)
-    position = as_json(game.rules.position(match.state_at(3)))
+    position = as_json(game.rules.position(match.seek(3).state))
     action = as_json(game.rules.action_to_json(match.actions[3]))
     room = {
         "game": game.name,

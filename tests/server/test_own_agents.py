@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.playing import match_of, move
 from tests.support.server import Server, is_running, wait_for
+from tests.support.variants import movers_of
 
 AGENT = '''
 import os, pathlib, sys
@@ -153,7 +154,7 @@ def test_no_stale_move_lands_when_the_switch_is_flipped_during_a_slow_move(serve
     )
     go.touch()
     move(seat, 2)
-    assert match_of(server.visitor(), seat.finish()).movers[:6] == ["person"] * 5 + ["slow"]
+    assert movers_of(match_of(server.visitor(), seat.finish()))[:6] == ["person"] * 5 + ["slow"]
 
 
 def test_an_agent_that_hangs_is_stopped_at_its_deadline(tmp_path):

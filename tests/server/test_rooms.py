@@ -6,6 +6,7 @@ from games.match import opening
 from games.registry import all_games, rules
 from tests.support.playing import as_json, match_of, move, state_of
 from tests.support.server import Refused
+from tests.support.variants import movers_of
 
 GAMES = pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 
@@ -62,7 +63,7 @@ def test_the_switch_carries_on_from_the_same_position_and_hands_it_back(visitor)
     seat.do("switch", on=False)
     handed_back = seat.frame["index"]
     move(seat, 2)
-    movers = match_of(visitor, seat.finish()).movers
+    movers = movers_of(match_of(visitor, seat.finish()))
     assert movers[: handed_back + 3] == ["person"] * 3 + ["random"] * (handed_back - 3) + ["person"] * 2 + [
         "random"
     ]

@@ -17,6 +17,7 @@ from server.storage.database import FILE_NAME
 from server.visitors import COOKIE
 from tests.support.playing import match_of, move, play_out
 from tests.support.server import Server, wait_for
+from tests.support.variants import movers_of
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -49,7 +50,7 @@ def test_a_killed_server_comes_back_with_every_game(tmp_path):
         assert (again.frame["position"], again.frame["status"]) == (falling.frame["position"], "paused")
         resumed = visitor.play("2048", resume=True)
         assert (resumed.frame["position"], resumed.room["kind"]) == (rewound.frame["position"], "assisted")
-        assert match_of(visitor, resumed.finish()).movers[:4] == ["person"] * 3 + ["random"]
+        assert movers_of(match_of(visitor, resumed.finish()))[:4] == ["person"] * 3 + ["random"]
         assert server.visitor().post(f"/app/invitations/{invitation}").ok
 
         move(last := visitor.play("2048"), 2)

@@ -1,6 +1,7 @@
 from games.registry import rules
 from server.rooms.coach import REVIEWED_MOVES, sample_of
 from tests.support.playing import as_json, match_of, move, play_out
+from tests.support.variants import movers_of
 
 
 def test_seeking_keeps_the_future_until_a_move_is_made(visitor):
@@ -36,7 +37,7 @@ def test_each_step_is_one_move_by_the_seats_agent(visitor):
         seat.emit("step", {})
     seat.until(lambda frame: frame["index"] == 3)
     move(seat)
-    assert match_of(visitor, seat.finish()).movers[:4] == ["random"] * 3 + ["person"]
+    assert movers_of(match_of(visitor, seat.finish()))[:4] == ["random"] * 3 + ["person"]
 
 
 def test_a_paused_search_shows_its_tree(visitor):
@@ -66,7 +67,7 @@ def test_a_replay_opens_at_a_move_and_plays_back(visitor, arcade):
     other = arcade.visitor()
     assert other.get(f"/replay/{replay}").status_code == 200
     seat = other.play("tetris", replay=replay, move=4)
-    assert seat.frame["position"] == as_json(match.rules.position(match.state_at(4)))
+    assert seat.frame["position"] == as_json(match.rules.position(match.seek(4).state))
     assert seat.frame["status"] == "paused"
     seat.do("speed", speed=16)
     seat.do("pause", on=False)
@@ -110,7 +111,7 @@ def test_a_review_finds_the_move_that_lost(visitor):
     worst = review["mistakes"][0]
     assert worst["cost"] > 0
     assert worst["played"] == match.actions[worst["index"]] != worst["better"]
-    assert rules("tictactoe").parse(worst["position"]) == match.state_at(worst["index"])
+    assert rules("tictactoe").parse(worst["position"]) == match.seek(worst["index"]).state
 
 
 def test_a_long_game_is_reviewed_from_a_sample_that_ends_with_its_last_moves():

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from games.registry import all_games
 
 
@@ -24,11 +24,16 @@ def variants():
 
 def random_match(rules, /, seed, moves=300, **settings):
     rng = random.Random(seed)
-    match = Match(rules, opening(rules, seed, **settings), seed)
-    while len(match.actions) < moves and (actions := rules.actions(match.state)):
-        match.play(rng.choice(actions), "random")
+    match = Match.begin(rules, opening(rules, seed, **settings), seed)
+    while match.index < moves and (actions := rules.actions(match.state)):
+        match = match.play(rng.choice(actions), Mover("random"))
     return match
 
 
 def random_states(rules, /, seed, moves=300, **settings):
     return [state for state, _ in random_match(rules, seed, moves, **settings).history()]
+
+
+def movers_of(match):
+    """The name of whoever made each move of the line."""
+    return [run.mover.name for run, count in match.line.counted_runs() for _ in range(count)]

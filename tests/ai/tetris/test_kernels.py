@@ -15,7 +15,7 @@ from ai.tetris.kernels.stack import stack_of
 from ai.tetris.kernels.survival_features import UNIT, Weights, judge_of
 from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.planner import Planner
-from games.match import Match, opening
+from games.match import Match, Mover, opening
 from games.tetris.pieces import PIECES, cells_at
 from games.tetris.placements import placements
 from games.tetris.state import HOLD
@@ -115,9 +115,9 @@ def test_drops_equal_the_rules_and_their_features_the_plain_ones():
 
 def test_a_game_in_the_kernel_replays_through_the_rules():
     game = play_game(judge_of(shipped_weights()["research"], 6), 2, seed=9, recorded=10_000)
-    match = Match(RULES, opening(RULES, 9, rules="research", height=6), 9)
+    match = Match.begin(RULES, opening(RULES, 9, rules="research", height=6), 9)
     for index in game.record:
-        match.play(RULES.actions(match.state)[index], "champion")
+        match = match.play(RULES.actions(match.state)[index], Mover("champion"))
     assert (RULES.outcome(match.state), match.state.lines, match.state.moves) == ("loss", *game[:2])
 
 

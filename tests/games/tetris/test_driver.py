@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from games.errors import InputError
-from games.match import PERSON, Match, opening
+from games.match import PERSON, Match, Mover, opening
 from games.replay import read_replay, write_replay
 from games.tetris.driver import TetrisDriver
 from games.tetris.state import HOLD
@@ -17,7 +17,7 @@ class Console:
     """A driver and its match, run as a room runs them."""
 
     def __init__(self, state, **preferences):
-        self.match = Match(RULES, state, seed=1)
+        self.match = Match.begin(RULES, state, seed=1)
         self.driver = TetrisDriver(RULES)
         self.driver.configure(preferences)
 
@@ -31,7 +31,7 @@ class Console:
 
     def _play(self, action):
         if action is not None:
-            self.match.play(action, PERSON)
+            self.match = self.match.play(action, Mover(PERSON))
 
     def key(self, key, down=True):
         self._play(self.driver.key(self.match.state, key, down))

@@ -1,0 +1,153 @@
+"""One line of play: its moves, who made them, and keyframes from which any position is quickly reached."""
+
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from operator import attrgetter
+from typing import Any, Generic, Literal, NamedTuple
+
+from msgspec import Raw, Struct, json
+from msgspec.structs import replace
+
+from games.chance import Chance
+from games.rules import A, Rules, S
+
+PERSON = "person"
+OPENING = "opening"
+"""Makes the random moves that vary a two-player game in the arena."""
+
+Help = Literal["seed", "position", "race", "hint", "thinking", "rewind"]
+"""A known seed, a start in mid-game, an agent on the same seed, a hint, an agent's thinking, a variation."""
+
+_FIRST = attrgetter("first")
+
+
+def advance(rules: Rules[S, A], state: S, action: A, seed: int) -> S:
+    """Returns the state after `action` in the match with this seed."""
+    return rules.step(state, action, Chance(seed, state.draws))
+
+
+class Mover(Struct, frozen=True, array_like=True):
+    """Who made a move, and the help that their seat had been given by then."""
+
+    name: str
+    """PERSON, OPENING or an agent's SPEC."""
+    person: str = ""
+    """Tells one person from another."""
+    help: frozenset[Help] = frozenset()
+
+
+class Run(Struct, frozen=True, array_like=True):
+    """Moves in a row by one mover in one seat. It lasts until the next run begins."""
+
+    first: int
+    seat: int
+    mover: Mover
+
+
+class Segment(NamedTuple, Generic[S, A]):
+    """A keyframe, and the moves from there to the next one."""
+
+    first: int
+    start: S
+    actions: tuple[A, ...] = ()
+
+    def actions_json(self, rules: Rules[S, A]) -> list[Any]:
+        return list(map(rules.action_to_json, self.actions))
+
+    def pack(self, rules: Rules[S, A]) -> bytes:
+        return zlib.compress(json.encode([rules.position(self.start), self.actions_json(rules)]), level=1)
+
+
+class PackedSegment(Generic[S, A]):
+    """A stored segment. It is unpacked only when a position in it is wanted, so long games open at once."""
+
+    def __init__(self, rules: Rules[S, A], seed: int, first: int, data: bytes) -> None:
+        self.first = first
+        self._rules, self._seed, self._data = rules, seed, data
+
+    @cached_property
+    def start(self) -> S:
+        return self._rules.parse(json.decode(self._unpack()[0]))
+
+    @cached_property
+    def actions(self) -> tuple[A, ...]:
+        state, actions = self.start, []
+        for stored in self._unpack()[1]:
+            actions.append(self._rules.legal_action(state, json.decode(stored)))
+            state = advance(self._rules, state, actions[-1], self._seed)
+        return tuple(actions)
+
+    def actions_json(self, _rules: Rules[S, A]) -> list[Any]:
+        return self._unpack()[1]
+
+    def pack(self, _rules: Rules[S, A]) -> bytes:
+        return self._data
+
+    def _unpack(self) -> tuple[Raw, list[Raw]]:
+        return json.decode(zlib.decompress(self._data), type=tuple[Raw, list[Raw]])
+
+
+class Line(Struct, Generic[S, A], frozen=True, eq=False):
+    """Every move from the start of a match. Lines share the segments that they have in common."""
+
+    body: tuple[Segment[S, A] | PackedSegment[S, A], ...]
+    tail: Segment[S, A] | PackedSegment[S, A]
+    """The last segment stands apart, so that a move copies it alone."""
+    length: int
+    end: S
+    runs: tuple[Run, ...] = ()
+    parent: int | None = None
+    """The id of the line that it branches from. Only the main line has none."""
+    fork: int = 0
+    """How many moves it shares with its parent."""
+
+    @property
+    def segments(self) -> tuple[Segment[S, A] | PackedSegment[S, A], ...]:
+        return (*self.body, self.tail)
+
+    def segment_at(self, index: int) -> Segment[S, A] | PackedSegment[S, A]:
+        if index >= self.tail.first:
+            return self.tail
+        return self.body[bisect_right(self.body, index, key=_FIRST) - 1]
+
+    def action_at(self, index: int) -> A:
+        segment = self.segment_at(index)
+        return segment.actions[index - segment.first]
+
+    def run_at(self, index: int) -> Run:
+        return self.runs[bisect_right(self.runs, index, key=_FIRST) - 1]
+
+    def counted_runs(self, first: int = 0) -> Iterator[tuple[Run, int]]:
+        """Yields each run with the number of its moves, leaving out those before move `first`."""
+        ends = (*map(_FIRST, self.runs[1:]), self.length)
+        for run, end in zip(self.runs, ends, strict=False):
+            if end > first:
+                yield run, end - max(run.first, first)
+
+    def extended(self, rules: Rules[S, A], action: A, mover: Mover, end: S) -> "Line[S, A]":
+        """Returns the line with one more move, which leads to `end`."""
+        body, runs, seat = self.body, self.runs, rules.mover(self.end)
+        tail = Segment(self.tail.first, self.tail.start, (*self.tail.actions, action))
+        if len(tail.actions) >= rules.keyframe_interval:
+            body, tail = (*body, tail), Segment(self.length + 1, end)
+        if not runs or runs[-1].seat != seat or runs[-1].mover != mover:
+            runs = (*runs, Run(self.length, seat, mover))
+        return Line(body, tail, self.length + 1, end, runs, self.parent, self.fork)
+
+    def branched(self, parent: int, fork: int, state: S) -> "Line[S, A]":
+        """Returns a new line of the first `fork` moves, which lead to `state`. `parent` is this one's id."""
+        cut = self.segment_at(fork)
+        return Line(
+            self.body[: bisect_right(self.body, cut.first - 1, key=_FIRST)],
+            Segment(cut.first, cut.start, cut.actions[: fork - cut.first]),
+            fork,
+            state,
+            self.runs[: bisect_right(self.runs, fork - 1, key=_FIRST)],
+            parent,
+            fork,
+        )
+
+    def attached(self, parent: int | None, fork: int) -> "Line[S, A]":
+        return replace(self, parent=parent, fork=fork)
