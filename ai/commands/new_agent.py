@@ -14,8 +14,8 @@ from games.registry import find_game
 @click.argument("file", type=click.Path(path_type=Path))
 def new_agent(game: str, file: Path) -> None:
     """Write a working agent to start from."""
+    from ai.commands.starter import starter_source
     from ai.outside.files import is_python
-    from ai.outside.starter import starter_source
 
     source = starter_source(find_game(game))
     if not is_python(file):
