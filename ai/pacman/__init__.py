@@ -12,3 +12,4 @@ AGENTS = {
     "alphabeta": AlphaBetaAgent,
     "expectimax": ExpectimaxAgent,
 }
+STAND_IN = "reflex-mcts"

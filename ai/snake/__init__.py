@@ -12,3 +12,4 @@ AGENTS = {
     "neuroevolution": Neuroevolution,
 }
 TRAINERS = {"q-learning": QTrainer, "neuroevolution": EvolutionTrainer}
+STAND_IN = "hamiltonian:shortcuts=true"

@@ -6,3 +6,4 @@ from ai.tetris.trainer import ChampionTrainer
 
 AGENTS = {"champion": Champion, "greedy": Greedy, "lookahead": Lookahead, "dellacherie": Dellacherie}
 TRAINERS = {"champion": ChampionTrainer}
+STAND_IN = "dellacherie"

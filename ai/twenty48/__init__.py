@@ -11,3 +11,4 @@ AGENTS: dict[str, type[Agent]] = {
     "minimax": MinimaxAgent,
 }
 TRAINERS = {"champion": ChampionTrainer}
+STAND_IN = "expectimax"

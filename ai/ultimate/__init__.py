@@ -19,3 +19,4 @@ AGENTS: dict[str, type[Agent]] = {
     "fast-mcts": FastMcts,
 }
 TRAINERS: dict[str, type[Trainer]] = {"champion": ChampionTrainer}
+STAND_IN = "alphabeta"
