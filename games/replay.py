@@ -1,21 +1,25 @@
 """The replay file: a match as versioned JSON, checked by playing it again."""
 
-import json
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat
 from typing import Annotated, Any, Literal
 
+from msgspec import json
 from pydantic import Field
 
 from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
-from games.match import Match, Mover
+from games.line import Help, Line
+from games.match import MAX_LINES, PERSON, AnyMatch, Match, Mover
 from games.registry import rules as rules_of
-from games.rules import Count, Outcome
+from games.rules import AnyRules, Count, Outcome, Position
 from games.text import decode_json
 
 FORMAT = "pentacade-replay"
-VERSION = 1
+VERSION = 2
 MAX_REPLAY_BYTES = 64 * 2**20
+
+Name = Annotated[str, Field(max_length=1000)]
 
 
 class ReplayMismatch(InputError):
@@ -28,21 +32,48 @@ class Result(Model):
     moves: Count
 
 
-class Replay(Model):
+class Moves(Model):
+    actions: list[Any]
+    movers: list[tuple[Name, Count]]
+    """Runs of moves: who, and how many in a row."""
+    help: Annotated[list[tuple[Count, Help, Count]], Field(max_length=100)] = []
+    """A seat, a kind of help, and the first move that the seat made with it."""
+    result: Result
+    end: Position | None = None
+    """The last position, by which a change of rules would be noticed."""
+
+
+class Variation(Moves):
+    parent: Count
+    """0 for the main line, or 1 and up for an earlier variation."""
+    fork: Count
+
+
+class Replay(Moves):
     format: Literal["pentacade-replay"]
     version: int
     game: str
     rules_version: int
     seed: Seed
-    start: dict[str, Any]
-    actions: list[Any]
-    movers: list[tuple[Annotated[str, Field(max_length=1000)], Count]]
-    """Runs of moves: who, and how many in a row."""
-    result: Result
+    start: Position
+    nicknames: Annotated[list[Name | None], Field(max_length=2)] = []
+    """Of the person in each seat."""
+    variations: Annotated[list[Variation], Field(max_length=MAX_LINES - 1)] = []
 
 
-def write_replay(match: Match[Any, Any]) -> bytes:
-    rules = match.rules
+def person_in(seat: int) -> str:
+    """Returns the id of the person in a seat of a replay file, which knows people by their seats alone."""
+    return f"seat {seat}"
+
+
+def write_replay(match: AnyMatch, nicknames: Sequence[str | None] = ()) -> bytes:
+    rules, order = match.rules, [match.main_id]
+    variations = []
+    for number, parent in enumerate(order):
+        for line_id, line in match.lines.items():
+            if line.parent == parent:
+                order.append(line_id)
+                variations.append({"parent": number, "fork": line.fork, **_write_moves(rules, line)})
     replay = {
         "format": FORMAT,
         "version": VERSION,
@@ -50,66 +81,103 @@ def write_replay(match: Match[Any, Any]) -> bytes:
         "rules_version": rules.version,
         "seed": match.seed,
         "start": rules.position(match.start),
-        "result": _result(match).model_dump(),
-        "movers": [
-            [name, sum(count for _, count in runs)]
-            for name, runs in groupby(match.line.counted_runs(), lambda each: each[0].mover.name)
-        ],
-        "actions": [rules.action_to_json(action) for action in match.actions],
+        "nicknames": nicknames,
+        **_write_moves(rules, match.lines[match.main_id]),
+        "variations": variations,
     }
-    return json.dumps(replay, separators=(",", ":")).encode() + b"\n"
+    return json.encode(replay) + b"\n"
 
 
 def parse_replay(data: bytes) -> Replay:
     """Checks a replay's form, without playing it."""
     if len(data) > MAX_REPLAY_BYTES:
         raise InputError(f"the replay is larger than the limit of {MAX_REPLAY_BYTES:,} bytes")
-    try:
-        document = decode_json(data, "it")
-    except InputError as error:
-        raise InputError(f"the replay is damaged: {error}") from None
+    document = decode_json(data, "the replay is damaged: it")
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError("this file is not a Pentacade replay")
-    _refuse_newer("format", document.get("version"), VERSION)
+    if isinstance(version := document.get("version"), int) and version > VERSION:
+        raise InputError(
+            f"the replay comes from a newer version of Pentacade (format version {quoted(version)}; "
+            f"this one reads up to {VERSION}). Upgrade to open it"
+        )
     replay = validated(Replay, document, "the replay is damaged: replay")
-    _refuse_newer("rules", replay.rules_version, rules_of(replay.game).version)
-    if sum(count for _, count in replay.movers) != len(replay.actions):
-        raise InputError("the replay is damaged: it does not name one mover for each action")
+    if replay.version < 1:
+        raise InputError(f"the replay is damaged: its format version is {quoted(replay.version)}")
+    rules_of(replay.game).check_version(replay.rules_version)
+    for moves in (replay, *replay.variations):
+        if sum(count for _, count in moves.movers) != len(moves.actions):
+            raise InputError("the replay is damaged: it does not name one mover for each action")
     return replay
 
 
-def play_replay(replay: Replay) -> Match[Any, Any]:
-    """The match, after playing every move through the rules."""
+def play_replay(replay: Replay) -> AnyMatch:
+    """Plays every move of every line through the rules, and returns the match at its main line's end."""
     rules = rules_of(replay.game)
-    try:
-        match = Match.begin(rules, rules.parse(replay.start), replay.seed)
-    except InputError as error:
-        raise InputError(f"the replay is damaged: {error}") from None
-    movers = chain.from_iterable(repeat(mover, count) for mover, count in replay.movers)
-    for number, (action, mover) in enumerate(zip(replay.actions, movers, strict=True), start=1):
-        try:
-            match = match.play(rules.legal_action(match.state, action), Mover(mover))
-        except InputError as error:
-            raise ReplayMismatch(f"the replay is damaged at move {number}: {error}") from None
-    if (result := _result(match)) != replay.result:
-        raise ReplayMismatch(f"the replay is damaged: it claims {replay.result}, but its moves give {result}")
-    return match
+    match = _play_moves(Match.begin(rules, _parse(rules, replay.start), replay.seed), replay, "")
+    for number, variation in enumerate(replay.variations, start=1):
+        parent = match.lines.get(variation.parent)
+        if parent is None or variation.fork >= parent.length or not variation.actions:
+            raise InputError(
+                f"the replay is damaged: variation {number} does not branch from an earlier line"
+            )
+        match = _play_moves(
+            match.seek(variation.fork, variation.parent), variation, f" in variation {number}"
+        )
+    return match.seek(line_id=0)
 
 
-def read_replay(data: bytes) -> Match[Any, Any]:
+def read_replay(data: bytes) -> AnyMatch:
     return play_replay(parse_replay(data))
 
 
-def _result(match: Match[Any, Any]) -> Result:
-    rules, state = match.rules, match.state
-    return Result(outcome=rules.outcome(state), score=rules.score(state), moves=state.moves)
+def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
+    """Returns what a line has beyond its fork, in the fields of Moves."""
+    first = line.segment_at(line.fork).first
+    actions = [action for each in line.segments if each.first >= first for action in each.actions_json(rules)]
+    runs = list(line.counted_runs(line.fork))
+    helped = {(run.seat, given): run.first for run, _ in reversed(runs) for given in run.mover.help}
+    return {
+        "result": _result(rules, line.end).model_dump(),
+        "end": rules.position(line.end),
+        "movers": [
+            # A file's name may hold bytes that are not text.
+            (name.encode(errors="replace").decode(), sum(count for _, count in group))
+            for name, group in groupby(runs, lambda counted: counted[0].mover.name)
+        ],
+        "help": sorted((seat, given, move) for (seat, given), move in helped.items()),
+        "actions": actions[line.fork - first :],
+    }
 
 
-def _refuse_newer(what: str, version: object, newest: int) -> None:
-    if not isinstance(version, int) or version < 1:
-        raise InputError(f"the replay is damaged: its {what} version is {quoted(version)}")
-    if version > newest:
-        raise InputError(
-            f"the replay comes from a newer version of Pentacade ({what} version {quoted(version)}; "
-            f"this one reads up to {newest}). Upgrade to open it"
+def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
+    rules = match.rules
+    for action, name in zip(moves.actions, _names(moves), strict=True):
+        seat = rules.mover(match.state)
+        given = frozenset(kind for to, kind, first in moves.help if to == seat and first <= match.index)
+        mover = Mover(name, person_in(seat) if name == PERSON else "", given)
+        try:
+            match = match.play(rules.legal_action(match.state, action), mover)
+        except InputError as error:
+            raise ReplayMismatch(f"the replay is damaged at move {match.index + 1}{where}: {error}") from None
+    if (result := _result(rules, match.state)) != moves.result:
+        raise ReplayMismatch(
+            f"the replay is damaged{where}: it claims {moves.result}, but its moves give {result}"
         )
+    if moves.end is not None and _parse(rules, moves.end) != match.state:
+        raise ReplayMismatch(f"the replay is damaged{where}: its moves do not lead to its last position")
+    return match
+
+
+def _names(moves: Moves) -> Iterator[str]:
+    return chain.from_iterable(repeat(name, count) for name, count in moves.movers)
+
+
+def _parse(rules: AnyRules, position: Position) -> Any:
+    try:
+        return rules.parse(position)
+    except InputError as error:
+        raise InputError(f"the replay is damaged: {error}") from None
+
+
+def _result(rules: AnyRules, state: Any) -> Result:
+    return Result(outcome=rules.outcome(state), score=rules.score(state), moves=state.moves)

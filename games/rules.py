@@ -84,6 +84,15 @@ class Rules(ABC, Generic[S, A]):
     def parse(self, position: object) -> S:
         """The state of any well-formed position, reachable or not. Raises InputError."""
 
+    def check_version(self, version: int) -> None:
+        """Refuses a stored match that was played under other rules, since these might alter it."""
+        if version != self.version:
+            advice = "comes from a newer version of Pentacade" if version > self.version else "is too old"
+            raise InputError(
+                f"this game {advice}: it needs version {quoted(version)} of the rules of {self.name}, "
+                f"and these are version {self.version}"
+            )
+
     def start_from_file(self, data: bytes, rng: Random, **settings: Any) -> S:
         raise InputError(f"{self.name} has no setting that a file can give")
 
@@ -142,3 +151,9 @@ class Rules(ABC, Generic[S, A]):
 
 
 AnyRules = Rules[Any, Any]
+
+
+def is_stalled(rules: Rules[S, A], state: S) -> bool:
+    """Returns True once a game has gone on without progress for as long as an agent may."""
+    limit = rules.idle_limit(state)
+    return limit is not None and state.idle_moves >= limit

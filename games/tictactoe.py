@@ -104,13 +104,13 @@ class MarkRules(Rules[M, int]):
         return {"first": OTHER[state.player] if state.moves % 2 else state.player}
 
 
-class MarkDriver(Driver[Any, int]):
+class MarkDriver(Driver[Any, int], frozen=True):
     """The page sends whole actions, so there are no keys."""
 
     keys = ()
 
-    def pace(self, state: Any) -> float:
-        return 0.6
+    def pace(self, state: Any) -> int:
+        return 600
 
 
 class TicTacToeState(NamedTuple):

@@ -1,183 +1,178 @@
 """Real-time Tetris: gravity, lock delay and auto-shift turn a person's keys into placements."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import groupby
-from typing import Any
+from math import ceil
+from typing import Self
 
+from msgspec.structs import replace
 from pydantic import Field
 
-from games.driver import Driver, Performance, View
+from games.driver import TICKS_PER_SECOND, Animation, Driver, View
 from games.errors import Model, validated
-from games.rules import Rules
 from games.tetris.falling import Falling
 from games.tetris.pieces import TURNS, poses_covering
 from games.tetris.placements import routes
 from games.tetris.reach import Keys, Reach
 from games.tetris.rules import can_hold
-from games.tetris.scoring import level_of, rows_per_second
+from games.tetris.scoring import MAX_ROWS_PER_SECOND, level_of, rows_per_second
 from games.tetris.state import HOLD, Action, Placement, TetrisState
 
 SIDES = ("left", "right")
 DROP = "drop"
-DROP_GUARD = 0.1
-"""Seconds after a piece locks by itself in which a hard drop is taken as meant for that piece."""
-_INSTANT = 1e-9
-"""Timers that are this close to zero have run out: sums of floats do not land on it exactly."""
+DROP_GUARD_TICKS = 100
+"""A hard drop this soon after a piece locks by itself is taken as meant for that piece."""
+_WHOLE_ROW = 1 - 1e-9
+"""Sums of floats do not land on 1 exactly."""
 
 
 class Handling(Model):
-    shift_delay: float = Field(default=167, ge=0, le=500)
+    shift_delay: int = Field(default=167, ge=0, le=500)
     """Milliseconds before a held key repeats."""
-    shift_repeat: float = Field(default=33, ge=0, le=200)
-    soft_drop: float = Field(default=20, ge=2, le=100)
+    shift_repeat: int = Field(default=33, ge=0, le=200)
+    soft_drop: int = Field(default=20, ge=2, le=100)
     """A multiple of gravity."""
 
 
-class TetrisDriver(Driver[TetrisState, Action]):
+_USUAL = Handling()
+
+
+class TetrisDriver(Driver[TetrisState, Action], frozen=True):
     """The falling piece lives here and not in the state, so that a match is nothing but placements."""
+
+    shift_delay: int = _USUAL.shift_delay
+    shift_repeat: int = _USUAL.shift_repeat
+    soft_drop: int = _USUAL.soft_drop
+    falling: Falling | None = None
+    """None while the piece is as it spawned."""
+    shifts: tuple[tuple[str, int], ...] = ()
+    """Each held side, the newest last, with the ticks until it repeats."""
+    soft: bool = False
+    guard: int = 0
 
     realtime = True
     keys = (*SIDES, "down", *TURNS, DROP, HOLD)
-    timed_keys = (*SIDES, "down")
 
-    def __init__(self, rules: Rules[TetrisState, Action]) -> None:
-        super().__init__(rules)
-        self._handling = Handling()
-        self._falling: Falling | None = None
-        self._shift_in: dict[str, float] = {}
-        """Each held side, the newest last, with the seconds until it repeats."""
-        self._soft = False
-        self._guard = 0.0
+    def configured(self, preferences: Mapping[str, object]) -> Self:
+        return replace(self, **validated(Handling, preferences, "preferences").model_dump())
 
-    def configure(self, preferences: Mapping[str, Any]) -> None:
-        self._handling = validated(Handling, preferences, "preferences")
+    def restarted(self) -> Self:
+        return replace(self.released(), falling=None)
 
-    def release_keys(self) -> None:
-        self._shift_in.clear()
-        self._soft = False
-        self._guard = 0.0
+    def released(self) -> Self:
+        return replace(self, shifts=(), soft=False, guard=0)
 
-    def key(self, state: TetrisState, key: str, down: bool) -> Action | None:
+    def key(self, state: TetrisState, key: str, down: bool) -> tuple[Self, Action | None]:
+        driver = self
         if key == "down":
-            self._soft = down
+            driver = replace(self, soft=down)
         elif key in SIDES:
-            self._shift_in.pop(key, None)
-            if down:
-                self._shift_in[key] = self._handling.shift_delay / 1000
-        if (piece := self._in_play(state)) is None:
-            return None
+            others = tuple(shift for shift in self.shifts if shift[0] != key)
+            driver = replace(self, shifts=(*others, (key, self.shift_delay)) if down else others)
+        piece = driver._fallen(state, driver._piece(state))
         if down and key == HOLD:
-            return self._finish(HOLD) if can_hold(state) else None
+            return (replace(driver, falling=None), HOLD) if can_hold(state) else (driver, None)
         if down and (key == DROP or (key == "down" and state.rules == "research")):
-            return self._finish(piece.placement()) if self._guard <= _INSTANT else None
-        if down:
-            piece.press(key)
-        return self._settle(piece)
+            return (driver, None) if self.guard else (replace(driver, falling=None), piece.placement(state))
+        return driver._settle(state, (piece.pressed(state, key) if down else None) or piece)
 
-    def due_in(self, state: TetrisState) -> float | None:
-        if (piece := self._in_play(state)) is None:
-            return None
-        waits = [wait for wait in (self._guard, *self._shift_in.values()) if wait > _INSTANT]
-        if side := self._shifting(piece):
-            waits.append(self._shift_in[side])
+    def due_in(self, state: TetrisState) -> int | None:
+        piece = self._piece(state)
+        waits = [wait for wait in (self.guard, *(wait for _, wait in self.shifts)) if wait]
+        if self._shifted(state, piece):
+            waits.append(0)
         if piece.rests:
             waits.append(piece.lock_in)
+        elif _is_instant(state):
+            waits.append(0)
         elif state.rules == "guideline":
-            waits.append((1 - piece.sunk) / self._gravity(state))
-        return max(0.0, min(waits)) if waits else None
+            waits.append(ceil((_WHOLE_ROW - piece.sunk) / self._rows_per_tick(state)))
+        return min(waits, default=None)
 
-    def tick(self, state: TetrisState, seconds: float) -> Action | None:
-        if (piece := self._in_play(state)) is None:
-            return None
-        self._guard = max(0.0, self._guard - seconds)
-        for side, wait in self._shift_in.items():
-            self._shift_in[side] = max(0.0, wait - seconds)
+    def tick(self, state: TetrisState, ticks: int) -> tuple[Self, Action | None]:
+        shifts = tuple((side, max(0, wait - ticks)) for side, wait in self.shifts)
+        piece = self._piece(state)
         if piece.rests:
-            piece.lock_in -= seconds
+            piece = replace(piece, lock_in=piece.lock_in - ticks)
         elif state.rules == "guideline":
-            piece.sunk += seconds * self._gravity(state)
-            while piece.sunk >= 1 - _INSTANT:
-                piece.sunk -= 1
-                piece.press("down", by_gravity=not self._soft)
-        return self._settle(piece)
+            piece = replace(piece, sunk=piece.sunk + ticks * self._rows_per_tick(state))
+        return replace(self, shifts=shifts, guard=max(0, self.guard - ticks))._settle(state, piece)
 
     def view(self, state: TetrisState) -> View:
-        piece = self._in_play(state)
-        return piece.view() if piece else {}
+        return {} if self.rules.outcome(state) else self._piece(state).view(state)
 
-    def pace(self, state: TetrisState) -> float:
-        return 0.4
+    def pace(self, state: TetrisState) -> int:
+        return 400
 
     def situation(self, state: TetrisState) -> TetrisState:
         return state._replace(active=self._piece(state).pose) if state.rules == "guideline" else state
 
-    def perform(self, state: TetrisState, action: Action, shown: bool) -> Performance:
-        untouched = self._falling is None or self._falling.state != state
-        if untouched and not shown:
-            return Performance([], action)
-        piece = replace(self._piece(state))
+    def animate(self, state: TetrisState, action: Action, shown: bool) -> Animation:
+        if self.falling is None and not shown:
+            return Animation([], action)
+        piece = self._piece(state)
         if not isinstance(action, Placement):
-            return Performance([piece.view() | {"keys": [HOLD], "pressed": 1}] if shown else [], action)
+            return Animation([piece.view(state) | {"keys": [HOLD], "pressed": 1}] if shown else [], action)
 
-        strokes = _strokes(self._keys_to(piece, action))
+        from_spawn = piece.pose == state.active
+        strokes = _strokes(self._keys_to(state, piece, action))
         names = [key for key, _ in strokes] + [DROP]
-        views = [piece.view()]
+        views = [piece.view(state)]
         for key, times in strokes:
             for _ in range(times):
-                piece.press(key)
-            views.append(piece.view())
+                piece = piece.pressed(state, key) or piece
+            views.append(piece.view(state))
         views = [view | {"keys": names, "pressed": count} for count, view in enumerate([*views, views[-1]])]
         # The rows and the turn that came before the agent's keys count too.
-        from_spawn = self._piece(state).pose == state.active
-        return Performance(views if shown else [], action if from_spawn else piece.placement())
+        return Animation(views if shown else [], action if from_spawn else piece.placement(state))
 
-    def _keys_to(self, piece: Falling, placement: Placement) -> Keys:
-        state = piece.state
+    def _keys_to(self, state: TetrisState, piece: Falling, placement: Placement) -> Keys:
         if state.rules == "guideline":
             return routes(self.situation(state))[placement.cells, placement.spin].keys
         hovering = [pose._replace(y=piece.pose.y) for pose in poses_covering(state.piece, placement.cells)]
         ways = Reach(state.board, state.piece, piece.pose).level_routes()
         return min((ways[pose] for pose in hovering if pose in ways), key=len)
 
-    def _in_play(self, state: TetrisState) -> Falling | None:
-        """None once the game is over."""
-        if self._falling and self._falling.state is state:
-            return self._falling
-        return None if self.rules.outcome(state) else self._piece(state)
-
     def _piece(self, state: TetrisState) -> Falling:
-        if self._falling is None or (self._falling.state is not state and self._falling.state != state):
-            self._falling = Falling.spawned(state)
-        return self._falling
+        return self.falling or Falling.spawned(state)
 
-    def _gravity(self, state: TetrisState) -> float:
-        return rows_per_second(level_of(state.lines)) * (self._handling.soft_drop if self._soft else 1)
+    def _rows_per_tick(self, state: TetrisState) -> float:
+        return (
+            rows_per_second(level_of(state.lines)) * (self.soft_drop if self.soft else 1) / TICKS_PER_SECOND
+        )
 
-    def _shifting(self, piece: Falling) -> str | None:
-        """The newest held side, unless it is blocked; it then stays charged for when there is room."""
-        side = next(reversed(self._shift_in), None)
-        return side if side and piece.can_press(side) else None
+    def _fallen(self, state: TetrisState, piece: Falling) -> Falling:
+        """Lowers the piece by the whole rows that gravity owes it."""
+        while not piece.rests and (piece.sunk >= _WHOLE_ROW or _is_instant(state)):
+            lower = replace(piece, sunk=max(piece.sunk - 1, 0)).pressed(
+                state, "down", by_gravity=not self.soft
+            )
+            assert lower
+            piece = lower
+        return piece
 
-    def _settle(self, piece: Falling) -> Action | None:
-        """Does what has come due: auto-shift, then the lock."""
-        while not piece.out_of_resets and (side := self._shifting(piece)):
-            if self._shift_in[side] > _INSTANT:
-                break
-            piece.press(side)
-            self._shift_in[side] = self._handling.shift_repeat / 1000
-        if piece.out_of_resets or (piece.lock_in <= _INSTANT and piece.rests):
-            self._guard = DROP_GUARD
-            return self._finish(piece.placement())
-        return None
+    def _shifted(self, state: TetrisState, piece: Falling) -> Falling | None:
+        """Repeats the newest held side, if that is due. A blocked side stays charged."""
+        return piece.pressed(state, self.shifts[-1][0]) if self.shifts and not self.shifts[-1][1] else None
 
-    def _finish(self, action: Action) -> Action:
-        self._falling = None
-        return action
+    def _settle(self, state: TetrisState, piece: Falling) -> tuple[Self, Action | None]:
+        """Does what has come due: gravity, then auto-shift with gravity after each cell, then the lock."""
+        driver, piece = self, self._fallen(state, piece)
+        while not piece.locks and (shifted := driver._shifted(state, piece)):
+            piece = self._fallen(state, shifted)
+            driver = replace(self, shifts=(*self.shifts[:-1], (self.shifts[-1][0], self.shift_repeat)))
+        if piece.locks:
+            return replace(driver, falling=None, guard=DROP_GUARD_TICKS), piece.placement(state)
+        return replace(driver, falling=piece), None
+
+
+def _is_instant(state: TetrisState) -> bool:
+    """Returns True at top gravity, where a piece is never in the air: it cannot cross a gap or a tower."""
+    return state.rules == "guideline" and rows_per_second(level_of(state.lines)) == MAX_ROWS_PER_SECOND
 
 
 def _strokes(keys: Keys) -> list[tuple[str, int]]:
-    """Keys as a hand plays them: a run of soft-drop rows is one key held down."""
+    """Returns keys as a hand plays them: a run of soft-drop rows is one key held down."""
     strokes = []
     for key, run in groupby(keys):
         count = len(list(run))

@@ -18,7 +18,7 @@ PERFECT_CLEAR_POINTS = (0, 800, 1200, 1800, 2000)
 CHAINED_PERFECT_TETRIS_POINTS = 3200
 
 _FASTEST_LEVEL = 19
-_MOST_ROWS_PER_SECOND = 20 * 60
+MAX_ROWS_PER_SECOND = 20 * 60
 
 
 def level_of(lines: int) -> int:
@@ -28,7 +28,7 @@ def level_of(lines: int) -> int:
 @lru_cache(maxsize=64)
 def rows_per_second(level: int) -> float:
     steps = min(level, _FASTEST_LEVEL) - 1
-    return min((0.8 - 0.007 * steps) ** -steps, _MOST_ROWS_PER_SECOND)
+    return min((0.8 - 0.007 * steps) ** -steps, MAX_ROWS_PER_SECOND)
 
 
 def is_difficult(rows: int, spin: Spin) -> bool:

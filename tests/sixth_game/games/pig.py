@@ -66,7 +66,7 @@ class Pig(Rules[State, str]):
         return State(**validated(PigPosition, position, "position").model_dump())
 
 
-class PigDriver(Driver[State, str]):
+class PigDriver(Driver[State, str], frozen=True):
     keys = ("roll", "bank")
 
 

@@ -1,0 +1,49 @@
+"""The engine's two entry points.
+
+live = begin(game, match, [Seat("ada")], tick=0)
+live, effects = step(live, Key("ada", "left", down=True), tick=40)
+"""
+
+from collections.abc import Iterator, Sequence
+
+from games.engine.clock import advance
+from games.engine.commands import apply
+from games.engine.events import Ask, Command, Dismiss, Effect, Event, Finished
+from games.engine.live_game import LiveGame, Ready, Request, Seat
+from games.engine.moves import pause, resume
+from games.errors import InputError
+from games.game import Game
+from games.match import AnyMatch
+
+
+def begin(game: Game, match: AnyMatch, seats: Sequence[Seat], tick: int) -> LiveGame:
+    """Returns a live game that is ready to play, or is paused if the cursor is short of its line's end."""
+    live = LiveGame(match=match, seats=tuple(seats), phase=Ready(), driver=game.driver(game.rules))
+    return resume(live, tick, countdown=False) if match.at_end else pause(live, tick)
+
+
+def step(live: LiveGame, event: Event, tick: int) -> tuple[LiveGame, list[Effect]]:
+    """Applies an event at a tick, which is never earlier than the last. Raises InputError to refuse it."""
+    if isinstance(event, Command) and not live.seats_of(event.by):
+        raise InputError("you have no seat in this game")
+    after = advance(live, tick)
+    if type(event) is not Event:
+        after = advance(apply(event, after, tick), tick)
+    return after, list(_effects(live, after))
+
+
+def _effects(before: LiveGame, after: LiveGame) -> Iterator[Effect]:
+    """Works effects out from what changed, so that no command can forget one."""
+    for seat, session in before.sessions.items():
+        if seat not in after.sessions or after.sessions[seat].id != session.id:
+            yield Dismiss(seat)
+    if before.hint and after.hint is not before.hint:
+        yield Dismiss(None)
+    for earlier, request in ((before.next_move, after.next_move), (before.hint, after.hint)):
+        if isinstance(request, Request) and request is not earlier:
+            yield Ask(request)
+    if after.match.lines is not before.match.lines:
+        for line_id, line in after.match.lines.items():
+            known = before.match.lines.get(line_id)
+            if (known is None or known.end is not line.end) and after.match.rules.outcome(line.end):
+                yield Finished(line_id)
