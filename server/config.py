@@ -28,6 +28,8 @@ class Config:
     agents: Path | None = None
     allowed_origins: tuple[str, ...] = ()
     limits: Limits = Limits()
+    trust: bool = False
+    """Whether the agents of the `agents` folder run unconfined."""
 
 
 def is_loopback(host: str) -> bool:

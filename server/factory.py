@@ -5,7 +5,7 @@ from pathlib import Path
 from flask import Flask
 
 from games.registry import all_games
-from server import arena, lab, move_service, race, rooms
+from server import lab, move_service, race, rooms
 from server.config import Config
 from server.guards import Guards
 from server.routes import api, assets, pages, records, refusals
@@ -13,6 +13,7 @@ from server.routes.bodies import MAX_BODY_BYTES
 from server.services import Services
 from server.sockets.gate import create_socketio
 from server.visitors import remember_visitor
+from server.web import arena
 
 
 def create_app(config: Config) -> Flask:

@@ -5,12 +5,11 @@ from typing import cast
 
 from flask import current_app
 
+from server.agents.catalogue import Catalogue
 from server.config import Config
 from server.rates import Quota
 from server.storage.database import Database
 from server.storage.library import Library
-from server.workers.catalogue import Catalogue
-from server.workers.pool import Pool
 
 
 class Services:
@@ -18,10 +17,9 @@ class Services:
         self.config = config
         self.closing = ExitStack()
         """Its callbacks run when the server stops, the last one added first."""
-        self.pool = Pool()
-        self.closing.callback(self.pool.close)
-        self.catalogue = Catalogue(config, self.pool)
-        self.closing.callback(self.catalogue.own.close)
+        self.catalogue = Catalogue(config)
+        self.closing.callback(self.catalogue.close)
+        self.pool = self.catalogue.pool
         self.database = Database(config.data)
         self.closing.callback(self.database.close)
         self.library = Library(self.database, self.pool, config.limits)

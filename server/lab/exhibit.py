@@ -9,8 +9,8 @@ from ai.worker.wire import encode
 from games.chance import wrapped_seed
 from games.match import advance, opening
 from games.registry import find_game
+from server.agents.process import Channel
 from server.scene import Move, scene_of
-from server.workers.process import Channel
 
 _SECONDS_AHEAD = 0.6
 """Moves are fetched this far ahead, to cover the slice of training in which the worker cannot answer."""

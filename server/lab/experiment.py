@@ -10,12 +10,12 @@ from ai.training.request import Request
 from ai.worker.wire import encode
 from games.errors import InputError
 from server import runtime
+from server.agents.process import Channel, WorkerError
 from server.errors import Unavailable
 from server.lab.curve import Curve
 from server.lab.exhibit import Exhibit
 from server.services import Services
 from server.sockets.audience import Audience
-from server.workers.process import Channel, WorkerError
 
 NAMESPACE = "/lab"
 MAX_TRAINING_SECONDS = 20 * 60

@@ -77,7 +77,7 @@ def install(app: Flask, socketio: SocketIO, services: Services) -> None:
         if request.lanes.count(PERSON) > 1:
             raise InputError("only one lane can be yours")
         entrants = [
-            None if spec == PERSON else services.catalogue.recipe(request.game, spec)
+            None if spec == PERSON else services.catalogue.choose(request.game, spec)
             for spec in request.lanes
         ]
         course.game.driver(course.game.rules).configure(request.handling)

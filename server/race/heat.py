@@ -7,11 +7,11 @@ from typing import Any
 from ai.player import agent_seed
 from ai.worker.wire import encode
 from server import runtime
+from server.agents.catalogue import Catalogue, ChosenAgent
+from server.agents.remote import RemoteAgent
 from server.race.lanes import AgentLane, Course, Lane, PersonLane
 from server.rooms.controls import check_key
 from server.sockets.audience import Audience
-from server.workers.catalogue import Catalogue, Recipe
-from server.workers.remote import RemoteAgent
 
 NAMESPACE = "/race"
 
@@ -26,7 +26,7 @@ class Heat:
         self,
         catalogue: Catalogue,
         course: Course,
-        entrants: Sequence[Recipe | None],
+        entrants: Sequence[ChosenAgent | None],
         handling: Mapping[str, Any],
         endless: bool,
     ) -> None:
@@ -46,15 +46,15 @@ class Heat:
         self._agents = [
             AgentLane(
                 course,
-                RemoteAgent(catalogue, recipe, agent_seed(course.seed)),
+                RemoteAgent(catalogue, chosen, agent_seed(course.seed)),
                 self._rate,
                 self._agents_alarm,
             )
-            for recipe in entrants
-            if recipe
+            for chosen in entrants
+            if chosen
         ]
         agents = iter(self._agents)
-        self._lanes: list[Lane] = [person if person and not recipe else next(agents) for recipe in entrants]
+        self._lanes: list[Lane] = [person if person and not chosen else next(agents) for chosen in entrants]
         names = [lane.name for lane in self._lanes]
         self._card = encode(
             {"lanes": names, "seed": course.seed, "budget": None if endless else self._budget}

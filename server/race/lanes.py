@@ -13,10 +13,10 @@ from games.errors import InputError
 from games.game import Game, Settings
 from games.match import PERSON, advance, opening
 from server import runtime
+from server.agents.remote import AgentFailed, RemoteAgent
 from server.rooms.clocks import PersonClock
 from server.rooms.timeline import Timeline
 from server.scene import Move, scene_of
-from server.workers.remote import AgentFailed, RemoteAgent
 
 _SECONDS_AHEAD = 0.5
 """Agents think this far ahead of what is shown, so that one slow reply does not make every lane stutter."""
@@ -92,7 +92,7 @@ class AgentLane(Lane):
         self, course: Course, agent: RemoteAgent, moves_per_second: float, ready: runtime.Alarm
     ) -> None:
         """`ready` rings when a step has been thought of, or the agent has failed."""
-        super().__init__(course, agent.recipe.spec)
+        super().__init__(course, agent.chosen.spec)
         self.steps: deque[Step] = deque()
         self._agent = agent
         self._ahead = max(2, round(moves_per_second * _SECONDS_AHEAD))
@@ -129,7 +129,9 @@ class AgentLane(Lane):
                 if self._rules.outcome(state) or is_stalled(self._rules, state):
                     run, state, follows = run + 1, self._course.start_of(run + 1), False
                 seed = self._course.seed_of(run)
-                for sent in self._agent.play(state, seed, moves=self._batch, follows=follows).actions:
+                for sent in self._agent.play(
+                    state, game_seed=seed, moves=self._batch, follows=follows
+                ).actions:
                     action = self._rules.legal_action(state, sent)
                     views = self._course.game.driver(self._rules).perform(state, action, shown=True).views
                     before, state = state, advance(self._rules, state, action, seed)

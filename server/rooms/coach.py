@@ -7,12 +7,12 @@ from typing import Any
 from ai.player import agent_seed
 from games.match import PERSON, Match
 from server import runtime
+from server.agents.catalogue import Catalogue
+from server.agents.remote import AgentFailed, RemoteAgent
 from server.rooms.conductor import Conductor, Insight
 from server.rooms.seating import CHAMPION
 from server.rooms.timeline import Timeline
 from server.sockets.client import Client
-from server.workers.catalogue import Catalogue
-from server.workers.remote import AgentFailed, RemoteAgent
 
 REVIEWED_MOVES = 600
 """Of a longer game, the last third of these are its last moves, and the rest are spread evenly."""
@@ -32,7 +32,7 @@ class Coach:
         state, situation = timeline.state, timeline.driver.situation(timeline.state)
 
         def work(agent: RemoteAgent) -> None:
-            thought = agent.move(situation, explain=True)
+            thought = agent.play(situation, explain=True)
             if timeline.state is state and not conductor.automatic:
                 conductor.insight = Insight(timeline.index, thought)
                 self._refresh()
@@ -69,8 +69,8 @@ class Coach:
 
         if job in self.busy:
             self.busy[job].close()
-        recipe = self._catalogue.recipe(timeline.game.name, CHAMPION)
-        agent = self.busy[job] = RemoteAgent(self._catalogue, recipe, agent_seed(timeline.match.seed))
+        chosen = self._catalogue.choose(timeline.game.name, CHAMPION)
+        agent = self.busy[job] = RemoteAgent(self._catalogue, chosen, agent_seed(timeline.match.seed))
         runtime.spawn(run)
 
 
@@ -78,7 +78,7 @@ def _review(agent: RemoteAgent, match: Match[Any, Any], seat: int, client: Clien
     rules, turns = match.rules, _turns(match, seat)
     standing, mistakes, unit, reported = [], [], None, monotonic()
     for done, (index, state, action) in enumerate(turns):
-        verdict = agent.judge(state, action)
+        verdict: dict[str, Any] = {**agent.judge(state, action)}
         if verdict:
             unit = verdict.pop("unit") or unit
             standing.append([index, verdict.pop("standing")])

@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple
 from ai.player import is_stalled
 from games.driver import View
 from games.match import KEYFRAME_INTERVAL, PERSON
+from server.agents.catalogue import Catalogue
+from server.agents.remote import Thought
 from server.rooms.clocks import PersonClock, Showing
 from server.rooms.pilot import BATCH_MOVES, Pilot
 from server.rooms.seating import Seating
 from server.rooms.timeline import Timeline
-from server.workers.catalogue import Catalogue
-from server.workers.remote import Thought
 
 Speed = float | Literal["turbo"]
 

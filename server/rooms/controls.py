@@ -60,7 +60,7 @@ def switch(room: Room, member: Member, event: messages.Toggle) -> None:
 
 
 def agent(room: Room, member: Member, event: messages.Spec) -> None:
-    room.services.catalogue.recipe(room.game.name, event.spec)
+    room.services.catalogue.choose(room.game.name, event.spec)
     if event.spec != member.agent:
         member.agent, room.notice = event.spec, None
         if member.ai:
@@ -170,7 +170,7 @@ def check_seat(game: Game, seat: int) -> int:
 def check_opponent(services: Services, game: Game, spec: str) -> str:
     if len(game.rules.seats) == 1:
         raise InputError(f"{game.name} is a game for one, and has no opponent")
-    return spec if spec in (PERSON, FRIEND) else services.catalogue.recipe(game.name, spec).spec
+    return spec if spec in (PERSON, FRIEND) else services.catalogue.choose(game.name, spec).spec
 
 
 def _check_turn(room: Room, member: Member) -> None:

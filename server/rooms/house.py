@@ -30,7 +30,7 @@ class House:
         self._reviving: WeakValueDictionary[str, Semaphore] = WeakValueDictionary()
         self._closed = False
         services.library.writer.listeners.append(self._announce)
-        services.catalogue.own.listeners.append(self._reload_agents)
+        services.catalogue.listeners.append(self._reload_agents)
         runtime.spawn(self._keep)
 
     def open(self, timeline: Timeline, seating: Seating, key: str | None = None) -> Room:
@@ -150,7 +150,7 @@ class House:
         for room in self._rooms.values():
             room.audience.emit("agents", {})
             for seat, pilot in list(room.conductor.pilots.items()):
-                if pilot.agent and self.services.catalogue.own.has_changed(pilot.agent.recipe.version):
+                if pilot.agent and self.services.catalogue.has_changed(pilot.agent.chosen):
                     room.conductor.dismiss(seat)
                     room.refresh()
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from ai.player import agent_seed
 from games.errors import InputError
 from server import runtime
+from server.agents.catalogue import Catalogue
+from server.agents.remote import AgentFailed, RemoteAgent, Thought
 from server.rooms.timeline import Timeline
-from server.workers.catalogue import Catalogue
-from server.workers.remote import AgentFailed, RemoteAgent, Thought
 
 BATCH_MOVES = 2000
 BATCH_SECONDS = 0.03
@@ -102,10 +102,10 @@ class Pilot:
     def _think(self) -> None:
         try:
             if self.agent is None:
-                recipe = self._catalogue.recipe(self._timeline.game.name, self.spec)
-                self.agent = RemoteAgent(self._catalogue, recipe, self._seed)
+                chosen = self._catalogue.choose(self._timeline.game.name, self.spec)
+                self.agent = RemoteAgent(self._catalogue, chosen, self._seed)
             if not (self._closed or self.agent.ready):
-                self.agent.warm_up()
+                self.agent.prepare()
                 self._wake()  # Its first move may be slow, but that is no longer warming up.
             if not self._closed:
                 self._decide(self.agent)
@@ -126,7 +126,7 @@ class Pilot:
         # The first move comes alone, so that no batch can land long after a pause.
         thought = agent.play(
             situation,
-            timeline.match.seed,
+            game_seed=timeline.match.seed,
             moves=self._batch if follows else 1,
             seconds=BATCH_SECONDS,
             explain=self._explain,

@@ -69,7 +69,7 @@ def _resume(house: House, game: Game, visitor: str) -> Room | None:
 
 def _open(house: House, game: Game, visitor: str, wish: NewRoom) -> Room:
     services = house.services
-    agent = services.catalogue.recipe(game.name, wish.agent or CHAMPION).spec
+    agent = services.catalogue.choose(game.name, wish.agent or CHAMPION).spec
     seat, opponent = check_seat(game, wish.seat or 0), game.opponent
     if wish.replay is None:
         timeline = new_timeline(services, game, wish)

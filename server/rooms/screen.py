@@ -58,7 +58,7 @@ class Screen:
         text = None
         if insight:
             frame["insight_index"], frame["insight_action"] = insight.move, insight.thought.actions[-1]
-            text = insight.thought.with_tree() if status == "paused" else insight.thought.insight
+            text = insight.thought.encoded_insight(with_tree=status == "paused")
         self.audience.publish(frame, position=self._position, insight=text or "null")
 
     def _take_in(self, conductor: Conductor) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from time import monotonic
 from typing import Any, Self
 
-from ai.worker.chunks import play_chunks
 from games.chance import new_seed
 from games.errors import InputError, validated
 from games.game import Game
@@ -12,6 +11,7 @@ from games.match import Match, advance, opening
 from games.registry import find_game
 from server import runtime
 from server.scene import Move
+from server.storage.chunks import play_chunks
 from server.storage.record import Conduct, Record
 from server.storage.writer import Writer
 

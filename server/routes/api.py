@@ -13,6 +13,7 @@ from games.game import Game
 from games.match import advance
 from games.registry import all_games, find_game
 from games.rules import AnyRules
+from server.agents.remote import AgentFailed, RemoteAgent
 from server.errors import Unprocessable
 from server.rates import Quota
 from server.routes.api_models import ActionsRequest, MoveRequest, StepRequest
@@ -20,7 +21,6 @@ from server.routes.bodies import game_named, read_body
 from server.routes.openapi import document
 from server.services import Services
 from server.visitors import current_visitor
-from server.workers.remote import AgentFailed, RemoteAgent
 
 MOVES_AT_ONCE = 64
 _OPTION_TYPES = {"boolean": "bool", "integer": "int", "number": "float", "string": "str"}
@@ -52,16 +52,19 @@ def install(app: Flask, services: Services) -> None:
     def move(game: str) -> dict[str, Any]:
         rules, body = game_named(game).rules, read_body(MoveRequest)
         state = rules.parse(body.position)
-        recipe = services.catalogue.recipe(game, body.agent)
+        chosen = services.catalogue.choose(game, body.agent)
         if rules.outcome(state):
             raise InputError("position: the game is over, so there is no move to make")
         seed = new_seed() if body.seed is None else body.seed
-        with thinking.held(current_visitor()), RemoteAgent(services.catalogue, recipe, seed) as agent:
+        with thinking.held(current_visitor()), RemoteAgent(services.catalogue, chosen, seed) as agent:
             try:
-                thought = agent.move(state, explain=True)
+                thought = agent.play(state, explain=True)
             except AgentFailed as error:
                 raise Unprocessable(str(error)) from None
-        return {"action": thought.actions[0], "insight": json.loads(thought.with_tree() or "{}")}
+        return {
+            "action": thought.actions[0],
+            "insight": json.loads(thought.encoded_insight(with_tree=True) or "{}"),
+        }
 
     api.add_url_rule("/openapi.json", "openapi", document)
     app.register_blueprint(api)

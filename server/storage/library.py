@@ -10,21 +10,21 @@ from typing import Any
 from sqlalchemy import Connection, delete, insert, select
 
 from ai.registry import showcase_of
-from ai.worker.chunks import Chunk
 from ai.worker.wire import encode
 from games.errors import InputError, quoted
 from games.registry import MODULES
 from games.registry import rules as rules_of
 from games.rules import AnyRules
 from server import runtime
+from server.agents.pool import AGENT_NICENESS, Pool
+from server.agents.process import WorkerError
 from server.config import Limits
 from server.errors import NotFound
+from server.storage.chunks import Chunk
 from server.storage.database import Database
 from server.storage.record import Conduct, Record
 from server.storage.schema import chunks, games, positions, rooms
 from server.storage.writer import Writer
-from server.workers.pool import AGENT_NICENESS, Pool
-from server.workers.process import WorkerError
 
 ROOM_DAYS = 30
 """How long an unfinished game waits for its player."""
@@ -135,7 +135,7 @@ class Library:
         return self._showcases[key]
 
     def _checked(self, data: bytes) -> Record:
-        with self._checkers, self._pool.dedicated("ai.worker.replays", AGENT_NICENESS) as worker:
+        with self._checkers, self._pool.dedicated("server.storage.replays", AGENT_NICENESS) as worker:
             try:
                 with closing(worker.open()) as channel:
                     text, most = b64encode(data).decode(), self._limits.game_moves

@@ -9,13 +9,13 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal, Self
 
-from ai.worker.chunks import Chunk, chunks_from
 from ai.worker.wire import encode
 from games import replay
 from games.match import PERSON, Match
 from games.registry import rules as rules_of
 from games.rules import Outcome
 from server import quick_json
+from server.storage.chunks import Chunk, chunks_from
 
 Kind = Literal["human", "assisted", "ai"]
 KINDS: tuple[Kind, ...] = ("human", "assisted", "ai")

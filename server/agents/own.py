@@ -15,10 +15,10 @@ from games.errors import InputError
 from games.match import PERSON
 from games.registry import MODULES
 from server import runtime
+from server.agents.pool import AGENT_NICENESS, SEAT_MODULE, Pool
+from server.agents.process import WorkerError
 from server.config import Config
 from server.storage.record import FRIEND
-from server.workers.pool import AGENT_NICENESS, SEAT_MODULE, Pool
-from server.workers.process import WorkerError
 
 _POLL_SECONDS = 0.5
 _FIRST_LOOK_SECONDS = 15

@@ -11,7 +11,7 @@ from ai.worker import wire
 from ai.worker.launch import launch
 from games.errors import InputError
 from server import quick_json, runtime
-from server.workers.switchboard import Switchboard
+from server.agents.switchboard import Switchboard
 
 _START_SECONDS = 60
 _READ_BYTES = 2**16

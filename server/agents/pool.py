@@ -5,8 +5,8 @@ from collections.abc import Hashable
 from time import monotonic
 
 from server import runtime
-from server.workers.process import Worker
-from server.workers.switchboard import Switchboard
+from server.agents.process import Worker
+from server.agents.switchboard import Switchboard
 
 AGENT_NICENESS = 5
 BACKGROUND_NICENESS = 15

@@ -1,7 +1,10 @@
 """A seat's agent, which lives in a worker. Each call blocks only the green thread that makes it."""
 
 import shutil
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self, TypedDict
+
+from msgspec import Raw
 
 from ai.folders import kernel_folder
 from ai.registry import folder_of
@@ -9,8 +12,8 @@ from ai.worker.seat import is_compiled
 from games.errors import InputError
 from games.registry import rules as rules_of
 from server import runtime
-from server.workers.catalogue import Catalogue, Recipe
-from server.workers.process import Channel, WorkerError, WorkerLost
+from server.agents.catalogue import Catalogue, ChosenAgent
+from server.agents.process import Channel, WorkerError, WorkerLost
 
 _TRIES = 3
 _OWN_TRIES = 1
@@ -20,39 +23,63 @@ _OWN_TRIES = 1
 class AgentFailed(Exception):
     """The agent cannot move. The message says why, and is fit to show."""
 
+    printed = ""
+
 
 class Thought(NamedTuple):
     actions: list[Any]
     """As JSON. Check each with `rules.legal_action` before playing it."""
-    insight: str | None = None
-    """Encoded JSON, for the last action, without its tree."""
-    tree: str | None = None
+    mover: str
+    """The SPEC of whoever really chose them."""
+    insight: Raw | None = None
+    """For the last action, without its tree."""
+    tree: Raw | None = None
+    printed: str = ""
 
-    def with_tree(self) -> str | None:
-        if self.insight is None or self.tree is None:
-            return self.insight
-        return f'{self.insight[:-1]},"tree":{self.tree}}}'
+    def encoded_insight(self, with_tree: bool) -> str | None:
+        text = self.insight and bytes(self.insight).decode()
+        if text and self.tree and with_tree:
+            return f'{text[:-1]},"tree":{bytes(self.tree).decode()}}}'
+        return text or None
+
+
+class Judgement(TypedDict, total=False):
+    """Empty if the agent gave its moves no values."""
+
+    standing: float
+    cost: float | None
+    better: Any
+    why: str | None
+    unit: str | None
 
 
 class RemoteAgent:
     """Costs nothing until its first call. If its worker dies, it is built again in another."""
 
-    def __init__(self, catalogue: Catalogue, recipe: Recipe, seed: int) -> None:
-        self.recipe = recipe
+    def __init__(
+        self,
+        catalogue: Catalogue,
+        chosen: ChosenAgent,
+        seed: int,
+        *,
+        stand_in: bool = False,
+        background: bool = False,
+    ) -> None:
+        self.chosen = chosen
         self.ready = False
         """False while it warms up."""
         self._catalogue = catalogue
-        self._rules = rules_of(recipe.game)
+        self._rules = rules_of(chosen.game)
         self._seed = seed
         self._channel: Channel | None = None
         self._closed = False
-        limits, own = catalogue.limits, recipe.version is not None
+        limits, own = catalogue.limits, chosen.version is not None
         self._move_seconds = limits.own_move_seconds if own else limits.move_seconds
         self._warm_up_seconds = limits.own_warm_up_seconds if own else limits.warm_up_seconds
-        self._compiled = not own and is_compiled(recipe.game, recipe.name)
+        self._compiled = not own and is_compiled(chosen.game, chosen.name)
         self._tries = _OWN_TRIES if own else _TRIES
 
-    def warm_up(self) -> None:
+    def prepare(self) -> None:
         """Builds the agent, unless that is done. Raises AgentFailed."""
         if self.ready:
             return
@@ -60,28 +87,25 @@ class RemoteAgent:
             try:
                 self._create()
             except WorkerLost:
-                if self._closed or self.recipe.version:
+                if self._closed or self.chosen.version:
                     raise
                 if self._compiled:  # A damaged cache entry can crash the process that loads it.
-                    runtime.off_hub(_forget_kernels, self.recipe.game)
+                    runtime.off_hub(_forget_kernels, self.chosen.game)
                 self._create()
         except (WorkerError, InputError) as error:
             self.close()
-            raise AgentFailed(f"{self.recipe.name} could not start: {error}") from None
-
-    def move(self, state: Any, explain: bool) -> Thought:
-        """One move. Raises AgentFailed."""
-        return self.play(state, None, explain=explain)
+            raise AgentFailed(f"{self.chosen.name} could not start: {error}") from None
 
     def play(
         self,
         state: Any,
-        game_seed: int | None,
         *,
-        moves: int = 1,
-        seconds: float = 0.05,
         explain: bool = False,
+        game_seed: int | None = None,
+        moves: int = 1,
+        seconds: float = 0.03,
         follows: bool = False,
+        past: Callable[[], tuple[Any, list[Any]]] | None = None,
     ) -> Thought:
         """Up to `moves` moves in a row, in about `seconds`. Raises AgentFailed.
 
@@ -90,11 +114,12 @@ class RemoteAgent:
         reply = self._call(
             "play", state, follows, game_seed=game_seed, moves=moves, seconds=seconds, explain=explain
         )
-        return Thought(**reply)
+        insight, tree = (Raw(reply[name]) if reply.get(name) else None for name in ("insight", "tree"))
+        return Thought(reply["actions"], self.chosen.spec, insight, tree)
 
-    def judge(self, state: Any, played: Any) -> dict[str, Any]:
+    def judge(self, state: Any, played: Any) -> Judgement:
         """See `ai.worker.judge`. Raises AgentFailed."""
-        verdict: dict[str, Any] = self._call("judge", state, False, played=self._rules.action_to_json(played))
+        verdict: Judgement = self._call("judge", state, False, played=self._rules.action_to_json(played))
         return verdict
 
     def close(self) -> None:
@@ -113,7 +138,7 @@ class RemoteAgent:
         tries = self._tries
         while True:
             position = None if follows and self.ready else self._rules.position(state)
-            self.warm_up()
+            self.prepare()
             assert self._channel
             try:
                 return self._channel.call(request, self._move_seconds, position=position, **arguments)
@@ -121,11 +146,11 @@ class RemoteAgent:
                 tries -= 1
                 if self._closed or not tries or not isinstance(error, WorkerLost):
                     self.close()
-                    raise AgentFailed(f"{self.recipe.name} failed: {error}") from None
+                    raise AgentFailed(f"{self.chosen.name} failed: {error}") from None
                 self.ready = False
 
     def _create(self) -> None:
-        game, _, name, values, version = self.recipe
+        game, _, name, values, version = self.chosen
         pool = self._catalogue.pool
         if version:
             worker = pool.for_own(version)

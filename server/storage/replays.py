@@ -3,9 +3,9 @@
 from base64 import b64decode
 from typing import Any
 
-from ai.worker.chunks import chunks_from
 from games.errors import InputError
 from games.replay import parse_replay, play_replay
+from server.storage.chunks import chunks_from
 
 
 class Session:

@@ -11,10 +11,10 @@ from typing import Any
 from ai.arena.plan import Plan
 from games.errors import InputError
 from server import runtime
+from server.agents.pool import Pool
+from server.agents.process import Channel, WorkerError
 from server.errors import NotFound
 from server.rates import Quota, RateLimit
-from server.workers.pool import Pool
-from server.workers.process import Channel, WorkerError
 
 FORMATS = ("json", "csv", "html")
 RUNS_AT_ONCE = 2

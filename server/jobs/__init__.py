@@ -1,0 +1,1 @@
+"""Long work that outlives its page: arena runs, training and reviews."""

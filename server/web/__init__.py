@@ -1,0 +1,1 @@
+"""Routes, socket events, guards and limits."""
