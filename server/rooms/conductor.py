@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from ai.player import is_stalled
 from games.driver import View
-from games.match import KEYFRAME_INTERVAL, PERSON
+from games.linear import KEYFRAME_INTERVAL, PERSON
 from server.agents.catalogue import Catalogue
 from server.agents.remote import Thought
 from server.rooms.clocks import PersonClock, Showing

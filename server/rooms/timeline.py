@@ -7,7 +7,7 @@ from typing import Any, Self
 from games.chance import new_seed
 from games.errors import InputError, validated
 from games.game import Game
-from games.match import Match, advance, opening
+from games.linear import Match, advance, opening
 from games.registry import find_game
 from server import runtime
 from server.scene import Move
