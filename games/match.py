@@ -36,6 +36,8 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
     index: int
     """The cursor: how many moves of that line lead to `state`."""
     state: S
+    next_id: int = 1
+    """An id is never used twice, so whoever stores the lines can tell a new one from a deleted one."""
 
     @classmethod
     def begin(cls, rules: Rules[S, A], start: S, seed: int) -> "Match[S, A]":
@@ -64,14 +66,15 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
 
     def play(self, action: A, mover: Mover) -> "Match[S, A]":
         """Makes a move at the cursor. Short of a line's end, that starts a variation. Raises InputError."""
-        line_id, line = self.line_id, self.line
+        line_id, line, next_id = self.line_id, self.line, self.next_id
         state = advance(self.rules, self.state, action, self.seed)
         if self.index < line.length:
             if len(self.lines) >= MAX_LINES:
                 raise InputError(f"a game may have {MAX_LINES:,} lines; delete one to try another")
-            line_id, line = max(self.lines) + 1, line.branched(line_id, self.index, self.state)
+            line = line.branched(line_id, self.index, self.state)
+            line_id, next_id = next_id, next_id + 1
         lines = {**self.lines, line_id: line.extended(self.rules, action, mover, state)}
-        return Match(self.rules, self.seed, lines, line_id, self.index + 1, state)
+        return Match(self.rules, self.seed, lines, line_id, self.index + 1, state, next_id)
 
     def seek(self, index: int | None = None, line_id: int | None = None) -> "Match[S, A]":
         """Moves the cursor: by default within its line, and to the line's end. Raises InputError."""

@@ -7,7 +7,7 @@ from ai.parameters import describe_parameters
 from ai.registry import agents_of, trainers_of
 from games.registry import all_games
 from scripts.environment import ROOT
-from server.routes.api import describe_settings
+from server.web.api import describe_settings
 
 PAGE = ROOT / "docs" / "reference.md"
 INTRODUCTION = """# Settings and parameters

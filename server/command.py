@@ -43,7 +43,7 @@ def serve(
     no_browser: bool,
 ) -> None:
     """Serve the arcade until Ctrl-C."""
-    from server.guards import checked_origin
+    from server.web.guards import checked_origin
     from server.launch import launch
 
     origins = tuple(map(checked_origin, allow_origin))

@@ -7,12 +7,12 @@ from flask import Flask
 from games.registry import all_games
 from server import lab, move_service, race, rooms
 from server.config import Config
-from server.guards import Guards
-from server.routes import api, assets, pages, records, refusals
-from server.routes.bodies import MAX_BODY_BYTES
+from server.web.guards import Guards
+from server.web import api, assets, pages, records, refusals
+from server.web.bodies import MAX_BODY_BYTES
 from server.services import Services
 from server.sockets.gate import create_socketio
-from server.visitors import remember_visitor
+from server.web.visitors import remember_visitor
 from server.web import arena
 
 

@@ -9,7 +9,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from ipaddress import IPv4Address, IPv4Network
 
@@ -21,6 +21,7 @@ from games.errors import InputError
 from server import runtime
 from server.config import Config, is_loopback
 from server.factory import create_app
+from server.storage.folder_lock import exclusive_use
 
 _EVERYWHERE = ("0.0.0.0", "::", "")
 _CONTAINERS = IPv4Network("172.16.0.0/12")
@@ -38,13 +39,16 @@ def launch(config: Config, open_browser: bool) -> None:
     logging.basicConfig(format="%(message)s")
     sys.setswitchinterval(_SWITCH_SECONDS)
 
-    listener = _listen(config)
-    config = replace(config, port=listener.getsockname()[1])
-    app = create_app(config)
-    services = app.extensions["pentacade"]
-    with services.closing:
-        services.address = shared_address(config)
+    with ExitStack() as stack:
+        leave_note = stack.enter_context(exclusive_use(config.data))
+        listener = _listen(config)
+        config = replace(config, port=listener.getsockname()[1])
         url = _url("127.0.0.1" if config.host in _EVERYWHERE[::2] else config.host, config.port)
+        leave_note(url)
+        app = create_app(config)
+        services = app.extensions["pentacade"]
+        stack.enter_context(services.closing)
+        services.address = shared_address(config)
         _announce(url, services.address)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -59,9 +63,7 @@ def _listen(config: Config) -> socket.socket:
         return runtime.listen(config.host, config.port)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise InputError(
-                f"port {config.port} is already in use, perhaps by another Pentacade; choose one with --port"
-            ) from None
+            raise InputError(f"port {config.port} is already in use; choose another with --port") from None
         raise InputError(f"cannot listen on {config.host}, port {config.port}: {error.strerror}") from None
 
 

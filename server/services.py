@@ -23,6 +23,7 @@ class Services:
         self.database = Database(config.data)
         self.closing.callback(self.database.close)
         self.library = Library(self.database, self.pool, config.limits)
+        self.closing.callback(self.library.writer.close)
         self.sockets = Quota("open tabs", config.limits.sockets_per_visitor, config.limits.sockets)
         self.address: str | None = None
         """The URL at which other machines reach this one, if they can."""

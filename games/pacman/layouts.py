@@ -35,7 +35,7 @@ def read_layout(data: bytes, arcade: bool) -> Layout:
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"the maze is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     text = decode_text(data, "the maze").translate(_USUAL_CASE)
-    lines = list(enumerate(text.split("\n"), start=1))
+    lines = list(enumerate(text.splitlines(), start=1))
     marked = [number for number, line in lines if line.strip()]
     if not marked:
         raise InputError("the maze is empty")

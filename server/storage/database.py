@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec import json
 from sqlalchemy import URL, Connection, create_engine, inspect
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.pool import NullPool
@@ -72,6 +73,8 @@ def _open(name: str) -> Connection:
     engine = create_engine(
         URL.create("sqlite", database=name),
         poolclass=NullPool,
+        json_serializer=lambda value: json.encode(value).decode(),
+        json_deserializer=json.decode,
         connect_args={"check_same_thread": False, "timeout": _LOCK_SECONDS},
     )
     connection = engine.connect()
@@ -90,8 +93,10 @@ def _open(name: str) -> Connection:
 
 
 def _migrate(connection: Connection) -> None:
-    if _revision(connection) == REVISION:
+    if (revision := _revision(connection)) == REVISION:
         return
+    if revision:
+        runtime.log.warning("Updating the database. With very long games in it, this can take minutes, once.")
     from alembic import command, config, util  # Slow to import, and seldom needed.
 
     settings = config.Config(attributes={"connection": connection})

@@ -1,36 +1,33 @@
 """Finds stored games, rooms and positions, and takes in new positions and uploaded replays."""
 
 import hashlib
-import json
 import time
-from base64 import b64encode
-from contextlib import closing
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select
+from msgspec import convert, json
+from msgspec.structs import replace
+from sqlalchemy import ColumnElement, Connection, delete, or_, select
+from sqlalchemy.dialects.sqlite import insert
 
 from ai.registry import showcase_of
-from ai.worker.wire import encode
-from games.errors import InputError, quoted
+from games.errors import quoted
 from games.registry import MODULES
-from games.registry import rules as rules_of
 from games.rules import AnyRules
 from server import runtime
-from server.agents.pool import AGENT_NICENESS, Pool
-from server.agents.process import WorkerError
+from server.agents.pool import Pool
 from server.config import Limits
 from server.errors import NotFound
-from server.storage.chunks import Chunk
 from server.storage.database import Database
-from server.storage.record import Conduct, Record
-from server.storage.schema import chunks, games, positions, rooms
+from server.storage.record import RoomSetup, SavedGame, SavedRoom
+from server.storage.replays import check_replay
+from server.storage.rows import game_from_rows, select_rows
+from server.storage.schema import games, positions, rooms
 from server.storage.writer import Writer
 
 ROOM_DAYS = 30
-"""How long an unfinished game waits for its player."""
-CHECK_SECONDS = 120
+"""How long a room is kept unused, unless a game is under way in it. Its games stay in History."""
 _SHOWCASE = "best-"
-_RESUMABLE_ROOMS = 20
+_RESUMABLE_GAMES = 20
 
 
 def showcase_id(game: str) -> str | None:
@@ -39,42 +36,36 @@ def showcase_id(game: str) -> str | None:
 
 class Library:
     def __init__(self, database: Database, pool: Pool, limits: Limits) -> None:
-        self._database = database
-        self._pool = pool
-        self._limits = limits
-        self._showcases: dict[str, Record] = {}
+        self._database, self._pool, self._limits = database, pool, limits
+        self._showcases: dict[str, SavedGame] = {}
         self._checkers = runtime.new_lock(2)
         self.writer = Writer(database)
 
-    def game(self, key: str) -> Record:
+    def game(self, key: str) -> SavedGame:
         """Raises NotFound."""
-        if key.startswith(_SHOWCASE) and key.removeprefix(_SHOWCASE) in MODULES:
-            return self._showcase(key)
-        record = self.writer.unsaved_game(key) or self._database.run(
-            lambda connection: _read(connection, key)
-        )
-        if record is None:
-            raise NotFound(f"there is no stored game {quoted(key)}")
-        return record
+        if saved := self._showcase(key) or self.writer.unsaved_game(key):
+            return saved
+        if rows := self._database.run(lambda connection: select_rows(connection, key)):
+            return game_from_rows(rows)
+        raise _unknown(key)
 
-    def replay(self, key: str) -> Record:
-        """A game that is over. Any other would give away its seed, and so its future."""
-        record = self.game(key)
-        if record.finished is None:
-            raise NotFound(f"there is no stored game {quoted(key)}")
-        return record
+    def replay(self, key: str, visitor: str | None = None) -> SavedGame:
+        """Returns a game that has ended, or is this visitor's own. Any other would give away its seed."""
+        saved = self.game(key)
+        if saved.record.finished or (visitor and visitor in (saved.record.visitor, saved.record.guest)):
+            return saved
+        raise _unknown(key)
 
     def add_replay(self, data: bytes) -> str:
-        """Raises InputError for a file that is damaged, or from a newer version."""
-        record = self._checked(data)
-        self.writer.save_game(record, 0)
+        saved = self._checked(data)
+        self.writer.save_game(saved, None)
         self.writer.flush()
-        return record.id
+        return saved.record.id
 
     def add_position(self, rules: AnyRules, state: Any) -> str:
-        text = encode(rules.position(state))
+        text = json.encode(rules.position(state)).decode()
         key = hashlib.sha256(f"{rules.name} {text}".encode()).hexdigest()[:16]
-        statement = insert(positions).prefix_with("OR IGNORE").values(id=key, game=rules.name, position=text)
+        statement = insert(positions).values(id=key, game=rules.name, position=text).on_conflict_do_nothing()
         self._database.run(lambda connection: connection.execute(statement).close())
         return key
 
@@ -83,81 +74,66 @@ class Library:
         text = self._database.run(lambda connection: connection.scalar(query))
         if text is None:
             raise NotFound(f"there is no stored position {quoted(key)} of {rules.name}")
-        return rules.parse(json.loads(text))
+        return rules.parse(json.decode(text))
 
-    def room(self, key: str) -> dict[str, Any] | None:
-        query = select(rooms).where(rooms.c.id == key)
-        row = self.writer.unsaved_room(key) or self._database.run(
-            lambda connection: connection.execute(query).mappings().first()
-        )
-        return dict(row) if row else None
+    def room(self, key: str) -> SavedRoom | None:
+        return self.writer.unsaved_room(key) or self._latest_room(rooms.c.id == key)
 
-    def room_inviting(self, code: str) -> str | None:
-        query = select(rooms.c.id).where(rooms.c.invite == code)
-        key: str | None = self._database.run(lambda connection: connection.scalar(query))
-        return key
+    def room_inviting(self, code: str) -> SavedRoom | None:
+        return self._latest_room(rooms.c.invite == code)
 
-    def unfinished_rooms(self, visitor: str, game: str) -> list[str]:
-        """Those played by hand first, then the latest first. A game with a friend needs its link."""
+    def room_playing(self, game_id: str) -> SavedRoom | None:
+        return self._latest_room(rooms.c.game_id == game_id)
+
+    def resumable_games(self, visitor: str, game: str) -> list[str]:
+        """Returns the ids of the unfinished games that are still in a room, the likeliest to be wanted first.
+
+        That is one played by hand, and begun in the usual way rather than from someone's link.
+        """
         query = (
-            select(rooms.c.id)
-            .join(games, games.c.id == rooms.c.game_id)
-            .where(rooms.c.visitor == visitor, games.c.game == game, games.c.finished.is_(None))
-            .where(select(chunks.c.first).where(chunks.c.game_id == games.c.id).exists())
-            .where(rooms.c.invite.is_(None))
-            .order_by(games.c.conduct["by_person"].as_boolean().desc(), rooms.c.updated.desc())
-            .limit(_RESUMABLE_ROOMS)
+            select(games.c.id, games.c.origin, games.c.credits)
+            .join(rooms, rooms.c.game_id == games.c.id)
+            .where(or_(games.c.visitor == visitor, games.c.guest == visitor), games.c.game == game)
+            .where(games.c.finished.is_(None), or_(games.c.length > 0, games.c.guest.is_not(None)))
+            .order_by(games.c.updated.desc())
+            .limit(_RESUMABLE_GAMES)
         )
-        return self._database.run(lambda connection: list(connection.scalars(query)))
+        self.writer.flush()
+        rows = self._database.run(lambda connection: list(connection.execute(query)))
+        rows.sort(key=lambda row: (all(visitor not in seat["people"] for seat in row.credits), row.origin != "new"))
+        return [row.id for row in rows]
 
     def forget_old_rooms(self) -> None:
+        """Deletes rooms that have long been idle, and their games if those have no moves."""
         old = rooms.c.updated < time.time() - ROOM_DAYS * 24 * 3600
-        abandoned = (
-            select(games.c.id)
-            .join(rooms, rooms.c.game_id == games.c.id)
-            .where(old, games.c.finished.is_(None))
-        )
+        under_way = select(games.c.id).where(games.c.finished.is_(None), games.c.length > 0)
+        empty = select(games.c.id).join(rooms, rooms.c.game_id == games.c.id)
+        empty = empty.where(old, games.c.length == 0, games.c.finished.is_(None))
 
-        def forget(connection: Connection) -> None:
-            connection.execute(delete(chunks).where(chunks.c.game_id.in_(abandoned)))
-            connection.execute(delete(games).where(games.c.id.in_(abandoned)))
-            connection.execute(delete(rooms).where(old))
+        def forget(connection: Connection) -> list[str]:
+            keys = list(connection.scalars(empty))
+            connection.execute(delete(rooms).where(old, rooms.c.game_id.not_in(under_way)))
+            return keys
 
-        self._database.run(forget)
+        for key in self._database.run(forget):
+            self.writer.delete_game(key)
 
-    def _showcase(self, key: str) -> Record:
-        if key not in self._showcases:
-            path = showcase_of(key.removeprefix(_SHOWCASE))
-            if path is None:
-                raise NotFound(f"there is no stored game {quoted(key)}")
-            self._showcases[key] = self._checked(path.read_bytes())
-            self._showcases[key].id = key
-        return self._showcases[key]
+    def _latest_room(self, condition: ColumnElement[bool]) -> SavedRoom | None:
+        query = select(rooms).where(condition).order_by(rooms.c.updated.desc())
+        row = self._database.run(lambda connection: connection.execute(query).first())
+        return SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup)) if row else None
 
-    def _checked(self, data: bytes) -> Record:
-        with self._checkers, self._pool.dedicated("server.storage.replays", AGENT_NICENESS) as worker:
-            try:
-                with closing(worker.open()) as channel:
-                    text, most = b64encode(data).decode(), self._limits.game_moves
-                    found = channel.call("read", CHECK_SECONDS, data=text, most_moves=most)
-            except WorkerError as error:
-                raise InputError(f"the replay could not be checked: {error}") from None
-        rules = rules_of(found["game"])
-        return Record(
-            rules.name,
-            rules.version,
-            found["seed"],
-            encode(found["start"]),
-            rules.settings(rules.parse(found["start"])),
-            Conduct(own_start=True),
-            finished=time.time(),
-            chunks=[Chunk(*chunk) for chunk in found["chunks"]],
-            **found["result"],
-        )
+    def _showcase(self, key: str) -> SavedGame | None:
+        game = key.removeprefix(_SHOWCASE)
+        if key not in self._showcases and game != key and game in MODULES and (path := showcase_of(game)):
+            saved = self._checked(path.read_bytes())
+            self._showcases[key] = replace(saved, record=replace(saved.record, id=key))
+        return self._showcases.get(key)
+
+    def _checked(self, data: bytes) -> SavedGame:
+        with self._checkers:
+            return check_replay(self._pool, data, self._limits.game_moves)
 
 
-def _read(connection: Connection, key: str) -> Record | None:
-    row = connection.execute(select(games).where(games.c.id == key)).mappings().first()
-    query = select(*(chunks.c[name] for name in Chunk._fields)).where(chunks.c.game_id == key)
-    parts = [Chunk(*part) for part in connection.execute(query.order_by(chunks.c.first))]
-    return Record.from_row(dict(row), parts) if row else None
+def _unknown(key: str) -> NotFound:
+    return NotFound(f"there is no stored game {quoted(key)}")

@@ -1,98 +1,113 @@
 """History, high scores and nicknames. Each function takes the connection of a transaction."""
 
 import json
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypedDict
 
-from sqlalchemy import Connection, Row, case, func, insert, or_, select, update
+from msgspec import convert
+from sqlalchemy import Connection, Row, case, delete, func, insert, or_, select
 
-from server.storage.record import KINDS, Kind, Record
-from server.storage.schema import games, visitors
+from games.engine.credit import KINDS, Credit, Kind
+from server.storage.record import Record, outcome_for
+from server.storage.schema import games, scores, visitors
 
 PAGE_LENGTH = 50
 TABLE_LENGTH = 10
 MAX_TABLES = 40
 
-_SUMMARY = [column for column in games.c if column.name not in ("start", "seed")]
-_FOR_SECOND_SEAT = {"win": "loss", "loss": "win"}
+
+class Player(TypedDict):
+    """Who moved in a seat, as one visitor is told it. Nobody's id is given away."""
+
+    you: bool
+    people: list[str | None]
+    """The nickname of each other person, if they have one."""
+    agents: list[str]
+    kind: Kind
+
+
+def describe_player(credit: Credit, visitor: str | None, names: Mapping[str, str]) -> Player:
+    others = [names.get(person) for person in credit.people if person != visitor]
+    return Player(you=visitor in credit.people, people=others, agents=list(credit.agents), kind=credit.kind)
 
 
 def history(connection: Connection, visitor: str, game: str | None, before: float | None) -> dict[str, Any]:
-    query = select(*_SUMMARY).where(or_(games.c.visitor == visitor, games.c.guest == visitor))
-    query = query.where(games.c.finished < before if before else games.c.finished.is_not(None))
+    """Returns a page of a visitor's games, finished or not, the one last played first."""
+    query = select(games).where(or_(games.c.visitor == visitor, games.c.guest == visitor), games.c.length > 0)
+    if before:
+        query = query.where(games.c.updated < before)
     if game:
         query = query.where(games.c.game == game)
-    rows = connection.execute(query.order_by(games.c.finished.desc()).limit(PAGE_LENGTH + 1)).all()
-    entries = [
-        {
-            **_entry(row, row.seat if row.visitor == visitor else 1 - row.seat),
-            "game": row.game,
-            "settings": json.loads(row.settings),
-            "opponent": row.opponent,
-            "kind": row.kind,
-            "player": _agent(row) if row.kind == "ai" else row.nickname if row.visitor == visitor else None,
-        }
-        for row in rows[:PAGE_LENGTH]
-    ]
+    rows = connection.execute(query.order_by(games.c.updated.desc()).limit(PAGE_LENGTH + 1)).all()
+    people = {person for row in rows for credit in row.credits for person in credit["people"]}
+    names = nicknames(connection, people)
     return {
-        "games": entries,
-        "next": repr(rows[PAGE_LENGTH - 1].finished) if len(rows) > PAGE_LENGTH else None,
+        "games": [_history_entry(row, visitor, names) for row in rows[:PAGE_LENGTH]],
+        "next": repr(rows[PAGE_LENGTH - 1].updated) if len(rows) > PAGE_LENGTH else None,
     }
 
 
-def scores(connection: Connection, game: str) -> list[dict[str, Any]]:
-    """A table for each of the most played settings. In a two-player game, the opponent counts as one."""
-    table = games.c.settings, games.c.opponent
-    drawn = case((games.c.outcome == "draw", 1), else_=0)
-    best_first = drawn, games.c.score.desc(), games.c.moves, games.c.finished
+def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
+    """Returns a table for each of the most played settings. An opponent counts as a setting."""
+    table = scores.c.settings, scores.c.opponent
+    drawn = case((scores.c.outcome == "draw", 1), else_=0)
+    best_first = drawn, scores.c.score.desc(), scores.c.moves, scores.c.finished
     ranked = (
         select(
-            *_SUMMARY,
-            func.row_number().over(partition_by=(*table, games.c.kind), order_by=best_first).label("place"),
+            scores,
+            func.row_number().over(partition_by=(*table, scores.c.kind), order_by=best_first).label("place"),
             func.count().over(partition_by=table).label("played"),
         )
-        .where(games.c.game == game, games.c.ranked)
+        .where(scores.c.game == game)
         .subquery()
     )
-    query = select(ranked).where(ranked.c.place <= TABLE_LENGTH)
-    query = query.order_by(ranked.c.played.desc(), ranked.c.settings, ranked.c.opponent, ranked.c.place)
+    query = (
+        select(ranked, visitors.c.nickname)
+        .outerjoin(visitors, visitors.c.id == ranked.c.visitor)
+        .where(ranked.c.place <= TABLE_LENGTH)
+        .order_by(ranked.c.played.desc(), ranked.c.settings, ranked.c.opponent, ranked.c.place)
+    )
     tables: dict[object, dict[str, Any]] = {}
     for row in connection.execute(query.limit(MAX_TABLES * len(KINDS) * TABLE_LENGTH)):
         settings = json.loads(row.settings) | ({"opponent": row.opponent} if row.opponent else {})
-        lists = tables.setdefault(
-            (row.settings, row.opponent), {"settings": settings} | {kind: [] for kind in KINDS}
-        )
-        lists[row.kind].append({**_entry(row, row.seat), "nickname": row.nickname, "agent": _agent(row)})
+        lists = tables.setdefault((row.settings, row.opponent), {"settings": settings} | {kind: [] for kind in KINDS})
+        fields = {name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")}
+        lists[row.kind].append({"id": row.game_id, **fields, "finished": _date(row.finished)})
     return list(tables.values())[:MAX_TABLES]
 
 
-def best_scores(connection: Connection, record: Record) -> dict[Kind, int]:
-    """The best of each kind that this game's player has made with its settings."""
-    query = select(games.c.kind, func.max(games.c.score)).group_by(games.c.kind)
-    query = query.where(games.c.visitor == record.visitor, games.c.game == record.game, games.c.ranked)
-    return dict(connection.execute(query.where(games.c.settings == record.settings_key)).all())
+def best_scores(connection: Connection, visitor: str, game: str, record: Record) -> dict[Kind, int]:
+    """Returns the best of each kind that a visitor has made with this record's settings."""
+    query = select(scores.c.kind, func.max(scores.c.score)).group_by(scores.c.kind)
+    query = query.where(scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key)
+    return dict(connection.execute(query).all())
 
 
-def nickname(connection: Connection, visitor: str) -> str | None:
-    name: str | None = connection.scalar(select(visitors.c.nickname).where(visitors.c.id == visitor))
-    return name
+def nicknames(connection: Connection, people: Iterable[str]) -> dict[str, str]:
+    return dict(connection.execute(select(visitors).where(visitors.c.id.in_(list(people)))).all())
 
 
-def set_nickname(connection: Connection, visitor: str, name: str) -> None:
-    connection.execute(insert(visitors).prefix_with("OR REPLACE").values(id=visitor, nickname=name))
-    unnamed = games.c.visitor == visitor, games.c.nickname.is_(None)
-    connection.execute(update(games).where(*unnamed).values(nickname=name))
+def set_nickname(connection: Connection, visitor: str, name: str | None) -> None:
+    connection.execute(delete(visitors).where(visitors.c.id == visitor))
+    if name:
+        connection.execute(insert(visitors).values(id=visitor, nickname=name))
 
 
-def _entry(row: Row[Any], seat: int) -> dict[str, Any]:
+def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dict[str, Any]:
+    seat = row.seat if row.visitor == visitor else 1 - row.seat
+    credits = convert(row.credits, list[Credit])
     return {
-        "id": row.id,
-        "score": row.score,
-        "moves": row.moves,
-        "outcome": _FOR_SECOND_SEAT.get(row.outcome, row.outcome) if seat else row.outcome,
-        "finished": datetime.fromtimestamp(row.finished, UTC).isoformat(timespec="seconds"),
+        **{name: getattr(row, name) for name in ("id", "game", "origin", "score", "moves")},
+        "settings": json.loads(row.settings),
+        "seat": seat,
+        "players": [describe_player(credit, visitor, {**names, **row.nicknames}) for credit in credits],
+        "outcome": outcome_for(seat, row.outcome),
+        "lines": row.line_count,
+        "replay": row.finished is not None,
+        "played": _date(row.updated),
     }
 
 
-def _agent(row: Row[Any]) -> str | None:
-    return " + ".join(row.conduct["agents"]) or None
+def _date(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -1,8 +1,8 @@
 """The tables as they are today. Changing one takes a migration."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, Index, Integer, MetaData, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "1"
+REVISION = "2"
 
 metadata = MetaData()
 
@@ -13,6 +13,7 @@ visitors = Table(
     Column("nickname", Text, nullable=False),
 )
 
+# The fields of a Record, and what History shows of its main line.
 games = Table(
     "games",
     metadata,
@@ -20,33 +21,65 @@ games = Table(
     Column("game", Text, nullable=False),
     Column("rules_version", Integer, nullable=False),
     Column("seed", BigInteger, nullable=False),
-    Column("start", Text, nullable=False),
     Column("settings", Text, nullable=False),
+    Column("origin", Text, nullable=False),
     Column("visitor", Text),
     Column("guest", Text),
     Column("seat", Integer, nullable=False),
-    Column("opponent", Text),
-    Column("conduct", JSON, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("ranked", Boolean, nullable=False),
-    Column("nickname", Text),
+    Column("nicknames", JSON, nullable=False),
+    Column("finished", Float),
+    Column("updated", Float, nullable=False),
+    Column("snapshot", JSON),
+    Column("credits", JSON, nullable=False),
+    Column("line_count", Integer, nullable=False),
+    Column("length", Integer, nullable=False),
     Column("score", BigInteger, nullable=False),
     Column("moves", BigInteger, nullable=False),
     Column("outcome", Text),
-    Column("finished", Float),
-    Index("games_by_visitor", "visitor", "finished"),
-    Index("games_by_guest", "guest", "finished"),
-    Index("games_by_score", "game", "ranked", "score"),
+    Index("games_by_visitor", "visitor", "updated"),
+    Index("games_by_guest", "guest", "updated"),
 )
 
-chunks = Table(
-    "chunks",
+lines = Table(
+    "lines",
     metadata,
     Column("game_id", Text, primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("parent", Integer),
+    Column("fork", Integer, nullable=False),
+    Column("length", Integer, nullable=False),
+    Column("runs", JSON, nullable=False),
+    Column("end", JSON),  # The last position. Without it, the last segment is played again.
+)
+
+# A line has rows from the segment that holds its fork onwards. The earlier ones are its parent's.
+segments = Table(
+    "segments",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("line", Integer, primary_key=True),
     Column("first", Integer, primary_key=True),
-    Column("size", Integer, nullable=False),
-    Column("actions", Text, nullable=False),
-    Column("movers", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# A row for each finished line that is ranked. Its outcome is that of the visitor's own seat.
+scores = Table(
+    "scores",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("settings", Text, nullable=False),
+    Column("opponent", Text),
+    Column("visitor", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("agents", JSON, nullable=False),
+    Column("score", BigInteger, nullable=False),
+    Column("moves", BigInteger, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("finished", Float, nullable=False),
+    Index("scores_by_game", "game", "settings"),
+    Index("scores_by_visitor", "visitor", "game"),
 )
 
 rooms = Table(
@@ -60,6 +93,7 @@ rooms = Table(
     Column("updated", Float, nullable=False),
     Index("rooms_by_visitor", "visitor", "updated"),
     Index("rooms_by_invite", "invite"),
+    Index("rooms_by_game", "game_id"),
 )
 
 positions = Table(

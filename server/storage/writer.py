@@ -1,83 +1,93 @@
 """Saves games and rooms in batches, and holds on to what cannot be saved yet."""
 
-from collections.abc import Callable
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cache
+from typing import NamedTuple
 
-from sqlalchemy import ClauseElement, Connection, bindparam, delete, insert, select, update
-from sqlalchemy.dialects import sqlite
+from msgspec import to_builtins
+from sqlalchemy import Connection, Executable, Table, bindparam, delete
+from sqlalchemy.dialects.sqlite import insert
 
+from games.match import AnyMatch
 from server import runtime
 from server.errors import Unavailable
-from server.quick_json import encode
+from server.storage import schema
 from server.storage.database import Database
-from server.storage.record import Record
-from server.storage.schema import chunks, games, rooms, visitors
+from server.storage.record import SavedGame, SavedRoom
+from server.storage.rows import Row, changed_rows
 
-MAX_UNSAVED = 2000
-"""Games and rooms that wait for a disk to come back. Past this, the oldest are given up."""
+SAVE_SECONDS = 0.8
+
+_LINE_TABLES = (schema.lines, schema.segments, schema.scores)
+_DELETE_LINE = [
+    delete(table).where(table.c.game_id == bindparam("key"), table.c.line == bindparam("line_id"))
+    for table in _LINE_TABLES
+]
+_DELETE_GAME = [
+    *(delete(table).where(table.c.game_id == bindparam("key")) for table in (*_LINE_TABLES, schema.rooms)),
+    delete(schema.games).where(schema.games.c.id == bindparam("key")),
+]
 
 
-def _sql(statement: ClauseElement) -> str:
-    """SQLAlchemy would take longer over each row than SQLite does, so these go straight to the driver."""
-    return str(statement.compile(dialect=sqlite.dialect(paramstyle="named")))
-
-
-_KEY = bindparam("key", type_=games.c.id.type)
-_NICKNAME = select(visitors.c.nickname).where(visitors.c.id == games.c.visitor).scalar_subquery()
-_SAVE_GAMES = _sql(insert(games).prefix_with("OR REPLACE"))
-_SAVE_ROOMS = _sql(insert(rooms).prefix_with("OR REPLACE"))
-_ADD_CHUNKS = _sql(insert(chunks))
-_CUT_CHUNKS = _sql(delete(chunks).where(chunks.c.game_id == _KEY, chunks.c.first >= bindparam("cut")))
-_DROP_GAMES = _sql(delete(games).where(games.c.id == _KEY))
-_NAME_GAMES = _sql(update(games).where(games.c.id == _KEY).values(nickname=_NICKNAME))
+class _Change(NamedTuple):
+    game: SavedGame | None
+    """None deletes it."""
+    stored: AnyMatch | None = None
 
 
 @dataclass
 class _Batch:
-    games: dict[str, tuple[Record | None, int]] = field(default_factory=dict)
-    """Each record, or None to delete it, with the move from which its stored chunks are out of date."""
-    rooms: dict[str, dict[str, Any]] = field(default_factory=dict)
+    games: dict[str, _Change] = field(default_factory=dict)
+    rooms: dict[str, SavedRoom] = field(default_factory=dict)
 
-    def add_game(self, key: str, record: Record | None, cut: int) -> None:
-        self.games[key] = record, min(cut, self.games.get(key, (None, cut))[1])
+    def add(self, key: str, change: _Change) -> None:
+        earlier = self.games.get(key)
+        self.games[key] = _Change(change.game, earlier.stored) if earlier else change
 
 
 class Writer:
+    """Takes immutable values, so saving costs a game nothing until the next flush makes rows of them."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._batch = _Batch()
-        self._writing = _Batch()
+        self._waiting, self._writing = _Batch(), _Batch()
         self._lock = runtime.new_lock()
+        self._closed = False
         self.problem = database.problem
         """Why games are not being saved, if so."""
         self.listeners: list[Callable[[], None]] = []
         """Each is called when `problem` changes."""
+        runtime.spawn(self._flush_regularly)
 
-    def save_game(self, record: Record, cut: int) -> None:
-        self._batch.add_game(record.id, record, cut)
+    def save_game(self, game: SavedGame, stored: AnyMatch | None) -> None:
+        """`stored` is the match as it was last saved or loaded. Only what differs from it is written."""
+        self._waiting.add(game.record.id, _Change(game, stored))
 
-    def drop_game(self, record: Record) -> None:
-        self._batch.add_game(record.id, None, 0)
+    def delete_game(self, key: str) -> None:
+        self._waiting.add(key, _Change(None))
 
-    def save_room(self, row: dict[str, Any]) -> None:
-        self._batch.rooms[row["id"]] = row
+    def save_room(self, room: SavedRoom) -> None:
+        self._waiting.rooms[room.id] = room
 
-    def unsaved_game(self, key: str) -> Record | None:
-        return (self._batch.games.get(key) or self._writing.games.get(key) or (None,))[0]
+    def unsaved_game(self, key: str) -> SavedGame | None:
+        change = self._waiting.games.get(key) or self._writing.games.get(key)
+        return change.game if change else None
 
-    def unsaved_room(self, key: str) -> dict[str, Any] | None:
-        return self._batch.rooms.get(key) or self._writing.rooms.get(key)
+    def unsaved_room(self, key: str) -> SavedRoom | None:
+        return self._waiting.rooms.get(key) or self._writing.rooms.get(key)
 
     def flush(self) -> None:
         """Returns once all that was given so far is committed, or has failed to be."""
         with self._lock:
-            if not self._batch.games and not self._batch.rooms:
+            if not self._waiting.games and not self._waiting.rooms:
                 return
-            self._writing, self._batch = self._batch, _Batch()
+            self._writing, self._waiting = self._waiting, _Batch()
             problem = self._database.problem
             try:
-                self._database.run(_statements(self._writing))
+                self._write(self._writing)
             except Unavailable as error:
                 problem = f"Games are not being saved for now: {error}. You can play on."
                 self._put_back()
@@ -88,34 +98,50 @@ class Writer:
             for listener in self.listeners:
                 listener()
 
+    def close(self) -> None:
+        self._closed = True
+        self.flush()
+
+    def _flush_regularly(self) -> None:
+        while not self._closed:
+            self.flush()
+            runtime.sleep(SAVE_SECONDS)
+
+    def _write(self, batch: _Batch) -> None:
+        statements: defaultdict[Executable, list[Row]] = defaultdict(list)
+        runtime.in_slices((statements[each].append(row) for each, row in _statements(batch)), urgent=True)
+
+        def execute(connection: Connection) -> None:
+            for statement, rows in statements.items():
+                connection.execute(statement, rows)
+
+        self._database.run(execute)
+
     def _put_back(self) -> None:
-        newer, self._batch = self._batch, self._writing
-        for key, (record, cut) in newer.games.items():
-            self._batch.add_game(key, record, cut)
-        self._batch.rooms |= newer.rooms
-        for waiting in (self._batch.games, self._batch.rooms):
-            for key in list(waiting)[:-MAX_UNSAVED]:
-                del waiting[key]
+        newer, self._waiting = self._waiting, self._writing
+        for key, change in newer.games.items():
+            self._waiting.add(key, change)
+        self._waiting.rooms |= newer.rooms
 
 
-def _statements(batch: _Batch) -> Callable[[Connection], None]:
-    """Rows are made here and now, since records go on changing while another thread writes."""
-    kept = [(record, cut) for record, cut in batch.games.values() if record]
-    new_chunks = [
-        {"game_id": record.id, **chunk._asdict()} for record, cut in kept for chunk in record.chunks_from(cut)
-    ]
-    steps: list[tuple[str, list[dict[str, Any]]]] = [
-        (_CUT_CHUNKS, [{"key": key, "cut": cut} for key, (_, cut) in batch.games.items()]),
-        (_DROP_GAMES, [{"key": key} for key, (record, _) in batch.games.items() if record is None]),
-        (_SAVE_GAMES, [record.to_row() for record, _ in kept]),
-        (_NAME_GAMES, [{"key": record.id} for record, _ in kept if record.finished]),
-        (_ADD_CHUNKS, new_chunks),
-        (_SAVE_ROOMS, [{**row, "setup": encode(row["setup"])} for row in batch.rooms.values()]),
-    ]
+def _statements(batch: _Batch) -> Iterator[tuple[Executable, Row]]:
+    for room in batch.rooms.values():
+        setup = to_builtins(room.setup, enc_hook=lambda _rules: None)
+        keys = {"id": room.id, "game_id": room.game_id, "invite": room.invite}
+        owner = room.setup.members[0].visitor
+        yield _upsert(schema.rooms), {**keys, "visitor": owner, "setup": setup, "updated": time.time()}
+    for key, (game, stored) in batch.games.items():
+        if game is None:
+            yield from ((statement, {"key": key}) for statement in _DELETE_GAME)
+            continue
+        for line_id in stored.lines.keys() - game.match.lines.keys() if stored else ():
+            yield from ((statement, {"key": key, "line_id": line_id}) for statement in _DELETE_LINE)
+        for table, row in changed_rows(game, stored):
+            yield _upsert(table), row
 
-    def write(connection: Connection) -> None:
-        for statement, rows in steps:
-            if rows:
-                connection.exec_driver_sql(statement, rows)
 
-    return write
+@cache
+def _upsert(table: Table) -> Executable:
+    statement = insert(table)
+    values = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
+    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)

@@ -17,10 +17,10 @@ from games.registry import rules as rules_of
 from server.agents.catalogue import Catalogue
 from server.errors import Forbidden
 from server.jobs.arena import Runs
-from server.routes.bodies import read_body
+from server.web.bodies import read_body
 from server.services import Services
 from server.storage.library import Library
-from server.visitors import current_visitor
+from server.web.visitors import current_visitor
 
 MAX_AGENTS = 8
 MAX_GAMES = 1000

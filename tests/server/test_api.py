@@ -5,7 +5,7 @@ import pytest
 
 from games.match import advance, opening
 from games.registry import MODULES, all_games
-from server.routes import api_models
+from server.web import api_models
 from tests.support.command import ROOT
 from tests.support.playing import as_json
 

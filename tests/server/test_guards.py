@@ -2,7 +2,7 @@ import pytest
 import websocket
 
 from games.errors import InputError
-from server.guards import checked_origin
+from server.web.guards import checked_origin
 
 SERVICE = {"board_state": "X___O_O__", "difficulty_level": "hard"}
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from server.move_service import MAX_BODY_BYTES
+from server.web.move_service import MAX_BODY_BYTES
 
 REQUEST = {"board_state": "X___O_O__", "difficulty_level": "hard"}
 

@@ -14,7 +14,7 @@ from sqlalchemy import create_engine
 
 from server.storage import schema
 from server.storage.database import FILE_NAME
-from server.visitors import COOKIE
+from server.web.visitors import COOKIE
 from tests.support.playing import match_of, move, play_out
 from tests.support.server import Server, wait_for
 from tests.support.variants import movers_of

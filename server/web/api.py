@@ -16,11 +16,11 @@ from games.rules import AnyRules
 from server.agents.remote import AgentFailed, RemoteAgent
 from server.errors import Unprocessable
 from server.rates import Quota
-from server.routes.api_models import ActionsRequest, MoveRequest, StepRequest
-from server.routes.bodies import game_named, read_body
-from server.routes.openapi import document
+from server.web.api_models import ActionsRequest, MoveRequest, StepRequest
+from server.web.bodies import game_named, read_body
+from server.web.openapi import document
 from server.services import Services
-from server.visitors import current_visitor
+from server.web.visitors import current_visitor
 
 MOVES_AT_ONCE = 64
 _OPTION_TYPES = {"boolean": "bool", "integer": "int", "number": "float", "string": "str"}

@@ -15,7 +15,7 @@ _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 """Windows gives these names to devices, whatever follows the dot."""
 
 
-class Shelf:
+class SavedWeights:
     def __init__(self, data: Path) -> None:
         self._data = data
         self._being_written: set[tuple[str, str, str]] = set()

@@ -11,10 +11,10 @@ from games.errors import Model, validated
 from games.registry import find_game
 from games.rules import Position
 from server.rates import Quota, RateLimit
-from server.routes.bodies import game_named, read_body
+from server.web.bodies import game_named, read_body
 from server.services import Services
 from server.storage import lists
-from server.visitors import current_visitor
+from server.web.visitors import current_visitor
 
 MAX_UPLOAD_BYTES = 16 * 2**20
 MAX_NICKNAME_LENGTH = 24

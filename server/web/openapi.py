@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from games.registry import MODULES
-from server.routes import api_models as models
+from server.web import api_models as models
 
 _SCHEMAS = "#/components/schemas/"
 _OPERATIONS: dict[str, tuple[str, type[BaseModel] | None, type[BaseModel]]] = {

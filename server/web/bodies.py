@@ -3,13 +3,13 @@
 from typing import TypeVar
 
 from flask import request
+from pydantic_core import from_json
 
 from games.errors import InputError, Model, validated
 from games.game import Game
 from games.registry import find_game
-from games.text import decode_json
+from games.text import decode_text
 from server.errors import NotFound
-from server.nesting import check_nesting
 
 M = TypeVar("M", bound=Model)
 
@@ -17,14 +17,17 @@ MAX_BODY_BYTES = 256 * 2**10
 
 
 def read_body(model: type[M]) -> M:
-    """The request's JSON, whatever its content type says."""
-    data = decode_json(request.get_data(), "the request")
-    check_nesting(data, "the request")
+    """Reads the request's JSON, whatever its content type says. The parser refuses deep nesting."""
+    text = decode_text(request.get_data(), "the request")
+    try:
+        data = from_json(text)
+    except ValueError as error:
+        raise InputError(f"the request is not valid JSON: {error}") from None
     return validated(model, data, "request")
 
 
 def game_named(name: str) -> Game:
-    """The game that a path names."""
+    """Returns the game that a path names."""
     try:
         return find_game(name)
     except InputError as error:

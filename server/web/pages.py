@@ -7,7 +7,7 @@ from flask import Blueprint, Response, render_template
 
 from games.registry import find_game
 from server.errors import NotFound
-from server.routes.bodies import game_named
+from server.web.bodies import game_named
 from server.services import current_services
 
 blueprint = Blueprint("pages", __name__)

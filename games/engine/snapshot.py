@@ -1,0 +1,57 @@
+"""What a live game needs besides its match to go on later, or in another process."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec import Struct, convert, to_builtins
+from msgspec.structs import replace
+
+from games.engine.live_game import LiveGame, Seat, Speed
+from games.engine.moves import pause
+from games.engine.step import begin
+from games.game import Game
+from games.match import AnyMatch
+
+
+class Snapshot(Struct, frozen=True):
+    seats: tuple[Seat, ...]
+    line: int
+    index: int | None = None
+    """None at the line's end."""
+    drivers: Mapping[int, Any] = {}
+    """The driver at the end of each line that has one. Read back from JSON, each is a dict."""
+    preferences: Mapping[str, Any] = {}
+    speed: Speed = 1
+
+    def to_json(self) -> Any:
+        return to_builtins(self, enc_hook=lambda _rules: None)
+
+
+def take_snapshot(live: LiveGame) -> Snapshot:
+    match = live.match
+    drivers = {**live.parked, match.line_id: live.driver} if match.at_end else live.parked
+    index = None if match.at_end else match.index
+    return Snapshot(live.seats, match.line_id, index, drivers, live.preferences, live.speed)
+
+
+def restore(game: Game, match: AnyMatch, snapshot: Snapshot, tick: int) -> LiveGame:
+    """Returns the live game, paused if it is real-time and under way."""
+    line = match.lines.get(snapshot.line)
+    fits = line and (snapshot.index or 0) <= line.length  # Another tab may have deleted that line since.
+    match = match.seek(snapshot.index, snapshot.line) if fits else match.seek(line_id=match.main_id)
+    stored = convert(snapshot.to_json()["drivers"], dict[int, dict[str, Any]])
+    parked = {
+        line_id: convert(driver, game.driver, dec_hook=lambda _type, _null: game.rules).released()
+        for line_id, driver in stored.items()
+    }
+    live = begin(game, match, snapshot.seats, tick)
+    driver = parked.pop(match.line_id, live.driver) if match.at_end else live.driver
+    live = replace(
+        live,
+        driver=driver.configured(snapshot.preferences),
+        parked=parked,
+        preferences=snapshot.preferences,
+        speed=snapshot.speed,
+    )
+    under_way = match.index or driver != driver.restarted()
+    return pause(live, tick, automatic=True) if driver.realtime and under_way else live

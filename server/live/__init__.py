@@ -1,0 +1,1 @@
+"""Runs the engine: one runner for rooms, races, the lobby and the lab's board."""

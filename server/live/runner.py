@@ -1,0 +1,180 @@
+"""Runs one live game in real time: it gives the engine its ticks, and does what the engine asks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import inf
+from time import perf_counter
+from typing import Protocol
+
+from ai.player import agent_seed
+from games.driver import TICKS_PER_SECOND
+from games.engine import display
+from games.engine.events import Answered, Ask, Command, Dismiss, Effect, Event, Failed, Reseat
+from games.engine.live_game import Answer, LiveGame, Request
+from games.engine.moves import stop
+from games.engine.step import step
+from games.errors import InputError
+from server import runtime
+from server.agents.remote import AgentFailed, RemoteAgent
+from server.live.frames import Fields, SceneBuilder
+
+_FRAME_TICKS = 16
+_THOUGHT_WAIT_TICKS = 8
+"""How long a move waits, in the hope of sharing a frame with the thinking that follows it."""
+_TURBO_WAIT_TICKS = 250
+_WARMING_TICKS = 150
+"""An agent that is ready sooner than this is never said to be warming up."""
+
+OpenAgent = Callable[[str, int], RemoteAgent]
+"""Takes a SPEC and the agent's own seed. Raises InputError."""
+
+
+def now() -> int:
+    return int(perf_counter() * TICKS_PER_SECOND)
+
+
+class Listener(Protocol):
+    """Whoever owns a runner. None of these may wait."""
+
+    def on_step(self, runner: "Runner", effects: Sequence[Effect]) -> None: ...
+
+    def on_frame(self, runner: "Runner") -> None:
+        """Its `frame` has changed."""
+
+    def on_print(self, runner: "Runner", request: Request, text: str) -> None:
+        """A user's agent printed this while it answered."""
+
+
+class Runner:
+    def __init__(self, live: LiveGame, open_agent: OpenAgent, listener: Listener) -> None:
+        self.live = live
+        self.scene = SceneBuilder()
+        self.frame: Fields = {}
+        """The scene that is on show, without its position and its thought."""
+        self.closed = False
+        self._open_agent, self._listener = open_agent, listener
+        self._agents: dict[int | None, RemoteAgent] = {}
+        """By seat. None has the one that works on a hint."""
+        self._stand_ins: list[str | None] = [None] * len(live.seats)
+        self._alarm = runtime.Alarm()
+        self._shown_at, self._wake_at = now(), 0.0
+        self._describe(self._shown_at)
+        runtime.spawn(self._run)
+
+    def send(self, event: Event) -> None:
+        """Applies an event now. Raises InputError if the engine refuses it."""
+        if self.closed:
+            return
+        tick = now()
+        self.live, effects = step(self.live, event, tick)
+        for effect in effects:
+            if isinstance(effect, Dismiss) and (agent := self._agents.pop(effect.seat, None)):
+                agent.close()
+            elif isinstance(effect, Ask):
+                runtime.spawn(self._ask, effect.request)
+        self._listener.on_step(self, effects)
+        if not self.closed:
+            self._show_and_schedule(tick, at_once=isinstance(event, Command))
+
+    def renew_agents(self, is_outdated: Callable[[RemoteAgent], bool]) -> None:
+        for seat, agent in list(self._agents.items()):
+            if seat is not None and is_outdated(agent):
+                self.send(Reseat(seat, self.live.seats[seat]))
+
+    def close(self) -> None:
+        self.closed = True
+        self._alarm.ring()
+        while self._agents:
+            self._agents.popitem()[1].close()
+
+    def _run(self) -> None:
+        while not self.closed:
+            if now() >= self._wake_at:
+                try:
+                    self._tick()
+                except Exception:
+                    runtime.log.exception("A game of %s failed", self.live.match.rules.name)
+                    self.live = stop(self.live, now(), "The server failed; its terminal has the details")
+                    self.send(Event())
+            wait = self._wake_at / TICKS_PER_SECOND - perf_counter()
+            self._alarm.wait(None if wait == inf else wait)
+
+    def _tick(self) -> None:
+        def play_batch() -> Iterator[None]:
+            while isinstance(self.live.next_move, Answer) and not self.closed:
+                self.send(Event())
+                yield
+
+        if isinstance(self.live.next_move, Answer):
+            runtime.in_slices(play_batch())
+        else:
+            self.send(Event())
+
+    def _show_and_schedule(self, tick: int, at_once: bool) -> None:
+        live, request = self.live, self.live.next_move
+        wakes = [display.next_change(live, tick)]
+        if isinstance(request, Request) and tick < request.tick + _WARMING_TICKS:
+            wakes.append(request.tick + _WARMING_TICKS)
+        if at_once or tick >= (show_at := self._next_frame()):
+            self._shown_at = tick
+            self._describe(tick)
+            self._listener.on_frame(self)
+        else:
+            wakes.append(show_at)
+        earlier, self._wake_at = self._wake_at, min((wake for wake in wakes if wake is not None), default=inf)
+        if self._wake_at < earlier:
+            self._alarm.ring()
+
+    def _next_frame(self) -> int:
+        """Returns the tick until which to put off a frame that no person's input is waiting for."""
+        live, coming = self.live, self.live.next_move
+        if not live.is_automatic:
+            return 0
+        if live.speed == "turbo" and isinstance(coming, Request | Answer):
+            return self._shown_at + _TURBO_WAIT_TICKS
+        if display.pace(live) < 2 * _FRAME_TICKS:
+            return self._shown_at + _FRAME_TICKS
+        return coming.tick + _THOUGHT_WAIT_TICKS if isinstance(coming, Request) else 0
+
+    def _describe(self, tick: int) -> None:
+        live, request = self.live, self.live.next_move
+        self.frame = self.scene.fields(live, tick)
+        if any(self._stand_ins):
+            self.frame["stand_ins"] = [seat.ai and name for seat, name in zip(live.seats, self._stand_ins, strict=True)]
+        if isinstance(request, Request) and tick >= request.tick + _WARMING_TICKS:
+            agent = self._agents.get(request.seat)
+            if self.frame["status"] == "running" and not (agent and agent.ready) and not self._stand_ins[request.seat]:
+                self.frame["status"] = "warming"
+
+    def _ask(self, request: Request) -> None:
+        """Waits for an agent's answer, in a green thread of its own."""
+        match, key = self.live.match, None if request.hint_for else request.seat
+        try:
+            if key not in self._agents and self._is_wanted(request):
+                agent = self._open_agent(request.agent, agent_seed(match.seed, request.seat))
+                if self._is_wanted(request):  # Opening one can wait for the folder of agents to be read.
+                    self._agents[key] = agent
+            if not self._is_wanted(request):
+                return
+            thought = self._agents[key].play(
+                request.state,
+                explain=request.explain,
+                game_seed=match.seed,
+                moves=request.moves,
+                follows=request.follows,
+                past=lambda: (match.start, match.actions),
+            )
+            printed, answer = thought.printed, Answer(tuple(thought.actions), *thought[1:4])
+            reply: Event = Answered(request.id, answer)
+            if key is not None:
+                self._stand_ins[key] = None if answer.agent == request.agent else answer.agent
+        except (AgentFailed, InputError) as error:
+            printed, reply = getattr(error, "printed", ""), Failed(request.id, str(error))
+        except Exception:
+            runtime.log.exception("Asking %s failed", request.agent)
+            printed, reply = "", Failed(request.id, f"{request.agent} gave an answer that cannot be used")
+        if printed:
+            self._listener.on_print(self, request, printed)
+        self.send(reply)
+
+    def _is_wanted(self, request: Request) -> bool:
+        return not self.closed and (request is self.live.next_move or request is self.live.hint)

@@ -1,1 +1,0 @@
-"""Socket.IO for any namespace: guarded events in, numbered frames out."""
