@@ -4,6 +4,18 @@ from ai.agent import Agent, Decision
 from ai.gym import make_env
 from ai.insight import Candidate, Insight
 from ai.parameters import param
+from ai.search.agents import AlphaBeta, Expectimax, Minimax
 from games.registry import rules
 
-__all__ = ["Agent", "Candidate", "Decision", "Insight", "make_env", "param", "rules"]
+__all__ = [
+    "Agent",
+    "AlphaBeta",
+    "Candidate",
+    "Decision",
+    "Expectimax",
+    "Insight",
+    "Minimax",
+    "make_env",
+    "param",
+    "rules",
+]

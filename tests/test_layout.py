@@ -49,9 +49,12 @@ assert "numba" not in sys.modules
 def test_the_public_names_are_those_that_were_promised():
     assert set(pentacade.__all__) >= {
         "Agent",
+        "AlphaBeta",
         "Candidate",
         "Decision",
+        "Expectimax",
         "Insight",
+        "Minimax",
         "make_env",
         "param",
         "rules",

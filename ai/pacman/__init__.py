@@ -1,8 +1,9 @@
 """Pac-Man's agents. Each plays both the classroom and the arcade rules."""
 
 from ai.pacman.champion import Champion
-from ai.pacman.lookahead import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
 from ai.pacman.mcts import PlainMcts, ReflexMcts
+from ai.pacman.search_space import PacmanSpace
+from ai.pacman.textbook import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
 
 AGENTS = {
     "champion": Champion,
@@ -13,3 +14,9 @@ AGENTS = {
     "expectimax": ExpectimaxAgent,
 }
 STAND_IN = "reflex-mcts"
+SEARCH_SPACE = PacmanSpace
+STATE_HELPERS = (
+    "pellet_cells and state.capsule_cells are the food that is left, as (row, column) cells",
+    "distance(a, b) is the steps through the maze, such as from state.pacman to a ghost's `at`",
+)
+"""Lines for the starter file, about what a state offers beside its position's fields."""

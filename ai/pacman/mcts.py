@@ -8,12 +8,14 @@ from ai.agent import Turn
 from ai.insight import Insight, Shape
 from ai.pacman.shapes import with_moves_drawn
 from ai.parameters import param
-from ai.search.mcts import MctsAgent, Node
+from ai.search.mcts import MctsAgent, Node, discounted
 from games.chance import pick_index
 from games.grid import Cell, manhattan
 from games.pacman.state import Action, State
 
 CRITICAL_DISTANCE = 3
+DECIDED_MEAN = 0.95
+"""If the best move is this sure to win or to lose, only the search knows how soon, so the reflex rests."""
 
 
 class PlainMcts(MctsAgent):
@@ -47,7 +49,7 @@ class PlainMcts(MctsAgent):
 
     def reward(self, turn: Turn[Any, Any], state: State) -> float:
         if state.caught or state.cleared:
-            return -1.0 if state.caught else 1.0
+            return discounted(-1.0 if state.caught else 1.0, state.moves - turn.state.moves)
         perimeter = 2 * (state.board.width + state.board.height)
         return 1 / (max(_manhattan_to_food(state), 1) * perimeter)
 
@@ -83,6 +85,8 @@ class ReflexMcts(PlainMcts):
         if not is_critical and len(means) > 1:
             means.pop("stop", None)
         ranked = sorted(means, key=means.__getitem__, reverse=True)
+        if abs(means[ranked[0]]) >= DECIDED_MEAN:
+            return ranked[0]
         good = [action for action in ranked if means[action] >= means[ranked[0]] - self.margin]
         if is_critical:
             return max(good, key=lambda action: sum(manhattan(_after(state, action), at) for at in threats))

@@ -1,4 +1,4 @@
-"""The part of a look-ahead agent that no game changes. A game adds its evaluation and its shapes."""
+"""`Minimax`, `AlphaBeta` and `Expectimax`: agents that need only an evaluation."""
 
 from abc import abstractmethod
 from math import inf
@@ -7,89 +7,123 @@ from typing import Any, ClassVar, NamedTuple
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Candidate, Insight
 from ai.parameters import param
-from ai.search.lookahead import OutOfBudget, Search, Space
+from ai.registry import package_of
+from ai.search.algorithms import (
+    WIN_VALUE,
+    AlphaBetaSearch,
+    EvaluationTooLarge,
+    ExpectimaxSearch,
+    MinimaxSearch,
+    OutOfNodes,
+    Search,
+)
+from ai.search.space import SearchSpace
 from ai.search.trace import Trace
+from games.rules import AnyRules
+
+_SearchClass = type[Search[Any, Any]]
 
 
-class Result(NamedTuple):
+class _Result(NamedTuple):
     values: dict[Any, float]
-    """Each action's value for the first seat."""
     depth: int
     nodes: int
     trace: Trace | None
 
 
-class LookaheadAgent(Agent):
-    """Plays the best move of the `search` that a subclass names: Minimax, AlphaBeta or Expectimax."""
+class SearchAgent(Agent):
+    """Plays the best move that a depth-limited search finds, and shows the top of its tree."""
 
-    search: ClassVar[type[Search]]
-    unit: ClassVar[str] = "points"
-    node_limit: ClassVar[int] = 300_000
-    """Past this, a shallower search answers instead, so that no position takes for ever."""
+    search_class: ClassVar[_SearchClass]
+    unit: ClassVar[str] = "evaluation"
 
     depth: int = param(2, low=1, high=9, help="Moves to look ahead")
 
+    seat: str
+    """The name of the agent's own seat, such as "X" or "O". It is set before each search."""
+    rules: AnyRules
+
     @abstractmethod
     def evaluate(self, state: Any) -> float:
-        """What a state at the horizon, or a finished one, is worth to the first seat."""
+        """Returns what a state is worth to the agent's own seat. The search values wins and losses itself."""
 
-    def space(self, turn: Turn[Any, Any]) -> tuple[Space, Any]:
-        """What to search and where to start. A game may stand in something quicker than its rules."""
-        return turn.rules, turn.state
+    def search_space(self) -> SearchSpace[Any, Any]:
+        space: type[SearchSpace[Any, Any]] = getattr(package_of(self.rules.name), "SEARCH_SPACE", SearchSpace)
+        return space(self.rules)
 
     def break_tie(self, turn: Turn[Any, Any], best: list[Any]) -> Any:
         return turn.rng.choice(best)
 
     def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
-        """Adds the game's own shapes and words."""
+        """Returns the insight with the game's own shapes and words added."""
         return insight
 
     def decide(self, turn: Turn[Any, Any]) -> Decision:
-        result = self._deepest_affordable(turn)
-        sign = 1 if turn.rules.mover(turn.state) == 0 else -1
-        values = {action: sign * value for action, value in result.values.items()}
+        self.rules, self.seat = turn.rules, turn.rules.seats[turn.rules.mover(turn.state)]
+        values, depth, nodes, trace = self._deepest_affordable(turn)
         best = max(values.values())
         ties = [action for action, value in values.items() if value == best]
         action = self.break_tie(turn, ties)
-        if result.trace is None:
+        if trace is None:
             return Decision(action)
 
-        result.trace.value, result.trace.sign = sign * best, sign
-        chosen = next(child for child in result.trace.children if child.action == action)
+        trace.value = best
+        horizon = f"Looking {depth} move{'s' if depth > 1 else ''} ahead"
+        if depth < self.depth:
+            horizon += f" ({self.depth} would take too long)"
+        finding = f"{len(ties)} moves are equally good" if len(ties) > 1 else "this move does best"
         insight = Insight(
             candidates=[Candidate(legal, value) for legal, value in values.items()],
             unit=self.unit,
-            plan=list(chosen.line()),
-            why=self._reason(result.depth, len(ties)),
-            tree=result.trace.tree(sign),
-            work={"depth": result.depth, "nodes": result.nodes},
+            plan=list(next(child for child in trace.children if child.action == action).line()),
+            why=f"{horizon}, {finding}.",
+            tree=trace.tree(),
+            work={"depth": depth, "nodes": nodes},
         )
         return Decision(action, self.illustrate(turn, action, insight))
 
-    def _deepest_affordable(self, turn: Turn[Any, Any]) -> Result:
+    def _deepest_affordable(self, turn: Turn[Any, Any]) -> _Result:
+        """Searches to `depth`, or as deep as the node limit allows, so that no position takes for ever."""
+        space = self.search_space()
         try:
-            return self._run(turn, self.depth, self.node_limit)
-        except OutOfBudget:
-            result = self._run(turn, 1, inf)
+            return self._search_to(turn, space, self.depth, space.node_limit)
+        except OutOfNodes:
+            result = self._search_to(turn, space, 1, inf)
         spent = 0
         for depth in range(2, self.depth):
             try:
-                result = self._run(turn, depth, self.node_limit - spent)
-            except OutOfBudget:
+                result = self._search_to(turn, space, depth, space.node_limit - spent)
+            except OutOfNodes:
                 break
             spent += result.nodes
         return result
 
-    def _run(self, turn: Turn[Any, Any], depth: int, node_limit: float) -> Result:
-        space, root = self.space(turn)
-        search = self.search(space, self.evaluate, node_limit)
-        trace = Trace() if turn.explain else None
-        return Result(search.action_values(root, depth, trace), depth, search.nodes, trace)
+    def _search_to(
+        self, turn: Turn[Any, Any], space: SearchSpace[Any, Any], depth: int, node_limit: float
+    ) -> _Result:
+        win_value = WIN_VALUE
+        while True:
+            search = self.search_class(space, self.evaluate, turn.state, depth, node_limit, win_value)
+            trace = Trace() if turn.explain else None
+            try:
+                return _Result(search.root_values(trace), depth, search.nodes, trace)
+            except EvaluationTooLarge as needed:
+                win_value = needed.win_value
 
-    def _reason(self, depth: int, ties: int) -> str:
-        horizon = f"Looking {depth} move{'s' if depth > 1 else ''} ahead"
-        if depth < self.depth:
-            horizon += f" ({self.depth} would take too long)"
-        return (
-            f"{horizon}, {ties} moves are equally good." if ties > 1 else f"{horizon}, this move does best."
-        )
+
+class Minimax(SearchAgent):
+    """Tries every sequence of moves to a fixed depth, and assumes the worst of the opponent and of chance."""
+
+    search_class: ClassVar[_SearchClass] = MinimaxSearch
+
+
+class AlphaBeta(SearchAgent):
+    """Finds the same best moves as minimax, but leaves a branch as soon as it cannot matter."""
+
+    search_class: ClassVar[_SearchClass] = AlphaBetaSearch
+
+
+class Expectimax(SearchAgent):
+    """Tries every sequence of moves to a fixed depth, and weighs what chance does by its odds."""
+
+    search_class: ClassVar[_SearchClass] = ExpectimaxSearch

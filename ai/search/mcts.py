@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Candidate, Insight, Tree
 from ai.parameters import param
+from ai.search.algorithms import DISCOUNT_PER_MOVE
 from ai.search.trace import BRANCHES_SHOWN
 
 RESULTS = {"win": 1.0, "loss": -1.0, "draw": 0.0, None: 0.0}
@@ -21,6 +22,8 @@ class Node:
     total: float = 0.0
     """The sum of the first seat's rewards."""
     children: dict[Any, "Node"] = field(default_factory=dict)
+    winning_move: Any = None
+    """Once a move is known to win on the spot, no other is tried here. They would only blur the mean."""
 
     @property
     def mean(self) -> float:
@@ -93,12 +96,16 @@ class MctsAgent(Agent):
         return self.reward(turn, state)
 
     def reward(self, turn: Turn[Any, Any], state: Any) -> float:
-        return RESULTS[turn.rules.outcome(state)]
+        """Returns the first seat's reward for the state in which a playout ended."""
+        return discounted(RESULTS[turn.rules.outcome(state)], state.moves - turn.state.moves)
 
     def choose(self, turn: Turn[Any, Any], root: Node) -> Any:
         """The most visited move, whose value is the one least likely to be a fluke."""
         sign = _sign(turn, turn.state)
-        return max(root.children.items(), key=lambda item: (item[1].visits, sign * item[1].mean))[0]
+        tried = root.children
+        return max(
+            tried, key=lambda move: (move == root.winning_move, tried[move].visits, sign * tried[move].mean)
+        )
 
     def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
         """Adds the game's own shapes and words."""
@@ -108,15 +115,20 @@ class MctsAgent(Agent):
         """Selects, expands, plays out and backs up. Returns how deep the descent went."""
         node, state, path = root, turn.state, [root]
         while actions := self.options(turn, state):
+            parent, sign = node, _sign(turn, state)
+            if node.winning_move is not None:
+                actions = [node.winning_move]
             untried = [action for action in actions if action not in node.children]
             if untried:
                 action = turn.rng.choice(untried)
                 node.children[action] = Node()
             else:
-                action = self._most_promising(node, actions, _sign(turn, state))
+                action = self._most_promising(node, actions, sign)
             node, state = node.children[action], self.advance(turn, state, action)
             path.append(node)
             if untried:
+                if state.draws == turn.state.draws and RESULTS[turn.rules.outcome(state)] == sign:
+                    parent.winning_move = action
                 break
 
         reward = self.playout(turn, state)
@@ -133,6 +145,11 @@ class MctsAgent(Agent):
             return sign * child.mean + self.exploration * sqrt(log_visits / child.visits)
 
         return max(actions, key=upper_bound)
+
+
+def discounted(result: float, moves: int) -> float:
+    """Returns a result that is this many moves away, shrunk so that wins are hurried and losses put off."""
+    return result * (1 - DISCOUNT_PER_MOVE) ** (moves - 1)
 
 
 def _sign(turn: Turn[Any, Any], state: Any) -> int:

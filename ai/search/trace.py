@@ -13,7 +13,7 @@ BRANCHES_SHOWN = (12, 6, 4)
 
 @dataclass(slots=True)
 class Trace:
-    """A move, or a chance event. Its value is the first seat's."""
+    """A move, or a chance event. Its value is the searching seat's."""
 
     level: int = 0
     action: Any = None
@@ -39,15 +39,15 @@ class Trace:
         self._add(Trace(self.level + 1, probability=0, pruned=True))
 
     def line(self) -> Iterator[Any]:
-        """This move and those expected to follow it."""
+        """Yields this move and those expected to follow it."""
         if self.probability is None:
             yield self.action
         if self.children:
             yield from self._ranked()[0].line()
 
-    def tree(self, sign: int) -> Tree:
-        """The top levels, with values as seen by the seat whose `sign` is given."""
-        node: dict[str, Any] = {"pruned": True} if self.pruned else {"value": sign * self.value}
+    def tree(self) -> Tree:
+        """Returns the top levels, best moves and likeliest events first."""
+        node: dict[str, Any] = {"pruned": True} if self.pruned else {"value": self.value}
         if self.probability is not None:
             node["label"] = "other outcomes" if self.pruned else f"chance {self.probability:.1%}"
         elif self.level:
@@ -56,7 +56,7 @@ class Trace:
             ranked, room = self._ranked(), BRANCHES_SHOWN[self.level]
             if len(ranked) > room and ranked[-1].pruned:
                 ranked[room - 1] = ranked[-1]  # Keep a cut in view.
-            node["children"] = [child.tree(sign) for child in ranked[:room]]
+            node["children"] = [child.tree() for child in ranked[:room]]
         return node
 
     def _ranked(self) -> list["Trace"]:

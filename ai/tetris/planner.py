@@ -2,13 +2,18 @@
 
 import numpy as np
 
+from ai.tetris.endings import may_end, result_of
 from ai.tetris.kernels import beam as kernel
 from ai.tetris.kernels.marathon_features import UNIT, Weights
 from ai.tetris.kernels.moves import move_of, placement_of
 from ai.tetris.kernels.stack import WALL, stack_of
+from games.tetris import GAME
 from games.tetris.pieces import PIECES
 from games.tetris.rules import can_hold
-from games.tetris.state import Placement, TetrisState
+from games.tetris.state import HOLD, Placement, TetrisState
+
+_LOST_AT_ONCE = 2 * kernel.MOST_PLIES * kernel.LOST
+"""Worse than a line that is charged for a loss at every ply."""
 
 
 class Planner:
@@ -46,6 +51,23 @@ class Planner:
         for ply in range(deepest, 0, -1):
             self.line.insert(0, placement_of(int(beam.nodes[ply, place, kernel.MOVE])))
             place = beam.nodes[ply, place, kernel.PARENT]
+        if may_end(state):
+            self._put_off_loss(state)
+
+    def _put_off_loss(self, state: TetrisState) -> None:
+        """Replaces a line that loses at once. The beam prices every loss alike, however soon it comes."""
+        starts = {False: state}
+        if can_hold(state):
+            starts[True] = GAME.rules.successors(state, HOLD)[0][1]
+        if result_of(starts[self.begins_with_hold], self.line[0][1]) >= 0:
+            return
+        beam, unheld = self._beam, int(self._beam.counts[kernel.UNHELD_ROOTS])
+        for root in range(beam.counts[kernel.ROOTS]):
+            result = result_of(starts[root >= unheld], placement_of(int(beam.root_moves[root]))[1])
+            beam.root_values[root] += round(max(-result, 0) * _LOST_AT_ONCE)
+        values = {(held, each): value for held in starts for each, value in self.first_moves(held).items()}
+        self.begins_with_hold, placement = max(values, key=values.__getitem__)
+        self.line = [(starts[self.begins_with_hold].piece, placement)]
 
     def first_moves(self, held: bool) -> dict[Placement, float]:
         """The value, in points, of each placement of the falling piece or of the one that a hold brings.

@@ -9,6 +9,7 @@ from typing import ClassVar
 from ai.agent import Agent, Decision, Turn
 from ai.parameters import param
 from ai.tetris import explain
+from ai.tetris.endings import may_end, result_of
 from ai.tetris.explain import Rated
 from ai.tetris.features import DELLACHERIE_FEATURES, GREEDY_FEATURES, dellacherie_features, greedy_features
 from games.tetris.board import ROW, clear_rows, full_row_marks, mask_of, straight_drops
@@ -17,6 +18,8 @@ from games.tetris.state import Action, Placement, TetrisState
 
 TOO_HIGH = -1e6
 """Added for a piece that sticks out above the well, so that any other placement is preferred."""
+ENDING = 1e7
+"""Added for a placement that wins at once, and taken off for one that loses at once."""
 
 TetrisTurn = Turn[TetrisState, Action]
 
@@ -43,6 +46,10 @@ class FeatureAgent(Agent):
         """The placements with their ratings, best first."""
         placements = [action for action in turn.actions if isinstance(action, Placement)]
         ratings = self.rate(turn.state.board, [each.cells for each in placements], turn.state.height)
+        # Under research rules a piece loses exactly when it is too high, which the rating already counts.
+        if may_end(turn.state) and (turn.state.goal or turn.state.rules == "guideline"):
+            results = [result_of(turn.state, placement) for placement in placements]
+            ratings = [rating + ENDING * result for rating, result in zip(ratings, results, strict=True)]
         return _best_first(list(zip(ratings, placements, strict=True)))
 
     def lead(self, state: TetrisState, ranked: Rated) -> dict[str, float]:
@@ -113,7 +120,8 @@ class Lookahead(Greedy):
         state = turn.state
         first = self.rank(turn)
         coming = state.queue[:1] or state.bag or PIECES
-        safe = [placement for rating, placement in first if rating > TOO_HIGH / 2] or [first[0][1]]
+        bar = ENDING / 2 if first[0][0] > ENDING / 2 else TOO_HIGH / 2
+        safe = [placement for rating, placement in first if rating > bar] or [first[0][1]]
         replies = {each: [self._reply(state, each, piece) for piece in coming] for each in safe[: self.width]}
         ranked = _best_first([(fmean(reply[0] for reply in replies[each]), each) for each in replies])
         best = ranked[0][1]

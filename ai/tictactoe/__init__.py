@@ -2,6 +2,7 @@
 
 from ai.agent import Agent
 from ai.tictactoe.champion import Champion, Easy, Hard, Medium
+from ai.tictactoe.search_space import TicTacToeSpace
 from ai.tictactoe.textbook import AlphaBetaAgent, Mcts, MinimaxAgent
 
 AGENTS: dict[str, type[Agent]] = {
@@ -13,3 +14,4 @@ AGENTS: dict[str, type[Agent]] = {
     "alphabeta": AlphaBetaAgent,
     "mcts": Mcts,
 }
+SEARCH_SPACE = TicTacToeSpace

@@ -7,14 +7,12 @@ from typing import Any
 from ai.agent import Agent, Turn
 from ai.insight import Insight
 from ai.parameters import param
-from ai.search.agents import LookaheadAgent
-from ai.search.lookahead import AlphaBeta, Minimax
+from ai.search.agents import AlphaBeta, Minimax, SearchAgent
 from ai.search.mcts import MctsAgent
 from ai.tictactoe import shapes
 from games.grid import Cell
-from games.tictactoe import EMPTY, LINES, TIED, result_of
+from games.tictactoe import EMPTY, LINES, TIED, TicTacToeState
 
-WIN = 1000
 SIGNS = {"X": 1, "O": -1, TIED: 0, EMPTY: 0}
 
 _LINE_WORTH = (0, 1, 4, 4)
@@ -33,11 +31,6 @@ def line_balance(cells: str) -> int:
     return balance
 
 
-def final_value(result: str, cells: str) -> int:
-    """Each cell left empty adds a point, so that a win is hurried and a loss put off."""
-    return SIGNS[result] * (WIN + cells.count(EMPTY))
-
-
 class Illustrated(Agent):
     """Draws a search's values, or visits, as heat and its best line as numbers."""
 
@@ -50,31 +43,27 @@ class Illustrated(Agent):
         return replace(insight, shapes=drawn)
 
 
-class _Lookahead(Illustrated, LookaheadAgent):
+class _LineSearch(Illustrated, SearchAgent):
     game = "tictactoe"
-    node_limit = 1_000_000
 
-    def evaluate(self, state: Any) -> float:
-        result = result_of(state.cells)
-        return line_balance(state.cells) if result == EMPTY else final_value(result, state.cells)
+    def evaluate(self, state: TicTacToeState) -> float:
+        return SIGNS[self.seat] * line_balance(state.cells)
 
 
-class MinimaxAgent(_Lookahead):
+class MinimaxAgent(_LineSearch, Minimax):
     """Tries every sequence of moves to a fixed depth, and assumes that the opponent picks what is worst
     for it. Where it stops short of the end, it counts the lines that each side could still finish.
     At depth 9 it is perfect, at the price of half a million positions for the first move.
     """
 
-    search = Minimax
     depth: int = param(6, low=1, high=9, help="Moves to look ahead")
 
 
-class AlphaBetaAgent(_Lookahead):
+class AlphaBetaAgent(_LineSearch, AlphaBeta):
     """Finds the same moves as minimax, but leaves a branch as soon as one reply shows it to be worse than
     a move already found. That makes it cheap to search to the end of the game, where it is perfect.
     """
 
-    search = AlphaBeta
     depth: int = param(9, low=1, high=9, help="Moves to look ahead")
 
 

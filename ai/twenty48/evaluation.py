@@ -9,11 +9,10 @@ from operator import add, itemgetter
 from typing import NamedTuple
 
 from games.grid import Cell
-from games.twenty48 import SIZE, SPAWNS, Board, Line, LineTable, can_move, largest_tile, transposed
+from games.twenty48 import SIZE, SPAWNS, Board, Line, LineTable, largest_tile, transposed
 
 GRID = ((0, 0, 0, 0), (1, 1, 1, 1), (2, 2, 3, 3), (7, 6, 5, 4))
 """What a tile's value counts for in each cell: most on the bottom row, in its left corner."""
-LOST = -1_000_000.0
 
 _TILES = [tile for tile, _ in SPAWNS]
 EVERY_SPAWN = [((row, column), tile) for row in range(SIZE) for column in range(SIZE) for tile in _TILES]
@@ -42,7 +41,7 @@ class Evaluation:
         self._columns = self._rows[GRID.index((0,) * SIZE)]
 
     def __call__(self, board: Board) -> float:
-        return self.with_spawns(board)[0] if can_move(board) else LOST
+        return self.with_spawns(board)[0]
 
     def with_spawns(self, board: Board) -> tuple[float, Iterator[float]]:
         """The board's worth, and how each of EVERY_SPAWN would change it, short of ending the game.

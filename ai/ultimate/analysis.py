@@ -63,8 +63,9 @@ def value_of(score: int) -> float:
 
 
 def _is_final(position: Position, depth: int, score: int) -> bool:
-    """Whether the search reached the end of the game, or of the win or loss that it proved."""
-    return depth >= min(count_free(position), WIN - abs(score))
+    """Returns whether a deeper search would add nothing. Reductions can hide a still quicker win."""
+    plies = WIN - abs(score)
+    return depth >= min(count_free(position), plies if plies <= 2 else 2 * plies)
 
 
 class Analysis:
@@ -79,12 +80,12 @@ class Analysis:
         while not (self.is_exact or (self.depth and self._is_spent)):
             score = search_root(self._search, position, self.depth + 1)
             finished = self.depth == 0 or not self._is_spent
-            # An unfinished pass counts for the moves that it got through, but does not undo a proof.
-            if finished or not proof_in(self.score):
+            # An unfinished pass counts for the moves that it got through. Only a proof replaces a proof.
+            if (finished and proof_in(score)) or not proof_in(self.score):
                 self._move, self.score = int(status[BEST_MOVE]), int(status[BEST_SCORE])
             if finished:
                 self.depth += 1
-                self.is_exact = _is_final(position, self.depth, score)
+                self.is_exact = _is_final(position, self.depth, self.score)
         self.action = self._originals[self._move]
 
     @property

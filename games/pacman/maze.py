@@ -1,7 +1,9 @@
 """The part of a maze that never changes: walls, doors, start marks, and the routes between them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import compress
+from math import ceil, floor, inf
 
 from games.grid import DIRECTIONS, OPPOSITE, Cell, Direction, neighbour
 
@@ -9,6 +11,8 @@ WALL, DOOR, FLOOR, PELLET, CAPSULE, PACMAN = "%", "-", " ", ".", "o", "P"
 GHOSTS = "G1234"
 
 Rows = tuple[str, ...]
+Place = tuple[float, float]
+"""A cell, or the point halfway between two where a scared ghost stands."""
 Links = Mapping[Cell, Mapping[Direction, Cell]]
 """For each cell, the cell that each open direction leads to."""
 
@@ -27,6 +31,7 @@ class Maze:
         self.start = next(find(rows, PACMAN))
         self.homes = tuple(sorted(find(rows, GHOSTS), key=self._ghost_order))
         self.exits = self._links(WALL + DOOR)
+        self._steps_from = cache(self._measure_from)
         self._ways_home: dict[int, Mapping[Cell, Direction]] = {}
 
     def __eq__(self, other: object) -> bool:
@@ -46,6 +51,34 @@ class Maze:
 
     def bits(self, cells: Iterable[Cell]) -> int:
         return sum(map(self.bit, cells))
+
+    def cells(self, bits: int) -> tuple[Cell, ...]:
+        """Returns the cells of a set of food, in reading order."""
+        return _cells(self.width, bits)
+
+    def distance(self, start: Place, end: Place) -> float:
+        """Returns the steps of the shortest walk, or infinity if there is none. A wall is a ValueError."""
+        try:
+            return self._steps_from(start)[end]  # type: ignore[index]
+        except (KeyError, TypeError):
+            return min(
+                before + self._steps_from(first).get(last, inf) + after
+                for first, before in self._nearest_cells(start)
+                for last, after in self._nearest_cells(end)
+            ) * (tuple(start) != tuple(end))
+
+    def _measure_from(self, cell: Cell) -> dict[Cell, int]:
+        # A door leads into the house, but is no short cut through it.
+        on_foot = distances(self.exits, [cell]) if cell in self.exits else {}
+        return distances(self.passages, [cell]) | on_foot if self.way_out or not on_foot else on_foot
+
+    def _nearest_cells(self, place: Place) -> list[tuple[Cell, float]]:
+        """Returns a place's own cell, or the two that it lies between, each with the way there."""
+        row, column = place
+        cells = {(floor(row), floor(column)), (ceil(row), ceil(column))}
+        if not cells <= self.passages.keys():
+            raise ValueError(f"{place} is a wall, or outside the maze; a cell is (row, column)")
+        return [(cell, abs(cell[0] - row) + abs(cell[1] - column)) for cell in cells]
 
     def draw(self, pellets: int, capsules: int) -> Rows:
         """The rows with this food put in."""
@@ -154,6 +187,12 @@ def distances(links: Links, sources: Iterable[Cell]) -> dict[Cell, int]:
                 steps[beyond] = steps[cell] + 1
                 queue.append(beyond)
     return steps
+
+
+@lru_cache(maxsize=256)
+def _cells(width: int, bits: int) -> tuple[Cell, ...]:
+    numbers = compress(range(bits.bit_length()), map("1".__eq__, reversed(f"{bits:b}")))
+    return tuple(divmod(number, width) for number in numbers)
 
 
 @lru_cache(maxsize=256)

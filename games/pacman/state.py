@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from games.grid import DIRECTIONS, Cell, Direction
 from games.pacman.layouts import Layout
-from games.pacman.maze import Maze, Rows
+from games.pacman.maze import Maze, Place, Rows
 
 RuleSet = Literal["classroom", "arcade"]
 GhostPolicy = Literal["random", "directional"]
@@ -73,6 +73,18 @@ class State(NamedTuple):
     def full_maze(self) -> Rows:
         """The maze as each level starts."""
         return self.board.draw(self.refill.pellets, self.refill.capsules) if self.refill else self.maze
+
+    @property
+    def pellet_cells(self) -> tuple[Cell, ...]:
+        return self.board.cells(self.pellets)
+
+    @property
+    def capsule_cells(self) -> tuple[Cell, ...]:
+        return self.board.cells(self.capsules)
+
+    def distance(self, start: Place, end: Place) -> float:
+        """Returns the steps between two places, round walls and through tunnels."""
+        return self.board.distance(start, end)
 
     @property
     def cleared(self) -> bool:

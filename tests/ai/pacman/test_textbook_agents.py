@@ -9,16 +9,17 @@ from tests.support.variants import random_states
 
 # One ghost is sure to come from the left. The other may come from the right, or go down.
 TRAP = ("%%%%%%%%", "%G P  G%", "%%%%%% %", "%.     %", "%%%%%%%%")
+DEEPER = {name: {"depth": 3} for name in ("minimax", "alphabeta", "expectimax")}
 
 
 def thought(name, state, **parameters):
     return Player(RULES, AGENTS[name](**parameters), 0).move(state, explain=True)
 
 
-def test_minimax_hurries_to_a_sure_death_where_expectimax_gambles():
-    state = classroom(*TRAP)
-    assert [thought(name, state, depth=3).action for name in ("minimax", "alphabeta")] == ["left", "left"]
-    assert thought("expectimax", state, depth=3).action != "left"
+@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("rules", [classroom, arcade])
+def test_nobody_hurries_to_a_death_that_looks_sure(name, rules):
+    assert thought(name, rules(*TRAP), **DEEPER.get(name, {})).action != "left"
 
 
 @pytest.mark.parametrize("name", ["minimax", "alphabeta", "expectimax", "reflex-mcts"])

@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given, settings
 
 from ai.player import Player, play_match
-from ai.search.lookahead import Expectimax, Minimax
-from ai.twenty48.evaluation import LOST, Evaluation, Terms
+from ai.search.algorithms import WIN_VALUE, ExpectimaxSearch, MinimaxSearch
+from ai.search.space import SearchSpace
+from ai.twenty48.evaluation import Evaluation, Terms
 from ai.twenty48.textbook import ExpectimaxAgent, MinimaxAgent
-from games.twenty48 import can_move, empty_cells, largest_tile, with_tile
+from games.twenty48 import empty_cells, largest_tile, with_tile
 from tests.support.twenty48 import RULES, live_states, state_of
 
 EVALUATION = Evaluation(Terms(empty=7, largest=3, bottom=0.5, order=2))
@@ -19,7 +20,7 @@ def values(agent, state):
 
 def plain_values(search, agent, state):
     """The same search on the rules themselves, with no ordering and no short cut."""
-    return search(RULES, lambda leaf: agent.evaluate(leaf.board)).action_values(state, agent.depth)
+    return search(SearchSpace(RULES), agent.evaluate, state, agent.depth).root_values()
 
 
 def test_each_term_counts_what_it_says():
@@ -40,29 +41,29 @@ def test_the_cached_lines_add_up_to_the_terms_before_and_after_any_new_tile(stat
     assert len(spawns) == 2 * len(empty_cells(state.board))
     for change, cell, tile in spawns:
         after = with_tile(state.board, cell, tile)
-        assert EVALUATION(after) == (value + change if can_move(after) else LOST)
+        assert EVALUATION(after) == value + change
 
 
 @settings(max_examples=25)
-@given(live_states())
+@given(live_states(largest_rank=12))
 def test_expectimax_finds_the_plain_search_s_values(state):
     agent = ExpectimaxAgent(depth=2)
-    assert values(agent, state) == pytest.approx(plain_values(Expectimax, agent, state))
+    assert values(agent, state) == pytest.approx(plain_values(ExpectimaxSearch, agent, state))
 
 
 @settings(max_examples=25)
-@given(live_states())
+@given(live_states(largest_rank=12))
 def test_minimax_finds_the_plain_search_s_best_value(state):
     agent = MinimaxAgent(depth=2)
-    assert max(values(agent, state).values()) == max(plain_values(Minimax, agent, state).values())
+    assert max(values(agent, state).values()) == max(plain_values(MinimaxSearch, agent, state).values())
 
 
 def test_both_match_the_plain_search_three_moves_deep_where_losses_are_in_sight():
     minimax, expectimax = MinimaxAgent(depth=3), ExpectimaxAgent(depth=3)
-    plain = plain_values(Minimax, minimax, CRAMPED)
-    assert LOST in plain.values()
+    plain = plain_values(MinimaxSearch, minimax, CRAMPED)
+    assert min(plain.values()) < -WIN_VALUE / 2
     assert plain[Player(RULES, minimax, seed=0).move(CRAMPED).action] == max(plain.values())
-    assert values(expectimax, CRAMPED) == pytest.approx(plain_values(Expectimax, expectimax, CRAMPED))
+    assert values(expectimax, CRAMPED) == pytest.approx(plain_values(ExpectimaxSearch, expectimax, CRAMPED))
 
 
 def test_a_weight_changes_the_play():

@@ -73,10 +73,23 @@ def test_all_eleven_mazes_load(rules):
         assert state.pellets.bit_count() == path.read_text().count(".")
 
 
-@pytest.mark.parametrize("agent", ["minimax", "alphabeta"])
+def minimax_score(state, depth):
+    """As the course searches: by the score alone, which hurries to a sure death. Ours put it off."""
+    return max(
+        (
+            min(minimax_score(after, depth - 1) for _, after in RULES.successors(state, action))
+            for action in (RULES.actions(state) if depth else ())
+        ),
+        default=state.score,
+    )
+
+
 @pytest.mark.parametrize(("depth", "value"), [(1, 9), (2, 8), (3, 7), (4, -492)])
-def test_minimax_values_of_the_course_handout(agent, depth, value):
+def test_minimax_values_of_the_course_handout(depth, value):
     (path,) = berkeley_files("layouts/minimaxClassic.lay")
     state = RULES.start_from_file(path.read_bytes(), Random(0))
-    insight = Player(RULES, AGENTS[agent](depth=depth), 0).move(state, explain=True).insight
-    assert max(candidate.value for candidate in insight.candidates) == value
+    assert minimax_score(state, depth) == value
+    for agent in ("minimax", "alphabeta"):
+        insight = Player(RULES, AGENTS[agent](depth=depth), 0).move(state, explain=True).insight
+        best = max(candidate.value for candidate in insight.candidates)
+        assert best == (value if value > 0 else -997_000)

@@ -3,7 +3,7 @@ import pickle
 import pytest
 
 from games.errors import InputError
-from tests.support.pacman import RULES, classroom, edited, start
+from tests.support.pacman import RULES, arcade, classroom, edited, play, start
 
 MAZE = ["%%%%%%", "%P..G%", "%%%%%%"]
 
@@ -69,3 +69,28 @@ def test_classroom_refusals(fields, message):
 def test_arcade_refusals(fields, message):
     with pytest.raises(InputError, match=message):
         edited(start(rules="arcade"), **fields)
+
+
+def test_food_is_offered_as_cells():
+    state = classroom("%%%%%", "%P.o%", "%. .%", "%%%%%")
+    assert (state.pellet_cells, state.capsule_cells) == (((1, 2), (2, 1), (2, 3)), ((1, 3),))
+    assert play(state, "right", "right").pellet_cells == ((2, 1), (2, 3))
+    assert play(state, "right", "right").capsule_cells == ()
+
+
+def test_distance_goes_round_walls_and_takes_any_place_that_a_ghost_can_be():
+    state = classroom("%%%%%%%", "%P%.% %", "% % %%%", "%   %%%", "%%%%%%%")
+    assert state.distance((1, 1), (1, 3)) == state.distance([1, 3], [1, 1]) == 6
+    assert state.distance((1, 1), (3, 1.5)) == state.distance((3, 1.5), (1, 1)) == 2.5
+    assert state.distance((3, 1.5), (3, 1.5)) == 0
+    assert state.distance((1, 1), (1, 5)) == float("inf")
+    for wall in ((0, 0), (50, 1)):
+        for ends in ((wall, (1, 1)), ((1, 1), wall)):
+            with pytest.raises(ValueError, match="is a wall, or outside"):
+                state.distance(*ends)
+
+
+def test_distance_goes_through_tunnels_and_into_the_house():
+    state = arcade("%%%%%%%", " P   . ", "%%%-%%%", "%% G %%", "%%%%%%%")
+    assert state.distance(state.pacman, (1, 5)) == 3
+    assert state.distance(state.pacman, (3, 3)) == state.distance((3, 3), state.pacman) == 4

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 import pytest
 
 from ai.player import Player
-from ai.search.agents import LookaheadAgent
-from ai.search.lookahead import AlphaBeta, Expectimax, Minimax
+from ai.search.agents import AlphaBeta
+from ai.search.algorithms import AlphaBetaSearch, ExpectimaxSearch, MinimaxSearch
+from ai.search.space import SearchSpace
 from games.registry import rules
 
 
@@ -21,6 +22,9 @@ class RandomTree:
 
     def actions(self, path):
         return range(self._rng(path).randint(0 if path else 2, 3))
+
+    def outcome(self, path):
+        return None if self.actions(path) else self._rng("end", path).choice(["win", "loss", "draw", "draw"])
 
     def successors(self, path, action):
         count = self._rng(path, action).randint(1, 3)
@@ -39,6 +43,9 @@ class Gamble:
     def actions(self, state):
         return ["safe", "gamble"] if state is None else []
 
+    def outcome(self, state):
+        return None
+
     def successors(self, state, action):
         return [(1, 1)] if action == "safe" else [(0.75, 10), (0.25, -10)]
 
@@ -47,8 +54,8 @@ class Gamble:
 
 
 def test_minimax_fears_the_worst_and_expectimax_weighs_it():
-    assert Minimax(Gamble(), float).action_values(None, 1) == {"safe": 1, "gamble": -10}
-    assert Expectimax(Gamble(), float).action_values(None, 1) == {"safe": 1, "gamble": 5}
+    assert MinimaxSearch(SearchSpace(Gamble()), float, None, 1).root_values() == {"safe": 1, "gamble": -10}
+    assert ExpectimaxSearch(SearchSpace(Gamble()), float, None, 1).root_values() == {"safe": 1, "gamble": 5}
 
 
 @pytest.mark.parametrize("seats", [1, 2])
@@ -56,23 +63,22 @@ def test_alpha_beta_finds_the_best_moves_of_minimax_with_fewer_nodes(seats):
     full_nodes = pruned_nodes = 0
     for seed in range(60):
         tree = RandomTree(seed, seats)
-        full, pruned = Minimax(tree, tree.evaluate), AlphaBeta(tree, tree.evaluate)
-        pick = max if tree.mover(()) == 0 else min
+        full, pruned = (
+            kind(SearchSpace(tree), tree.evaluate, (), 3) for kind in (MinimaxSearch, AlphaBetaSearch)
+        )
 
-        def best(values, pick=pick):
-            return {action: value for action, value in values.items() if value == pick(values.values())}
+        def best(values):
+            return {action: value for action, value in values.items() if value == max(values.values())}
 
-        assert best(pruned.action_values((), 3)) == best(full.action_values((), 3))
+        assert best(pruned.root_values()) == best(full.root_values())
         full_nodes += full.nodes
         pruned_nodes += pruned.nodes
     assert pruned_nodes < full_nodes * 0.8
 
 
-class Noughts(LookaheadAgent):
-    search = AlphaBeta
-
+class Noughts(AlphaBeta):
     def evaluate(self, state):
-        return {"win": 1, "loss": -1}.get(rules("tictactoe").outcome(state), 0)
+        return 0
 
 
 def decide(agent, cells, player):
@@ -83,8 +89,8 @@ def decide(agent, cells, player):
 def test_insight_is_the_movers_view_and_its_plan_is_the_winning_line():
     classic = rules("tictactoe")
     decision = decide(Noughts(depth=5), "OX__O___X", "O")
-    assert max(candidate.value for candidate in decision.insight.candidates) == 1
-    assert decision.insight.tree["children"][0]["value"] == 1
+    assert max(candidate.value for candidate in decision.insight.candidates) == 998_000
+    assert decision.insight.tree["children"][0]["value"] == 998_000
     state = classic.parse({"cells": "OX__O___X", "player": "O"})
     for action in decision.insight.plan:
         state = classic.step(state, action, None)
@@ -98,10 +104,8 @@ def test_the_tree_shows_what_was_pruned():
     assert has_cut(decide(Noughts(depth=4), "X___O____", "X").insight.tree)
 
 
-def test_a_search_past_its_limit_answers_from_a_shallower_one_and_says_so():
-    class Hurried(Noughts):
-        node_limit = 500
-
-    insight = decide(Hurried(depth=9), "_________", "X").insight
+def test_a_search_past_its_limit_answers_from_a_shallower_one_and_says_so(monkeypatch):
+    monkeypatch.setattr("ai.tictactoe.SEARCH_SPACE.node_limit", 500)
+    insight = decide(Noughts(depth=9), "_________", "X").insight
     assert 1 < insight.work["depth"] < 9
     assert "9 would take too long" in insight.why
