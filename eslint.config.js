@@ -17,7 +17,7 @@ export default [
         "error",
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
           property,
-          message: "Build elements with shell/dom.js, so that users' text stays text.",
+          message: "Build elements with ui/dom.js, so that users' text stays text.",
         })),
       ],
     },

@@ -1,4 +1,4 @@
-// The contract between the page shell and a game's module. Types only.
+// The contract between the pages and a game's module. Types only.
 
 /** @typedef {[number, number]} Point Board coordinates: [row, col], or [x, y] in Tetris. Fractions allowed. */
 /** @typedef {{x: number, y: number, size: number}} Place The centre and the side of a cell, in CSS pixels. */
@@ -98,7 +98,7 @@
  */
 
 /**
- * A cell that the shell covers with a real button, for pointers, keyboards and screen readers.
+ * A cell that the page covers with a real button, for pointers, keyboards and screen readers.
  * @typedef {object} Target
  * @property {any} action
  * @property {Point} at
@@ -106,7 +106,7 @@
  */
 
 /**
- * A handling preference, which the shell remembers and sends to the game's driver.
+ * A handling preference, which the page remembers and sends to the game's driver.
  * @typedef {object} Preference
  * @property {string} name
  * @property {string} label
@@ -127,7 +127,7 @@
  */
 
 /**
- * The default export of `static/<game>/index.js`.
+ * The default export of `static/games/<game>/index.js`.
  * @typedef {object} GameModule
  * @property {string} rule The game in two lines.
  * @property {Control[]} controls Empty in a game played by `targets`.

@@ -9,14 +9,19 @@ from ai.registry import PACKAGES
 from tests.support.command import ROOT
 
 GAME_NAMES = {*PACKAGES, *(package.removeprefix("ai.") for package in PACKAGES.values())}
-MAY_NAME_A_GAME = {"games/registry.py", "ai/registry.py", "static/registry.js", "server/move_service.py"}
+MAY_NAME_A_GAME = {
+    "games/registry.py",
+    "ai/registry.py",
+    "static/games/registry.js",
+    "server/move_service.py",
+}
 
 
 def shared_sources():
     for folder in ("games", "ai", "server", "static", "templates"):
         for path in (ROOT / folder).rglob("*"):
             relative = path.relative_to(ROOT)
-            part = relative.parts[1].removesuffix(".py")
+            part = relative.as_posix().replace("static/games/", "static/").split("/")[1].removesuffix(".py")
             if path.suffix in (".py", ".js", ".html", ".css") and part not in {*GAME_NAMES, "vendor"}:
                 yield relative.as_posix(), path.read_text(encoding="utf-8")
 

@@ -29,7 +29,7 @@ def test_the_wheel_holds_every_file_and_serves_every_game(tmp_path):
     with Server(tmp_path, root=site) as server:
         visitor = server.visitor()
         assert "Pentacade" in visitor.get("/").text
-        assert visitor.get("/static/registry.js").status_code == 200
+        assert visitor.get("/static/games/registry.js").status_code == 200
         for game in MODULES:
             visitor.play(game, agent="random", ai=True).until(lambda frame: frame["moves"] > 0)
         visitor.play("snake", agent="q-learning", ai=True).until(lambda frame: frame["score"] > 0)

@@ -16,7 +16,7 @@ from tests.support.server import Server
 REGISTRY_LINES = {
     "games/registry.py": ("MODULES = {\n", '    "pig": "games.pig",\n'),
     "ai/registry.py": ("PACKAGES = {\n", '    "pig": "ai.pig",\n'),
-    "static/registry.js": ("const MODULES = {\n", '  pig: () => import("./pig/index.js"),\n'),
+    "static/games/registry.js": ("const MODULES = {\n", '  pig: () => import("./pig/index.js"),\n'),
 }
 
 

@@ -7,8 +7,8 @@ from tests.support.tetris import DOUBLE_CELLS, DOUBLE_SLOT, RULES, guideline, st
 
 # Shows scenes to a renderer of its own, and draws at a chosen moment.
 DRAW = """async ([scenes, milliseconds, look]) => {
-  const {default: game} = await import("/static/tetris/index.js");
-  const {currentLook} = await import("/static/shell/theme.js");
+  const {default: game} = await import("/static/games/tetris/index.js");
+  const {currentLook} = await import("/static/ui/theme.js");
   const renderer = game.createRenderer();
   const sounds = scenes.flatMap((scene) => renderer.show(scene, 0));
   const [width, height] = [344, 452];
@@ -104,9 +104,9 @@ def test_the_page_and_the_rules_agree_on_shapes_and_handling(page):
     page.goto("/scores")
     shapes, preferences = page.evaluate(
         """async () => {
-          const {cellsOf} = await import("/static/tetris/pieces.js");
+          const {cellsOf} = await import("/static/games/tetris/pieces.js");
           const turned = (piece) => [0, 1, 2, 3].map((rotation) => cellsOf(piece, {x: 0, y: 0, rotation}));
-          return [[..."IJLOSTZ"].map(turned), (await import("/static/tetris/index.js")).default.preferences];
+          return [[..."IJLOSTZ"].map(turned), (await import("/static/games/tetris/index.js")).default.preferences];
         }"""
     )
     drawn = [[tuple(sorted((round(x), round(y)) for x, y in cells)) for cells in piece] for piece in shapes]

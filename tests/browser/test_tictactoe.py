@@ -15,7 +15,7 @@ PLATE_COLOURS = """
 """
 PREVIEWS = """
 async (moves) => {
-  const { preview } = await import("/static/ultimate/boards.js");
+  const { preview } = await import("/static/games/ultimate/boards.js");
   return moves.map(([position, action]) => preview(position, action));
 }
 """

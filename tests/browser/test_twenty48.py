@@ -6,7 +6,7 @@ from tests.support.twenty48 import RULES, state_of
 
 # Shows one move to a renderer of its own, and reads the picture at chosen moments.
 FILM = """async ({ before, after, effects, reducedMotion, probes }) => {
-  const { default: game } = await import("/static/twenty48/index.js");
+  const { default: game } = await import("/static/games/twenty48/index.js");
   const renderer = game.createRenderer();
   const context = new OffscreenCanvas(410, 410).getContext("2d", { willReadFrequently: true });
   const theme = { dark: true, font: "sans-serif", titleFont: "sans-serif" };

@@ -1,9 +1,9 @@
 // A face for every state that is not plain play.
 
-/** @import { Child } from "../../shell/dom.js" */
-/** @import { Moment, Session } from "./session.js" */
-import { boundControls } from "../../shell/bindings.js";
-import { byId, fill, h, setText } from "../../shell/dom.js";
+/** @import { Child } from "../../ui/dom.js" */
+/** @import { RoomState, Session } from "./session.js" */
+import { boundControls } from "../../input/bindings.js";
+import { byId, fill, h, setText } from "../../ui/dom.js";
 import { gameOverCard } from "./game-over.js";
 import { copyButton, isLocal, linkTo } from "./share.js";
 
@@ -109,7 +109,7 @@ function firstTouch({ game, module }) {
   return codes.includes("ArrowLeft") ? "Press an arrow key" : "Press one of your keys";
 }
 
-/** @param {Moment} now */
+/** @param {RoomState} now */
 function invitationCard({ room }) {
   const link = linkTo(`/play/${room.game}?invite=${room.invite}`);
   return h(

@@ -1,16 +1,16 @@
 // The card that ends a game: how it went, and what to do next.
 
-/** @import { Moment, Session } from "./session.js" */
-import { button, byId, h, iconButton } from "../../shell/dom.js";
-import { counted, formatNumber } from "../../shell/format.js";
-import { fetchNickname, nicknameForm } from "../../shell/nickname.js";
+/** @import { RoomState, Session } from "./session.js" */
+import { button, byId, h, iconButton } from "../../ui/dom.js";
+import { counted, formatNumber } from "../../ui/format.js";
+import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { tallyOf } from "./scoreboard.js";
 
 const LISTS = { human: "score", assisted: "assisted score", ai: "AI score" };
 
 /**
  * @param {Session} session
- * @param {Moment} now
+ * @param {RoomState} now
  */
 export function gameOverCard(session, now) {
   const { room, frame } = now;
@@ -40,7 +40,7 @@ export function gameOverCard(session, now) {
 }
 
 /**
- * @param {Moment} now
+ * @param {RoomState} now
  * @param {string[]} seats
  */
 function headline({ room, frame }, seats) {
@@ -51,7 +51,7 @@ function headline({ room, frame }, seats) {
   return seats[room.seats[0]] === frame.winner ? "You win!" : `${frame.winner} wins`;
 }
 
-/** @param {Moment} now */
+/** @param {RoomState} now */
 function describeStanding({ room, frame }) {
   const moves = counted(frame.moves, "move");
   if (!room.best || room.best < frame.score) return moves;
@@ -60,7 +60,7 @@ function describeStanding({ room, frame }) {
 }
 
 /**
- * @param {Moment} now
+ * @param {RoomState} now
  * @param {string[]} seats
  */
 function describeTally(now, seats) {
@@ -69,7 +69,7 @@ function describeTally(now, seats) {
   return `${counts.join(" · ")} · ${counted(draws, "draw")}`;
 }
 
-/** @param {Moment} now */
+/** @param {RoomState} now */
 function againButton({ room }) {
   const asked = room.rematch.includes(room.seats[0]);
   const rematch = asked

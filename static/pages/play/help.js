@@ -1,9 +1,9 @@
 // The rule and the keys: at a glance beside the board, and in full in a dialog.
 
 /** @import { Session } from "./session.js" */
-import { boundControls, keyFace, onRebind } from "../../shell/bindings.js";
-import { byId, fill, h } from "../../shell/dom.js";
-import { handlingEditor, keyEditor } from "./editors.js";
+import { boundControls, keyFace, onRebind } from "../../input/bindings.js";
+import { byId, fill, h } from "../../ui/dom.js";
+import { handlingEditor, keyEditor } from "./key-settings.js";
 import { SHORTCUTS } from "./input.js";
 
 const ARROWS = ["↑", "←", "↓", "→"];

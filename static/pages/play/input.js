@@ -1,13 +1,13 @@
 // Carries keys, swipes and thumb buttons to the game, and the page's own shortcuts to their controls.
 
-/** @import { Board } from "../../shell/board.js" */
+/** @import { Board } from "../../board/board.js" */
 /** @import { Session } from "./session.js" */
-import { handlingOf, onHandling } from "../../shell/bindings.js";
-import { byId } from "../../shell/dom.js";
-import { isForGame, listenForKeys } from "../../shell/keys.js";
-import { CELL_STEPS } from "../../shell/targets.js";
-import { toast } from "../../shell/toast.js";
-import { createThumbs, listenForSwipes } from "../../shell/touch.js";
+import { handlingOf, onHandling } from "../../input/bindings.js";
+import { byId } from "../../ui/dom.js";
+import { isForGame, listenForKeys } from "../../input/keys.js";
+import { CELL_STEPS } from "../../input/targets.js";
+import { toast } from "../../ui/toast.js";
+import { createThumbs, listenForSwipes } from "../../input/touch.js";
 
 /** Each shortcut clicks a control, so it can do nothing that the control cannot. */
 export const SHORTCUTS = [

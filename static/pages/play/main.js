@@ -1,23 +1,23 @@
 // The page on which a game is played, watched or replayed.
 
-import { byId } from "../../shell/dom.js";
-import { fetchGame } from "../../shell/http.js";
-import { keepEarlyKeys } from "../../shell/keys.js";
-import { loadModule } from "../../shell/load.js";
-import { messageOf } from "../../shell/toast.js";
+import { byId } from "../../ui/dom.js";
+import { fetchGame } from "../../net/http.js";
+import { keepEarlyKeys } from "../../input/keys.js";
+import { loadModule } from "../../board/load.js";
+import { messageOf } from "../../ui/toast.js";
 import { mountBanner, showFailure } from "./banner.js";
-import { enterFromAddress } from "./entry.js";
+import { enterFromAddress } from "./join.js";
 import { mountHelp } from "./help.js";
 import { mountInput } from "./input.js";
-import { mountNarrator } from "./narrator.js";
+import { mountScreenReader } from "./screen-reader.js";
 import { mountReview } from "./review.js";
 import { mountScoreboard } from "./scoreboard.js";
-import { mountSeat } from "./seat.js";
+import { mountControllers } from "./controllers.js";
 import { Session } from "./session.js";
 import { mountSetup } from "./setup.js";
 import { mountSharing } from "./share.js";
-import { mountSheet } from "./sheet.js";
-import { mountStage } from "./stage.js";
+import { mountThinking } from "./thinking.js";
+import { mountBoard } from "./board.js";
 import { mountTimeline } from "./timeline.js";
 
 const takeEarlyKeys = keepEarlyKeys();
@@ -26,17 +26,17 @@ const { game: name = "", mode = "play", subject = "" } = byId("play").dataset;
 try {
   const [game, module] = await Promise.all([fetchGame(name), loadModule(name)]);
   const session = new Session(game, module);
-  const board = mountStage(session);
+  const board = mountBoard(session);
   mountBanner(session);
   mountScoreboard(session);
-  mountSeat(session);
+  mountControllers(session);
   mountTimeline(session);
-  mountSheet(session);
+  mountThinking(session);
   mountSetup(session);
   mountHelp(session);
   mountReview(session);
   mountSharing(session);
-  mountNarrator(session);
+  mountScreenReader(session);
   const takeKeys = mountInput(session, board);
 
   await enterFromAddress(session, mode, subject);

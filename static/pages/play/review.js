@@ -1,10 +1,10 @@
 // After a game: how the person stood over time, and their costliest moves.
 
 /** @import { Session } from "./session.js" */
-import { button, byId, fill, h } from "../../shell/dom.js";
-import { formatNumber } from "../../shell/format.js";
-import { messageOf, toast } from "../../shell/toast.js";
-import { openSheet } from "./sheet.js";
+import { button, byId, fill, h } from "../../ui/dom.js";
+import { formatNumber } from "../../ui/format.js";
+import { messageOf, toast } from "../../ui/toast.js";
+import { openSheet } from "./thinking.js";
 
 /** @typedef {{index: number, played: any, better: any, cost: number, why: string | null, position: any}} Mistake */
 /** @typedef {{progress: number, error?: string, unit?: string, standing?: [number, number][], mistakes?: Mistake[]}} Review */
@@ -55,7 +55,7 @@ export function mountReview(session) {
       mistakes.map((mistake) => mistakeItem(session, mistake, unit)),
     );
     const verdict = mistakes.length > 0 ? "Costliest moves" : "The champion finds no move to improve on";
-    const { createChart } = await import("../../shell/chart.js");
+    const { createChart } = await import("../../ui/chart.js");
     fill(body, box, h("h3", { class: "caption" }, verdict), list);
     chart?.destroy();
     chart = plotStanding(createChart, box, session, standing, mistakes, unit);
@@ -70,7 +70,7 @@ export function mountReview(session) {
 }
 
 /**
- * @param {typeof import("../../shell/chart.js").createChart} createChart
+ * @param {typeof import("../../ui/chart.js").createChart} createChart
  * @param {HTMLElement} box
  * @param {Session} session
  * @param {[number, number][]} standing

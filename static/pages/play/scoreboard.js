@@ -1,8 +1,8 @@
 // The counters, and the game's own figures under them.
 
-/** @import { Moment, Session } from "./session.js" */
-import { byId, setText } from "../../shell/dom.js";
-import { labelOf } from "../../shell/format.js";
+/** @import { RoomState, Session } from "./session.js" */
+import { byId, setText } from "../../ui/dom.js";
+import { labelOf } from "../../ui/format.js";
 
 /** @param {Session} session */
 export function mountScoreboard(session) {
@@ -26,7 +26,7 @@ export function mountScoreboard(session) {
 
 /**
  * Each side's wins. Marks change hands between games, so a player's own come first.
- * @param {Moment} now
+ * @param {RoomState} now
  * @param {string[]} seats
  */
 export function tallyOf({ room }, seats) {
@@ -37,7 +37,7 @@ export function tallyOf({ room }, seats) {
   return { sides, wins: [wins[room.seat], wins[1 - room.seat]], draws };
 }
 
-/** @param {Moment} now */
+/** @param {RoomState} now */
 function describeFigures({ room, frame }) {
   const figures = Object.entries(frame.stats).map(([name, value]) => `${labelOf(name)} ${value}`);
   if (room.opponent === "friend" && !room.friend_present && frame.status !== "waiting") {

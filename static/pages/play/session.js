@@ -1,19 +1,19 @@
 // This tab's place in a room: what the server last said, and the way to answer.
 
 /** @import { GameModule } from "../../types.js" */
-/** @import { Connection, Link } from "../../shell/connection.js" */
-/** @import { Frame, GameInfo, Room, Thought } from "../../shell/protocol.js" */
-import { connect, frameReader } from "../../shell/connection.js";
-import { toast, toastError } from "../../shell/toast.js";
+/** @import { Connection, Link } from "../../net/connection.js" */
+/** @import { Frame, GameInfo, Room, Thought } from "../../net/protocol.js" */
+import { connect, frameReader } from "../../net/connection.js";
+import { toast, toastError } from "../../ui/toast.js";
 
-/** @typedef {{room: string, token?: string}} Ticket */
-/** @typedef {{room: Room, frame: Frame, thought: Thought | null}} Moment */
+/** @typedef {{room: string, token?: string}} RoomAccess */
+/** @typedef {{room: Room, frame: Frame, thought: Thought | null}} RoomState */
 
 /** The opponents that are not agents, with their labels. */
 export const PEOPLE = { person: "A friend at this screen", friend: "A friend, by invitation" };
 
 export class Session {
-  /** @type {Moment | null} Null until the first frame. */
+  /** @type {RoomState | null} Null until the first frame. */
   now = null;
   /** @type {Link | {state: "connecting"}} */
   link = { state: "connecting" };
@@ -33,10 +33,10 @@ export class Session {
 
   /**
    * Leaves the present room, if any, for this one.
-   * @param {Ticket} ticket
-   * @returns {Promise<Moment>} Its first moment. Rejects if the server will not have us.
+   * @param {RoomAccess} access
+   * @returns {Promise<RoomState>} Its first moment. Rejects if the server will not have us.
    */
-  enter(ticket) {
+  enter(access) {
     this.#connection?.close();
     const read = frameReader();
     /** @type {Room} */
@@ -67,7 +67,7 @@ export class Session {
         refused: ({ error }) => toastError(error),
         displaced: () => toast("This game went on in another tab, so this one only watches."),
       };
-      this.#connection = connect(ticket, handlers, (link) => {
+      this.#connection = connect(access, handlers, (link) => {
         // The link counts as open only from its first frame, when there is a game to act on.
         if (link.state === "open") return;
         joining = true;
@@ -85,7 +85,7 @@ export class Session {
     this.#events.addEventListener(event, (sent) => listener(/** @type {CustomEvent} */ (sent).detail));
   }
 
-  /** @param {(now: Moment) => void} view Called whenever the room, the frame or the link changes. */
+  /** @param {(now: RoomState) => void} view Called whenever the room, the frame or the link changes. */
   watch(view) {
     this.#events.addEventListener("change", () => this.now && view(this.now));
   }
@@ -159,7 +159,7 @@ export function isPerson(opponent) {
 
 /**
  * Whether the next move is one for the hands at this screen.
- * @param {Moment} now
+ * @param {RoomState} now
  */
 export function isOurMove({ room, frame }) {
   const handedOver = room.ai && frame.mover === room.seat;

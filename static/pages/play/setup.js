@@ -1,12 +1,12 @@
 // Starting over: with the same settings, or through the dialog that changes them.
 
-/** @import { Field } from "../../shell/protocol.js" */
+/** @import { Field } from "../../net/protocol.js" */
 /** @import { Session } from "./session.js" */
-import { byId, fill, setText } from "../../shell/dom.js";
-import { createForm } from "../../shell/form.js";
-import { request, withQuery } from "../../shell/http.js";
-import { messageOf } from "../../shell/toast.js";
-import { habitsOf, rememberHabits } from "./entry.js";
+import { byId, fill, setText } from "../../ui/dom.js";
+import { createForm } from "../../ui/form.js";
+import { request, withQuery } from "../../net/http.js";
+import { messageOf } from "../../ui/toast.js";
+import { lastChoices, rememberChoices } from "./join.js";
 import { isPerson } from "./session.js";
 
 /** @type {Field} */
@@ -56,7 +56,7 @@ function openSetup(session) {
   // A blank or "auto" follows the other settings, so it is not filled in from the running game.
   const fixed = game.settings.filter((field) => (field.default ?? "auto") !== "auto").map(({ name }) => name);
   const running = Object.entries(now.room.settings).filter(([name]) => fixed.includes(name));
-  const initial = { ...game.page_settings, ...habitsOf(game).settings, ...Object.fromEntries(running) };
+  const initial = { ...game.page_settings, ...lastChoices(game).settings, ...Object.fromEntries(running) };
   const settings = createForm(game.settings, initial);
   const choosesSeat = game.seats.length > 1 && !isPerson(now.room.opponent);
   const extras = createForm(choosesSeat ? [seatField(game.seats), SEED] : [SEED], {
@@ -69,11 +69,11 @@ function openSetup(session) {
   byId("setup-form").onsubmit = async (event) => {
     event.preventDefault();
     const { seed, seat } = extras.values();
-    const habits = { settings: settings.values(), seat: seat ? game.seats.indexOf(`${seat}`) : undefined };
+    const choices = { settings: settings.values(), seat: seat ? game.seats.indexOf(`${seat}`) : undefined };
     try {
-      const position = await storeOwnFile(session, habits.settings);
-      await session.ask("restart", position ? { position, seed } : { ...habits, seed });
-      rememberHabits(game, habits);
+      const position = await storeOwnFile(session, choices.settings);
+      await session.ask("restart", position ? { position, seed } : { ...choices, seed });
+      rememberChoices(game, choices);
       dialog.close();
     } catch (error) {
       setText(fault, messageOf(error));

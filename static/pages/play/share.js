@@ -1,9 +1,9 @@
 // Links to this position and to this game, and the replay's file.
 
 /** @import { Session } from "./session.js" */
-import { button, byId } from "../../shell/dom.js";
-import { withQuery } from "../../shell/http.js";
-import { toast, toastError } from "../../shell/toast.js";
+import { button, byId } from "../../ui/dom.js";
+import { withQuery } from "../../net/http.js";
+import { toast, toastError } from "../../ui/toast.js";
 import { isPerson } from "./session.js";
 
 /** @param {Session} session */

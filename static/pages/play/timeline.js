@@ -1,8 +1,8 @@
 // Pause, step and scrub.
 
 /** @import { Session } from "./session.js" */
-import { byId, setIcon, setText } from "../../shell/dom.js";
-import { toastError } from "../../shell/toast.js";
+import { byId, setIcon, setText } from "../../ui/dom.js";
+import { toastError } from "../../ui/toast.js";
 
 /** @param {Session} session */
 export function mountTimeline(session) {
@@ -14,7 +14,7 @@ export function mountTimeline(session) {
   let wanted = null;
 
   /**
-   * One request is out at a time, and the newest wish follows it, so a fast scrub builds no queue.
+   * One request is out at a time, and the newest option follows it, so a fast scrub builds no queue.
    * @param {number} index
    */
   async function seek(index) {

@@ -1,0 +1,14 @@
+/** @import { GameModule } from "../../types.js" */
+import { DIRECTION_CONTROLS } from "../../board/directions.js";
+import { createRenderer } from "./renderer.js";
+import { SOUNDS } from "./sounds.js";
+
+/** @type {GameModule} */
+export default {
+  rule: "Eat every pellet and keep away from the ghosts. A big capsule turns them blue: then you eat them.",
+  controls: DIRECTION_CONTROLS,
+  swipes: true,
+  sounds: SOUNDS,
+  createRenderer,
+  nameAction: (action) => action,
+};

@@ -1,0 +1,28 @@
+/** @import { GameModule } from "../../types.js" */
+import { createRenderer } from "./renderer.js";
+import { SOUNDS } from "./sounds.js";
+import { announce, nameAction, readBoard } from "./text.js";
+
+/** @type {GameModule} */
+export default {
+  rule: "Turn and drop the falling pieces so that they fill rows, which then vanish. Do not reach the top.",
+  controls: [
+    { key: "left", label: "Left", codes: ["ArrowLeft", "KeyA"], glyph: "←", thumb: "left" },
+    { key: "right", label: "Right", codes: ["ArrowRight", "KeyD"], glyph: "→", thumb: "left" },
+    { key: "hold", label: "Hold", codes: ["KeyC", "ShiftLeft", "ShiftRight"], glyph: "H", thumb: "left" },
+    { key: "down", label: "Soft drop", codes: ["ArrowDown", "KeyS"], glyph: "↓", thumb: "left" },
+    { key: "ccw", label: "Turn left", codes: ["KeyZ"], glyph: "↺", thumb: "right" },
+    { key: "cw", label: "Turn right", codes: ["ArrowUp", "KeyX", "KeyW"], glyph: "↻", thumb: "right" },
+    { key: "drop", label: "Hard drop", codes: ["Space"], glyph: "⤓", thumb: "right" },
+  ],
+  preferences: [
+    { name: "shift_delay", label: "Auto-shift delay", default: 167, low: 0, high: 500, unit: "ms" },
+    { name: "shift_repeat", label: "Auto-shift repeat", default: 33, low: 0, high: 200, unit: "ms" },
+    { name: "soft_drop", label: "Soft drop speed", default: 20, low: 2, high: 100, unit: "× gravity" },
+  ],
+  sounds: SOUNDS,
+  createRenderer,
+  nameAction,
+  readBoard,
+  announce,
+};

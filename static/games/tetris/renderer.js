@@ -1,0 +1,61 @@
+/** @import { Point, Renderer, Scene } from "../../types.js" */
+import { createLayer } from "../../board/layer.js";
+import { createBrushes } from "./blocks.js";
+import { paintPlayfield, paintStack } from "./playfield.js";
+import { createEffects } from "./effects.js";
+import { createFalling } from "./falling.js";
+import { drawKeys } from "./keys.js";
+import { layoutOf, place } from "./layout.js";
+import { soundsOf } from "./sounds.js";
+
+/** @returns {Renderer} */
+export function createRenderer() {
+  /** @type {Scene | null} */
+  let scene = null;
+  let layout = layoutOf({ rules: "guideline", height: 20, queue: "" });
+  let picture = "";
+
+  /** @type {Renderer["locate"]} */
+  const locate = (point, width, height) => place(layout, point, width, height);
+  const still = createLayer();
+  const brushFor = createBrushes();
+  const falling = createFalling();
+  const effects = createEffects(locate);
+
+  return {
+    locate,
+    aspect: () => layout.columns / layout.rows,
+
+    show(next, now) {
+      const nextPicture = JSON.stringify(next.position);
+      const isSamePiece = next.index === scene?.index && nextPicture === picture;
+      const isNextMove = scene !== null && next.index === scene.index + 1 && Boolean(next.effects);
+      [scene, picture, layout] = [next, nextPicture, layoutOf(next.position)];
+      const motion = falling.show(next, isSamePiece, now);
+      if (isSamePiece) return motion && !next.view?.keys ? [motion] : [];
+      if (!isNextMove) effects.clear();
+      else if (!next.effects.held) effects.lock(next, now);
+      return isNextMove ? soundsOf(next) : [];
+    },
+
+    draw(surface) {
+      if (!scene) return false;
+      const { position, view, outcome } = scene;
+      const at = (/** @type {Point} */ point) => locate(point, surface.width, surface.height);
+      const lift = surface.reducedMotion ? null : effects.lift(surface.now);
+      still(surface, `${Boolean(lift)}${picture}`, (context) => {
+        const layerBrush = brushFor(surface, context, at);
+        paintPlayfield(layerBrush, layout, position);
+        if (!lift) paintStack(layerBrush, position.rows, outcome === "loss");
+      });
+      const brush = brushFor(surface, surface.context, at);
+      surface.context.save();
+      if (lift) paintStack(brush, position.rows, outcome === "loss", lift);
+      const pieceMoves = falling.draw(brush);
+      const effectsMove = effects.draw(brush);
+      if (view?.keys) drawKeys(brush, layout, view);
+      surface.context.restore();
+      return pieceMoves || effectsMove;
+    },
+  };
+}

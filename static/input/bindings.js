@@ -1,0 +1,89 @@
+// The keys and the handling that this person has chosen for each game.
+
+/** @import { Control } from "../types.js" */
+/** @import { Values } from "../net/protocol.js" */
+import { onPreference, preference, remember } from "../ui/preferences.js";
+
+/** @type {Record<string, string>} */
+const KEY_FACES = {
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ShiftLeft: "Shift",
+  ShiftRight: "Right Shift",
+};
+
+const keysName = (/** @type {string} */ game) => `keys.${game}`;
+const handlingName = (/** @type {string} */ game) => `handling.${game}`;
+
+/** @param {string} code */
+export function keyFace(code) {
+  return KEY_FACES[code] ?? code.replace(/^(Key|Digit)/, "").replace("Numpad", "Num ");
+}
+
+/**
+ * The game's controls, on the keys that this person chose.
+ * @param {string} game
+ * @param {Control[]} controls
+ * @returns {Control[]}
+ */
+export function boundControls(game, controls) {
+  const chosen = preference(keysName(game), /** @type {Record<string, string[]>} */ ({}));
+  return controls.map((control) => {
+    const codes = chosen[control.key];
+    return Array.isArray(codes) ? { ...control, codes } : control;
+  });
+}
+
+/**
+ * Gives one control this physical key alone, and takes it from any other.
+ * @param {string} game
+ * @param {Control[]} controls
+ * @param {string} changed The control's key.
+ * @param {string} code
+ */
+export function rebind(game, controls, changed, code) {
+  const entries = boundControls(game, controls).map(({ key, codes }) => [
+    key,
+    key === changed ? [code] : codes.filter((each) => each !== code),
+  ]);
+  remember(keysName(game), Object.fromEntries(entries));
+}
+
+/** @param {string} game */
+export function resetKeys(game) {
+  remember(keysName(game), {});
+}
+
+/**
+ * @param {string} game
+ * @param {() => void} listener
+ */
+export function onRebind(game, listener) {
+  onPreference((name) => name === keysName(game) && listener());
+}
+
+/**
+ * @param {string} game
+ * @returns {Values}
+ */
+export function handlingOf(game) {
+  return preference(handlingName(game), {});
+}
+
+/**
+ * @param {string} game
+ * @param {Values} handling
+ */
+export function setHandling(game, handling) {
+  remember(handlingName(game), handling);
+}
+
+/**
+ * @param {string} game
+ * @param {() => void} listener
+ */
+export function onHandling(game, listener) {
+  onPreference((name) => name === handlingName(game) && listener());
+}

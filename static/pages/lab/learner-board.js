@@ -1,0 +1,57 @@
+// The board on which the learner plays, and its thinking.
+
+/** @import { Insight } from "../../types.js" */
+/** @import { LabFrame } from "./types.js" */
+import { Board } from "../../board/board.js";
+import { byId, fill, setText } from "../../ui/dom.js";
+import { formatNumber } from "../../ui/format.js";
+import { loadModule } from "../../board/load.js";
+import { createThinking } from "../../ui/thinking/panel.js";
+
+/** @param {string} game */
+export function createLearnerBoard(game) {
+  /** @type {{board: Board, thinking: ReturnType<typeof createThinking>} | null} */
+  let parts = null;
+  /** @type {LabFrame["scene"]} */
+  let scene;
+  /** @type {Insight | null} */
+  let insight = null;
+  let destroyed = false;
+
+  function draw() {
+    if (!parts || !scene) return;
+    const thought = insight && {
+      insight,
+      position: scene.position,
+      index: scene.index,
+      action: insight.plan?.[0],
+    };
+    parts.board.show(scene, thought);
+    parts.thinking.show(thought);
+    setText(byId("exhibit-score"), formatNumber(scene.score));
+  }
+
+  void loadModule(game).then((module) => {
+    if (destroyed) return;
+    fill(byId("board"));
+    const board = new Board(byId("board"), module, { label: "The learner's game" });
+    board.setControl("ai");
+    parts = { board, thinking: createThinking(module.nameAction, "Its thinking shows here.") };
+    fill(byId("thinking"), parts.thinking.element);
+    draw();
+  });
+
+  return {
+    /** @param {LabFrame} frame */
+    show(frame) {
+      if (frame.insight !== undefined) insight = frame.insight;
+      scene = frame.scene ?? scene;
+      if (frame.scene) draw();
+    },
+
+    destroy() {
+      destroyed = true;
+      parts?.board.destroy();
+    },
+  };
+}

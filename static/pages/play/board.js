@@ -1,0 +1,92 @@
+// The board, its frame, and the tag that says whose move it is.
+
+/** @import { RoomState, Session } from "./session.js" */
+import { Board } from "../../board/board.js";
+import { byId, h, setText } from "../../ui/dom.js";
+import { onPreference, preference, remember } from "../../ui/preferences.js";
+import { playSound } from "../../board/sound.js";
+import { parseSpec } from "../../net/spec.js";
+import { isOurMove, isPerson } from "./session.js";
+
+/** A picture up to this wide leaves room for a column beside it. */
+const NARROW_ASPECT = 1.2;
+
+/** @param {Session} session */
+export function mountBoard(session) {
+  const { game, module } = session;
+  const page = byId("play");
+  const overlay = byId("overlay", HTMLInputElement);
+  const tag = h("p", { class: "tag" });
+  /** @type {number | null} The move that a click has already answered. */
+  let answered = null;
+
+  const board = new Board(byId("stage"), module, {
+    label: `${game.title} board`,
+    onAction(action) {
+      // The second half of a double click is not a second move.
+      const index = session.now?.frame.index ?? null;
+      if (answered !== index) session.input("act", { action });
+      answered = index;
+    },
+  });
+  board.element.append(tag);
+
+  session.watch((now) => {
+    const { room, frame, thought } = now;
+    answered = null;
+    const sounds = board.show(frame, thought, session.inControl && isOurMove(now));
+    if (!(room.speed === "turbo" && room.ai)) for (const name of sounds) playSound(module.sounds[name]);
+    const agent = movingAgent(now);
+    board.setControl(frame.outcome ? "nobody" : agent ? "ai" : "person");
+    setText(tag, describeTurn(now, agent, game.seats));
+    setData("shape", board.aspect() <= NARROW_ASPECT ? "narrow" : "wide");
+    setData("role", room.role);
+    setData("steering", `${room.realtime && !room.ai && frame.status === "running"}`);
+  });
+
+  /**
+   * @param {string} name
+   * @param {string} value
+   */
+  function setData(name, value) {
+    if (page.dataset[name] !== value) page.dataset[name] = value;
+  }
+
+  function showOverlay() {
+    overlay.checked = preference("overlay", true);
+    board.setOverlay(overlay.checked);
+  }
+
+  overlay.onchange = () => remember("overlay", overlay.checked);
+  onPreference(showOverlay);
+  showOverlay();
+  return board;
+}
+
+/**
+ * The name of the agent whose move it is, if it is an agent's.
+ * @param {RoomState} now
+ */
+function movingAgent({ room, frame }) {
+  const spec = frame.mover === room.seat ? room.ai && room.agent : !isPerson(room.opponent) && room.opponent;
+  return spec ? parseSpec(spec).name : null;
+}
+
+/**
+ * @param {RoomState} now
+ * @param {string | null} agent
+ * @param {string[]} seats
+ */
+function describeTurn(now, agent, seats) {
+  const { room, frame } = now;
+  if (frame.outcome) return "Game over";
+  if (frame.status === "waiting") return "Waiting";
+  if (frame.index < frame.length) return frame.status === "running" ? "Replaying" : "Looking back";
+  const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
+  const paused = frame.status === "paused" ? " · paused" : "";
+  if (agent) return `AI · ${agent}${mark}${paused}`;
+  if (room.role === "spectator") return `Live${mark}${paused}`;
+  if (room.opponent === "person") return `${seats[frame.mover]} to move`;
+  if (!room.seats.includes(frame.mover)) return `Your friend${mark}`;
+  return `${mark ? "Your move" : "You"}${mark}${paused}`;
+}

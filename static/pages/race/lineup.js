@@ -1,0 +1,90 @@
+// Who races, and on which board.
+
+/** @import { GameInfo } from "../../net/protocol.js" */
+import { button, fill, h } from "../../ui/dom.js";
+import { createForm } from "../../ui/form.js";
+import { createAgentPicker, removable } from "../../ui/picker.js";
+import { PERSON } from "./names.js";
+
+const [MIN_LANES, MAX_LANES] = [2, 4];
+
+/**
+ * @param {HTMLElement} holder
+ * @param {GameInfo} game
+ * @param {URLSearchParams} query May give `agent` (once a lane), `you`, `board`, `endless` and `seed`.
+ * @param {() => void} onChange
+ */
+export function createLineup(holder, game, query, onChange) {
+  const race = /** @type {NonNullable<GameInfo["race"]>} */ (game.race);
+  const boards = Object.keys(race.boards);
+  const lanes = firstLanes(query, race.agents);
+  const pickers = h("div", { class: "stack" });
+  const add = button("Add a lane", () => change(() => lanes.push("champion")));
+  const form = createForm(
+    [
+      { name: "board", type: "str", default: boards[0], choices: boards, help: "" },
+      { name: "endless", label: "Race without end", type: "bool", default: false, help: "" },
+      { name: "seed", type: "int", default: null, low: 0, help: "" },
+    ],
+    Object.fromEntries(query),
+    onChange,
+  );
+
+  /** @param {() => unknown} edit */
+  function change(edit) {
+    edit();
+    showPickers();
+    onChange();
+  }
+
+  /**
+   * @param {number} lane
+   * @param {string} spec
+   */
+  function choose(lane, spec) {
+    const seated = lanes.indexOf(PERSON);
+    if (spec === PERSON && seated >= 0) {
+      change(() => ([lanes[seated], lanes[lane]] = [lanes[lane], PERSON]));
+    } else {
+      lanes[lane] = spec;
+      onChange();
+    }
+  }
+
+  function showPickers() {
+    const rows = lanes.map((spec, lane) => {
+      const picker = createAgentPicker({
+        label: `Lane ${lane + 1}`,
+        agents: game.agents,
+        spec,
+        people: { [PERSON]: "You" },
+        onChange: (chosen) => choose(lane, chosen),
+      });
+      return removable(picker, {
+        label: `Remove lane ${lane + 1}`,
+        allowed: lanes.length > MIN_LANES,
+        onRemove() {
+          change(() => lanes.splice(lane, 1));
+          add.focus();
+        },
+      });
+    });
+    fill(pickers, rows);
+    add.hidden = lanes.length === MAX_LANES;
+  }
+
+  showPickers();
+  fill(holder, pickers, add, form.element);
+  return () => ({ game: game.name, lanes: [...lanes], ...form.values() });
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @param {string[]} usual
+ */
+function firstLanes(query, usual) {
+  const named = query.getAll("agent");
+  if (query.get("you") === "1")
+    return [PERSON, ...(named.length > 0 ? named : ["champion"])].slice(0, MAX_LANES);
+  return (named.length >= MIN_LANES ? named : [...named, ...usual]).slice(0, MAX_LANES);
+}

@@ -1,0 +1,158 @@
+// The race page.
+
+/** @import { Colour } from "../../ui/chart.js" */
+/** @import { Card, LaneState, RaceFrame } from "./types.js" */
+import { handlingOf } from "../../input/bindings.js";
+import { connect } from "../../net/connection.js";
+import { byId, fill, setIcon, setText } from "../../ui/dom.js";
+import { counted, formatNumber } from "../../ui/format.js";
+import { fetchGame } from "../../net/http.js";
+import { isForGame, listenForKeys } from "../../input/keys.js";
+import { loadModule } from "../../board/load.js";
+import { playSound } from "../../board/sound.js";
+import { messageOf } from "../../ui/toast.js";
+import { createThumbs, listenForSwipes } from "../../input/touch.js";
+import { arrangeLanes, createLane } from "./lane.js";
+import { createLineup } from "./lineup.js";
+import { laneNames, PERSON } from "./names.js";
+import { createStandings } from "./standings.js";
+
+/** @type {Colour[]} */
+const AGENT_COLOURS = ["ai", "good", "pink", "violet"];
+const STATUS_TEXTS = {
+  warming: "The agents are warming up…",
+  ready: "Press a key, or swipe, to start.",
+  paused: "Paused.",
+};
+
+const name = `${byId("race").dataset.game}`;
+const [game, module] = await Promise.all([fetchGame(name), loadModule(name)]);
+const holder = byId("lanes");
+const pauseButton = byId("pause", HTMLButtonElement);
+const finishButton = byId("finish", HTMLButtonElement);
+const speed = byId("speed", HTMLSelectElement);
+const wanted = createLineup(byId("lineup"), game, new URLSearchParams(location.search), start);
+
+/** Races won by each lane, for each line-up. @type {Record<string, number[]>} */
+const tallies = {};
+/** @type {ReturnType<typeof openRace> | null} */
+let race = null;
+let status = "";
+let pausedByHiding = false;
+
+const connection = connect({ room: "race", namespace: "/race" }, { frame: showFrame }, (link) => {
+  if (link.state === "open") start();
+  else say(link.state === "refused" ? link.message : "Reconnecting. The race will start again.", true);
+});
+
+function sendSpeed() {
+  connection.send("speed", { speed: Number(speed.value) });
+}
+
+function start() {
+  sendSpeed();
+  const handling = handlingOf(name);
+  connection.ask("start", { ...wanted(), handling }).catch((error) => say(messageOf(error), true));
+}
+
+/** @param {Card} card */
+function openRace(card) {
+  const colours = [...AGENT_COLOURS];
+  const entrants = laneNames(card.lanes).map((name, lane) => {
+    const person = card.lanes[lane] === PERSON;
+    return { name, person, colour: /** @type {Colour} */ (person ? "person" : colours.shift()) };
+  });
+  const lanes = entrants.map((entrant) => createLane(module, entrant));
+  const person = card.lanes.indexOf(PERSON);
+  fill(holder, ...lanes.map(({ element }) => element));
+  byId("thumbs").hidden = person < 0;
+  if (person >= 0 && module.swipes) listenForSwipes(lanes[person].box, sendKey, game.realtime);
+  const wins = (tallies[card.lanes.join(" ")] ??= card.lanes.map(() => 0));
+  /** @type {LaneState[]} */
+  const states = [];
+  return { card, lanes, person, states, standings: createStandings(entrants, wins) };
+}
+
+/** @param {RaceFrame & Record<`lane${number}`, LaneState | undefined>} frame */
+function showFrame(frame) {
+  // A race's first frame is number 1; the card also comes again after frames were skipped.
+  const opening = frame.n === 1;
+  if (opening && frame.card) {
+    for (const part of race ? [...race.lanes, race.standings] : []) part.destroy();
+    race = openRace(frame.card);
+  }
+  if (!race) return;
+  const { card, lanes, states, standings, person } = race;
+  for (const [index, lane] of lanes.entries()) {
+    const state = frame[`lane${index}`];
+    if (!state) continue;
+    states[index] = state;
+    const sounds = lane.show(state);
+    if (index === person) for (const sound of sounds) playSound(module.sounds[sound]);
+  }
+  if (opening) arrange();
+
+  const changed = opening || frame.status !== status;
+  if (changed) showStatus(frame, race);
+  standings.show(frame.moves, states, frame.places, changed);
+  byId("progress", HTMLProgressElement).value = card.budget ? frame.moves / card.budget : 0;
+  setText(
+    byId("moves"),
+    card.budget
+      ? `${formatNumber(frame.moves)} of ${counted(card.budget, "move")}`
+      : counted(frame.moves, "move"),
+  );
+}
+
+/**
+ * @param {RaceFrame} frame
+ * @param {NonNullable<typeof race>} race
+ */
+function showStatus(frame, { card, states, standings }) {
+  status = byId("race").dataset.status = frame.status;
+  if (frame.status === "over") say(standings.finish(states, frame.places));
+  else if (frame.status === "running") say(`Racing on seed ${card.seed}. Best runs count.`);
+  else say(STATUS_TEXTS[frame.status]);
+  finishButton.disabled = pauseButton.disabled = status === "over" || status === "warming";
+  pauseButton.ariaLabel = status === "paused" ? "Resume" : "Pause";
+  setIcon(pauseButton, status === "paused" ? "play" : "pause");
+}
+
+/**
+ * @param {string} text
+ * @param {boolean} [trouble]
+ */
+function say(text, trouble = false) {
+  setText(byId("status"), text);
+  byId("status").classList.toggle("danger", trouble);
+}
+
+function arrange() {
+  if (race) arrangeLanes(holder, race.lanes.length, race.lanes[0].aspect());
+}
+
+/**
+ * @param {string} key
+ * @param {boolean} down
+ */
+function sendKey(key, down) {
+  if (race && race.person >= 0) connection.send("key", { key, down });
+}
+
+listenForKeys(name, module, sendKey);
+const thumbs = createThumbs(module.controls, sendKey);
+fill(byId("thumbs"), thumbs.left, thumbs.right);
+new ResizeObserver(arrange).observe(holder);
+
+pauseButton.onclick = () => connection.send("pause", { on: status !== "paused" });
+finishButton.onclick = () => connection.send("finish");
+byId("rematch").onclick = start;
+speed.onchange = sendSpeed;
+addEventListener(
+  "keydown",
+  (event) => event.code === "KeyP" && !event.repeat && isForGame(event) && pauseButton.click(),
+);
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) pausedByHiding = status !== "paused";
+  if (pausedByHiding) connection.send("pause", { on: document.hidden });
+});

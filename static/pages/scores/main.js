@@ -1,0 +1,73 @@
+// High scores: for each setting of a game, three lists.
+
+/** @import { Values } from "../../net/protocol.js" */
+import { byId, fill, h } from "../../ui/dom.js";
+import { counted, describeResult, describeSettings, formatMoment } from "../../ui/format.js";
+import { request, withQuery } from "../../net/http.js";
+import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
+import { messageOf, toastError } from "../../ui/toast.js";
+
+/** @typedef {{id: string, nickname: string | null, agent: string | null, score: number, moves: number, outcome: string, finished: string}} Entry */
+/** @typedef {{settings: Values, human: Entry[], assisted: Entry[], ai: Entry[]}} Table */
+
+const LISTS = /** @type {const} */ ([
+  ["human", "Human"],
+  ["assisted", "Assisted"],
+  ["ai", "AI"],
+]);
+
+const { game } = byId("scores").dataset;
+
+async function showTables() {
+  try {
+    /** @type {{tables: Table[]}} */
+    const { tables } = await request(withQuery("/app/scores", { game }));
+    const invitation = h("a", { href: `/play/${game}` }, "Set the first");
+    fill(
+      byId("tables"),
+      tables.length > 0
+        ? tables.map(section)
+        : h("p", { class: "panel empty" }, "No scores yet. ", invitation, "."),
+    );
+  } catch (error) {
+    fill(byId("tables"), h("p", { class: "notice danger", role: "alert" }, messageOf(error)));
+  }
+}
+
+/** @param {Table} table */
+function section(table) {
+  const lists = LISTS.map(([kind, title]) => {
+    const rows = table[kind].map((entry) => row(entry, kind === "ai", "opponent" in table.settings));
+    return h(
+      "div",
+      { class: `panel ranking ${kind}` },
+      h("h3", { class: "title" }, title),
+      rows.length > 0 ? h("ol", { "aria-label": title }, rows) : h("p", { class: "empty" }, "Nobody yet"),
+    );
+  });
+  const heading = h("h2", {}, describeSettings(table.settings) || "Standard game");
+  return h("section", { class: "rankings" }, heading, lists);
+}
+
+/**
+ * @param {Entry} entry
+ * @param {boolean} byAgent
+ * @param {boolean} opposed
+ */
+function row({ id, nickname, agent, score, moves, outcome, finished }, byAgent, opposed) {
+  return h(
+    "li",
+    {},
+    h(
+      "a",
+      { href: `/replay/${id}`, title: "Open the replay" },
+      h("bdi", {}, (byAgent ? agent : nickname) || "Anonymous"),
+      h("strong", {}, describeResult(outcome, score, opposed)),
+      h("small", {}, `${counted(moves, "move")} · ${formatMoment(finished)}`),
+    ),
+  );
+}
+
+addEventListener("nickname", showTables);
+fetchNickname().then((nickname) => fill(byId("nickname"), nicknameForm(nickname)), toastError);
+await showTables();
