@@ -20,6 +20,8 @@ class Race:
     moves_per_second: float
     boards: Mapping[str, Settings] = field(default_factory=lambda: {"Standard": {}})
     """Named settings on offer; the first is the default."""
+    person_moves_per_second: float | None = None
+    """Where agents race far faster than a person plays, a race with one takes as long at this rate."""
 
 
 @dataclass(frozen=True)

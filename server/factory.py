@@ -1,44 +1,70 @@
 """Puts the app together."""
 
+import mimetypes
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, Response
+from flask_compress import Compress
 
 from games.registry import all_games
-from server import lab, move_service, race, rooms
 from server.config import Config
-from server.web.guards import Guards
-from server.web import api, assets, pages, records, refusals
-from server.web.bodies import MAX_BODY_BYTES
+from server.live.registry import RoomRegistry
 from server.services import Services
-from server.sockets.gate import create_socketio
+from server.web import (
+    api,
+    arena,
+    lab,
+    lobby,
+    move_service,
+    pages,
+    race,
+    records,
+    refusals,
+    room_events,
+    rooms,
+)
+from server.web.bodies import MAX_BODY_BYTES
+from server.web.guards import Guards
+from server.web.sockets import Namespace, create_socketio
 from server.web.visitors import remember_visitor
-from server.web import arena
+
+mimetypes.add_type("text/javascript", ".js")  # Windows's own table can call a module text/plain.
 
 
 def create_app(config: Config) -> Flask:
-    """The whole arcade. `app.extensions["pentacade"].closing.close()` stops it."""
-    app = Flask("server", static_folder=None, template_folder=_bundled("templates"))
-    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    """Returns the whole arcade. `app.extensions["pentacade"].closing.close()` stops it."""
+    app = Flask("server", static_folder=_bundled("static"), template_folder=_bundled("templates"))
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
+    Compress(app)
     services = app.extensions["pentacade"] = Services(config)
     app.jinja_env.globals["games"] = all_games()
     app.context_processor(lambda: {"address": services.address})
     app.after_request(remember_visitor)
+    app.after_request(_forbid_storing)
     refusals.install(app)
-    assets.install(app, _bundled("static"))
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)
-    socketio = create_socketio(app)
-    for part in (race, lab, arena, rooms):  # The last is offered each packet first.
-        part.install(app, socketio, services)
+    server, registry = create_socketio(app), RoomRegistry(services)
+    services.closing.callback(registry.close)
+    rooms.install(app, services, registry)
+    room_events.install(server, services, registry)
+    for part in (lobby, race, lab, arena):
+        part.install(app, server, services)
+    Namespace(server, "/agents", services, lambda _connection, _auth: None)
     app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign]
     return app
 
 
+def _forbid_storing(response: Response) -> Response:
+    """Static files say for themselves that they may be kept, and checked at each use."""
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response
+
+
 def _bundled(name: str) -> Path:
-    """A folder that is inside this package once installed, and beside it in a checkout."""
+    """Returns a folder that is inside this package once installed, and beside it in a checkout."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name

@@ -60,7 +60,7 @@ def launch(config: Config, open_browser: bool) -> None:
 
 def _listen(config: Config) -> socket.socket:
     try:
-        return runtime.listen(config.host, config.port)
+        return runtime.listen(config.host, config.port, metered=True)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise InputError(f"port {config.port} is already in use; choose another with --port") from None

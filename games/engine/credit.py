@@ -29,10 +29,15 @@ class Credit(Struct, frozen=True):
         return self.agents[0] if len(self.agents) == 1 and not self.people else None
 
 
-def credit_of(line: Line[Any, Any], seat: int) -> Credit:
-    movers = [run.mover for run in line.runs if run.seat == seat and run.mover.name != OPENING]
+def credit_of(line: Line[Any, Any], seat: int, first: int = 0) -> Credit:
+    """Leaves out the moves before `first`."""
+    runs = (run for run, _ in line.counted_runs(first))
+    movers = [run.mover for run in runs if run.seat == seat and run.mover.name != OPENING]
+    helps = frozenset(given for mover in movers for given in mover.help)
+    # The other seat may have made every move since the fork, as when an agent is given another try.
+    is_variation = any("rewind" in run.mover.help for run in line.runs)
     return Credit(
         people=tuple(dict.fromkeys(mover.person for mover in movers if mover.name == PERSON)),
         agents=tuple(dict.fromkeys(mover.name for mover in movers if mover.name != PERSON)),
-        help=frozenset(given for mover in movers for given in mover.help),
+        help=helps | {"rewind"} if is_variation else helps,
     )

@@ -14,6 +14,7 @@ GAME = Game(
         agents=("hamiltonian", "q-learning", "neuroevolution"),
         moves=8100,
         moves_per_second=90,
+        person_moves_per_second=8,
         boards={
             "Standard": {},
             "Small": {"width": 10, "height": 10},

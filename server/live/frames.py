@@ -24,6 +24,7 @@ class Client(Protocol):
     """One page's connection."""
 
     visitor: str
+    frames: "FrameStream"
 
     def emit(self, event: str, data: object) -> None:
         """Never waits."""

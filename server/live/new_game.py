@@ -12,11 +12,8 @@ from games.engine.snapshot import Snapshot
 from games.errors import validated
 from games.game import Game
 from games.line import Help
-from games.match import PERSON, Match, opening
-from server.storage.record import Record, SavedGame
-
-FRIEND = "friend"
-"""As an opponent, someone who is invited by a link. PERSON is someone at the same screen."""
+from games.match import PERSON, AnyMatch, Match, opening
+from server.storage.record import FRIEND, Record, SavedGame
 
 
 class Start(NamedTuple):
@@ -39,7 +36,9 @@ def new_game(game: Game, start: Start, seats: Sequence[Seat]) -> SavedGame:
         state, settings = opening(rules, seed, **checked.model_dump(exclude_unset=True)), checked.model_dump()
     elif state.moves:
         given.add("position")
-    record = Record(settings=settings | rules.settings(state), origin="new" if start.position is None else "position")
+    record = Record(
+        settings=settings | rules.settings(state), origin="new" if start.position is None else "position"
+    )
     snapshot = Snapshot(tuple(replace(seat, help=frozenset(given)) for seat in seats), line=0)
     return SavedGame(record, Match.begin(rules, state, seed), snapshot)
 
@@ -51,6 +50,16 @@ def arrange_seats(own: Seat, seat: int, opponent: str | None) -> tuple[Seat, ...
     return (other, own) if seat else (own, other)
 
 
+def opponent_of(seats: Sequence[Seat], own: int) -> str | None:
+    """Returns FRIEND, PERSON or a SPEC, or None in a game for one."""
+    if len(seats) == 1:
+        return None
+    other = seats[1 - own]
+    if other.person is None:
+        return other.agent if other.ai else FRIEND
+    return PERSON if other.person == seats[own].person else FRIEND
+
+
 def opponent_seat(own: Seat, opponent: str) -> Seat:
     given = own.help - {"hint", "thinking"}
     if opponent == PERSON:
@@ -58,16 +67,19 @@ def opponent_seat(own: Seat, opponent: str) -> Seat:
     return Seat(help=given) if opponent == FRIEND else Seat(None, opponent, ai=True, help=given)
 
 
-def seats_for_replay(saved: SavedGame, visitor: str, is_offered: Callable[[str], bool]) -> tuple[Seat, ...]:
+def seats_for_replay(
+    match: AnyMatch, own: int, visitor: str, is_offered: Callable[[str], bool]
+) -> tuple[Seat, ...]:
     """Seats whoever opens a finished game where its player sat, against the agent that really played.
 
     Where a person sat opposite, or an agent that this server does not have, they hold that seat too.
     """
-    match, own = saved.match, saved.record.seat_of(visitor)
     seats = []
     for seat in range(len(match.rules.seats)):
         credit = credit_of(match.line, seat)
         agent = next((agent for agent in credit.agents[-1:] if is_offered(agent)), None)
         is_opponent = seat != own and agent is not None and not credit.people
-        seats.append(Seat(None if is_opponent else visitor, agent or CHAMPION, is_opponent, frozenset({"rewind"})))
+        seats.append(
+            Seat(None if is_opponent else visitor, agent or CHAMPION, is_opponent, frozenset({"rewind"}))
+        )
     return tuple(seats)

@@ -25,7 +25,7 @@ class Recording:
         return live.match.lines is not self._match.lines
 
     def copy_for(self, visitor: str, seat: int) -> None:
-        owner = {"visitor": visitor, "guest": None, "seat": seat}
+        owner = {"visitor": visitor, "guest": None, "deleted_by": None, "seat": seat}
         self.record = replace(self.record, id=new_id(), origin="replay", **owner)
         self.read_only, self._stored = False, None
 
@@ -41,6 +41,10 @@ class Recording:
             return
         self._writer.save_game(SavedGame(record, live.match, take_snapshot(live)), self._stored)
         self.record, self._match, self._stored = record, live.match, live.match
+
+    def delete_for(self, visitor: str, live: LiveGame) -> None:
+        self.record = replace(self.record, deleted_by=visitor)
+        self._writer.save_game(SavedGame(self.record, live.match, take_snapshot(live)), self._stored)
 
     def discard_if_empty(self) -> None:
         if not self.read_only and not self._match.line.length:

@@ -5,17 +5,19 @@ from math import inf
 from time import perf_counter
 from typing import Protocol
 
+from msgspec import Raw
+
 from ai.player import agent_seed
 from games.driver import TICKS_PER_SECOND
 from games.engine import display
-from games.engine.events import Answered, Ask, Command, Dismiss, Effect, Event, Failed, Reseat
+from games.engine.events import Answered, Ask, Attend, Command, Dismiss, Effect, Event, Failed, Reseat, Watch
 from games.engine.live_game import Answer, LiveGame, Request
 from games.engine.moves import stop
 from games.engine.step import step
 from games.errors import InputError
 from server import runtime
 from server.agents.remote import AgentFailed, RemoteAgent
-from server.live.frames import Fields, SceneBuilder
+from server.live.frames import Fields, SceneBuilder, encode
 
 _FRAME_TICKS = 16
 _THOUGHT_WAIT_TICKS = 8
@@ -50,11 +52,13 @@ class Runner:
         self.scene = SceneBuilder()
         self.frame: Fields = {}
         """The scene that is on show, without its position and its thought."""
+        self.stand_ins: list[str | None] = [None] * len(live.seats)
+        """By seat, the agent that last moved in place of the chosen one."""
         self.closed = False
         self._open_agent, self._listener = open_agent, listener
         self._agents: dict[int | None, RemoteAgent] = {}
         """By seat. None has the one that works on a hint."""
-        self._stand_ins: list[str | None] = [None] * len(live.seats)
+        self._is_attended = True
         self._alarm = runtime.Alarm()
         self._shown_at, self._wake_at = now(), 0.0
         self._describe(self._shown_at)
@@ -67,13 +71,25 @@ class Runner:
         tick = now()
         self.live, effects = step(self.live, event, tick)
         for effect in effects:
-            if isinstance(effect, Dismiss) and (agent := self._agents.pop(effect.seat, None)):
-                agent.close()
+            if isinstance(effect, Dismiss):
+                self._dismiss(effect.seat)
             elif isinstance(effect, Ask):
                 runtime.spawn(self._ask, effect.request)
         self._listener.on_step(self, effects)
         if not self.closed:
             self._show_and_schedule(tick, at_once=isinstance(event, Command))
+
+    def attend(self, is_attended: bool, explain: bool) -> None:
+        """Says whether anybody is there to play, and whether anybody can see an agent's thinking."""
+        if explain != self.live.explain:
+            self.send(Watch(explain))
+        if is_attended != self._is_attended:
+            self._is_attended = is_attended
+            self.send(Attend(is_attended))
+
+    def encode_scene(self, **more: object) -> Raw:
+        """Returns the frame with its position, for a page that shows several games."""
+        return encode({**self.frame, "position": self.scene.position, **more})
 
     def renew_agents(self, is_outdated: Callable[[RemoteAgent], bool]) -> None:
         for seat, agent in list(self._agents.items()):
@@ -82,9 +98,19 @@ class Runner:
 
     def close(self) -> None:
         self.closed = True
+        self._describe(now())
         self._alarm.ring()
+        self.close_agents()
+
+    def close_agents(self) -> None:
         while self._agents:
             self._agents.popitem()[1].close()
+
+    def _dismiss(self, seat: int | None) -> None:
+        if agent := self._agents.pop(seat, None):
+            agent.close()
+        if seat is not None:
+            self.stand_ins[seat] = None
 
     def _run(self) -> None:
         while not self.closed:
@@ -138,11 +164,12 @@ class Runner:
     def _describe(self, tick: int) -> None:
         live, request = self.live, self.live.next_move
         self.frame = self.scene.fields(live, tick)
-        if any(self._stand_ins):
-            self.frame["stand_ins"] = [seat.ai and name for seat, name in zip(live.seats, self._stand_ins, strict=True)]
+        if any(self.stand_ins):
+            self.frame["stand_ins"] = list(self.stand_ins)
         if isinstance(request, Request) and tick >= request.tick + _WARMING_TICKS:
             agent = self._agents.get(request.seat)
-            if self.frame["status"] == "running" and not (agent and agent.ready) and not self._stand_ins[request.seat]:
+            is_ready = (agent and agent.ready) or self.stand_ins[request.seat]
+            if self.frame["status"] == "running" and not is_ready:
                 self.frame["status"] = "warming"
 
     def _ask(self, request: Request) -> None:
@@ -165,8 +192,8 @@ class Runner:
             )
             printed, answer = thought.printed, Answer(tuple(thought.actions), *thought[1:4])
             reply: Event = Answered(request.id, answer)
-            if key is not None:
-                self._stand_ins[key] = None if answer.agent == request.agent else answer.agent
+            if key is not None and self._is_wanted(request):
+                self.stand_ins[key] = None if answer.agent == request.agent else answer.agent
         except (AgentFailed, InputError) as error:
             printed, reply = getattr(error, "printed", ""), Failed(request.id, str(error))
         except Exception:

@@ -10,14 +10,17 @@ from sqlalchemy import ColumnElement, Connection, delete, or_, select
 from sqlalchemy.dialects.sqlite import insert
 
 from ai.registry import showcase_of
+from games.engine.credit import credit_of
 from games.errors import quoted
 from games.registry import MODULES
+from games.replay import write_replay
 from games.rules import AnyRules
 from server import runtime
 from server.agents.pool import Pool
 from server.config import Limits
 from server.errors import NotFound
 from server.storage.database import Database
+from server.storage.lists import in_history_of, nicknames
 from server.storage.record import RoomSetup, SavedGame, SavedRoom
 from server.storage.replays import check_replay
 from server.storage.rows import game_from_rows, select_rows
@@ -56,6 +59,16 @@ class Library:
             return saved
         raise _unknown(key)
 
+    def replay_file(self, saved: SavedGame) -> bytes:
+        match = saved.match
+        main = match.lines[match.main_id]
+        people = [next(iter(credit_of(main, seat).people), "") for seat in range(len(match.rules.seats))]
+        names = {
+            **self._database.browse(lambda connection: nicknames(connection, people)),
+            **saved.record.nicknames,
+        }
+        return runtime.off_hub(write_replay, match, [names.get(person) for person in people])
+
     def add_replay(self, data: bytes) -> str:
         saved = self._checked(data)
         self.writer.save_game(saved, None)
@@ -93,14 +106,16 @@ class Library:
         query = (
             select(games.c.id, games.c.origin, games.c.credits)
             .join(rooms, rooms.c.game_id == games.c.id)
-            .where(or_(games.c.visitor == visitor, games.c.guest == visitor), games.c.game == game)
+            .where(in_history_of(visitor), games.c.game == game)
             .where(games.c.finished.is_(None), or_(games.c.length > 0, games.c.guest.is_not(None)))
             .order_by(games.c.updated.desc())
             .limit(_RESUMABLE_GAMES)
         )
         self.writer.flush()
         rows = self._database.run(lambda connection: list(connection.execute(query)))
-        rows.sort(key=lambda row: (all(visitor not in seat["people"] for seat in row.credits), row.origin != "new"))
+        rows.sort(
+            key=lambda row: (all(visitor not in seat["people"] for seat in row.credits), row.origin != "new")
+        )
         return [row.id for row in rows]
 
     def forget_old_rooms(self) -> None:
@@ -119,9 +134,14 @@ class Library:
             self.writer.delete_game(key)
 
     def _latest_room(self, condition: ColumnElement[bool]) -> SavedRoom | None:
+        self.writer.flush()
         query = select(rooms).where(condition).order_by(rooms.c.updated.desc())
         row = self._database.run(lambda connection: connection.execute(query).first())
-        return SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup)) if row else None
+        return (
+            SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup, str_keys=True))
+            if row
+            else None
+        )
 
     def _showcase(self, key: str) -> SavedGame | None:
         game = key.removeprefix(_SHOWCASE)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 from msgspec import convert
-from sqlalchemy import Connection, Row, case, delete, func, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, insert, or_, select
 
 from games.engine.credit import KINDS, Credit, Kind
 from server.storage.record import Record, outcome_for
@@ -32,9 +32,15 @@ def describe_player(credit: Credit, visitor: str | None, names: Mapping[str, str
     return Player(you=visitor in credit.people, people=others, agents=list(credit.agents), kind=credit.kind)
 
 
+def in_history_of(visitor: str) -> ColumnElement[bool]:
+    return or_(games.c.visitor == visitor, games.c.guest == visitor) & games.c.deleted_by.is_distinct_from(
+        visitor
+    )
+
+
 def history(connection: Connection, visitor: str, game: str | None, before: float | None) -> dict[str, Any]:
     """Returns a page of a visitor's games, finished or not, the one last played first."""
-    query = select(games).where(or_(games.c.visitor == visitor, games.c.guest == visitor), games.c.length > 0)
+    query = select(games).where(in_history_of(visitor), games.c.length > 0)
     if before:
         query = query.where(games.c.updated < before)
     if game:
@@ -71,8 +77,12 @@ def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
     tables: dict[object, dict[str, Any]] = {}
     for row in connection.execute(query.limit(MAX_TABLES * len(KINDS) * TABLE_LENGTH)):
         settings = json.loads(row.settings) | ({"opponent": row.opponent} if row.opponent else {})
-        lists = tables.setdefault((row.settings, row.opponent), {"settings": settings} | {kind: [] for kind in KINDS})
-        fields = {name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")}
+        lists = tables.setdefault(
+            (row.settings, row.opponent), {"settings": settings} | {kind: [] for kind in KINDS}
+        )
+        fields = {
+            name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")
+        }
         lists[row.kind].append({"id": row.game_id, **fields, "finished": _date(row.finished)})
     return list(tables.values())[:MAX_TABLES]
 
@@ -80,7 +90,9 @@ def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
 def best_scores(connection: Connection, visitor: str, game: str, record: Record) -> dict[Kind, int]:
     """Returns the best of each kind that a visitor has made with this record's settings."""
     query = select(scores.c.kind, func.max(scores.c.score)).group_by(scores.c.kind)
-    query = query.where(scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key)
+    query = query.where(
+        scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key
+    )
     return dict(connection.execute(query).all())
 
 

@@ -16,6 +16,9 @@ from games.rules import AnyRules, Outcome
 Origin = Literal["new", "position", "replay", "race"]
 """How a game began. Only a new one is ranked, since the others can start with any score."""
 
+FRIEND = "friend"
+"""As an opponent, someone who is invited by a link. PERSON is someone at the same screen."""
+
 _FOR_SECOND_SEAT: dict[Outcome, Outcome] = {"win": "loss", "loss": "win", "draw": "draw"}
 
 
@@ -39,6 +42,8 @@ class Record(Struct, frozen=True, kw_only=True):
     """That visitor's."""
     guest: str | None = None
     """The invited friend in the other seat, whose History it is in too."""
+    deleted_by: str | None = None
+    """The one of the two who has taken it out of their History."""
     nicknames: Mapping[str, str] = {}
     """Those that came in a replay file, by person."""
     finished: float | None = None
@@ -59,7 +64,9 @@ class Record(Struct, frozen=True, kw_only=True):
             return False
         if not set(credit_of(line, self.seat).people) <= {self.visitor}:
             return False
-        return len(rules.seats) == 1 or (outcome != "loss" and bool(credit_of(line, 1 - self.seat).only_agent))
+        return len(rules.seats) == 1 or (
+            outcome != "loss" and bool(credit_of(line, 1 - self.seat).only_agent)
+        )
 
 
 class SavedGame(Struct, frozen=True):

@@ -52,7 +52,7 @@ def changed_rows(saved: SavedGame, stored: AnyMatch | None) -> Iterator[tuple[Ta
         key = {"game_id": record.id, "line": line_id}
         shape = {"parent": line.parent, "fork": line.fork, "length": line.length}
         yield schema.lines, {**key, **shape, "runs": to_builtins(line.runs), "end": rules.position(line.end)}
-        first = (earlier.tail if earlier and earlier.fork == line.fork else line.segment_at(line.fork)).first
+        first = _first_unsaved(line, earlier)
         for segment in (line.tail,) if first == line.tail.first else line.segments:
             if segment.first >= first:
                 yield schema.segments, {**key, "first": segment.first, "data": segment.pack(rules)}
@@ -63,7 +63,7 @@ def changed_rows(saved: SavedGame, stored: AnyMatch | None) -> Iterator[tuple[Ta
 def select_rows(connection: Connection, key: str) -> GameRows | None:
     def rows(table: Table, column: str = "game_id") -> list[Row]:
         query = select(table).where(table.c[column] == key).order_by(*table.primary_key)
-        return [dict(row) for row in connection.execute(query).mappings()]
+        return [{str(name): value for name, value in row.items()} for row in connection.execute(query).mappings()]
 
     found = rows(schema.games, "id")
     return GameRows(found[0], rows(schema.lines), rows(schema.segments)) if found else None
@@ -91,7 +91,15 @@ def game_from_rows(rows: GameRows) -> SavedGame:
     main_id, main = next(iter(lines.items()))
     match = Match(rules, seed, dict(sorted(lines.items())), main_id, main.length, main.end, max(lines) + 1)
     record = convert({**rows.game, "settings": json.loads(rows.game["settings"])}, Record)
-    return SavedGame(record, match, convert(rows.game["snapshot"], Snapshot | None))
+    return SavedGame(record, match, convert(rows.game["snapshot"], Snapshot | None, str_keys=True))
+
+
+def _first_unsaved(line: Line[Any, Any], earlier: Line[Any, Any] | None) -> int:
+    """Returns the move from which segments must be written, for the line's rows to have no gap."""
+    first = line.segment_at(line.fork).first
+    if earlier is None:
+        return first
+    return earlier.tail.first if line.fork >= earlier.fork else min(first, earlier.tail.first)
 
 
 def _result(rules: AnyRules, line: Line[Any, Any]) -> Row:

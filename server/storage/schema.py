@@ -25,6 +25,7 @@ games = Table(
     Column("origin", Text, nullable=False),
     Column("visitor", Text),
     Column("guest", Text),
+    Column("deleted_by", Text),
     Column("seat", Integer, nullable=False),
     Column("nicknames", JSON, nullable=False),
     Column("finished", Float),

@@ -16,10 +16,10 @@ from games.rules import AnyRules
 from server.agents.remote import AgentFailed, RemoteAgent
 from server.errors import Unprocessable
 from server.rates import Quota
+from server.services import Services
 from server.web.api_models import ActionsRequest, MoveRequest, StepRequest
 from server.web.bodies import game_named, read_body
 from server.web.openapi import document
-from server.services import Services
 from server.web.visitors import current_visitor
 
 MOVES_AT_ONCE = 64

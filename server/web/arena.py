@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from flask import Blueprint, Flask, Response, render_template, request, send_file
-from flask_socketio import SocketIO
 from pydantic import Field
+from socketio import Server
 
 import ai.arena
 from ai.arena.limits import DEFAULT_GAMES
@@ -17,9 +17,9 @@ from games.registry import rules as rules_of
 from server.agents.catalogue import Catalogue
 from server.errors import Forbidden
 from server.jobs.arena import Runs
-from server.web.bodies import read_body
 from server.services import Services
 from server.storage.library import Library
+from server.web.bodies import read_body
 from server.web.visitors import current_visitor
 
 MAX_AGENTS = 8
@@ -65,7 +65,7 @@ class Order(Model):
         )
 
 
-def install(app: Flask, socketio: SocketIO, services: Services) -> None:
+def install(app: Flask, _server: Server, services: Services) -> None:
     runs = Runs(services.catalogue.pool)
     services.closing.callback(runs.close)
     blueprint = Blueprint("arena", __name__)

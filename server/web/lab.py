@@ -1,11 +1,12 @@
 """`/lab`: watch a learner train. A visitor has one run, which a reload finds again."""
 
+from functools import partial
 from inspect import cleandoc
 from typing import Annotated, Any
 
 from flask import Flask, render_template
-from flask_socketio import SocketIO
 from pydantic import Field
+from socketio import Server
 
 from ai.parameters import describe_parameters
 from ai.registry import trainers_of
@@ -15,14 +16,12 @@ from games.chance import Seed, new_seed
 from games.errors import InputError, Model
 from games.registry import all_games
 from server.errors import Unavailable
-from server.lab.experiment import NAMESPACE, Experiment
-from server.lab.shelf import Shelf
+from server.jobs.training import TrainingRun
 from server.rates import RateLimit
-from server.rooms.messages import Toggle
 from server.services import Services
-from server.sockets.audience import Ack
-from server.sockets.client import Client
-from server.sockets.events import Events
+from server.storage.saved_weights import SavedWeights
+from server.web.messages import Toggle
+from server.web.sockets import Connection, Namespace
 
 MAX_RUNS = 3
 
@@ -49,24 +48,20 @@ class Save(Model):
 class Lab:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._shelf = Shelf(services.config.data)
+        self._saved = SavedWeights(services.config.data)
         self._starts = RateLimit("new training runs", rate=0.2, burst=10)
-        self._runs: dict[str, Experiment] = {}
+        self._runs: dict[str, TrainingRun] = {}
 
-    def join(self, client: Client) -> None:
-        if run := self._runs.get(client.visitor):
-            run.audience.add(client)
+    def join(self, page: Connection) -> None:
+        if run := self._runs.get(page.visitor):
+            run.join(page)
 
-    def leave(self, client: Client) -> None:
-        if run := self._runs.get(client.visitor):
-            run.audience.remove(client)
+    def leave(self, page: Connection) -> None:
+        if (run := self._runs.get(page.visitor)) and page in run.clients:
+            run.leave(page)
 
-    def acknowledge(self, client: Client, ack: Ack) -> None:
-        if run := self._runs.get(client.visitor):
-            run.audience.acknowledge(client, ack.n)
-
-    def train(self, client: Client, wanted: Train) -> None:
-        visitor = client.visitor
+    def train(self, page: Connection, wanted: Train) -> None:
+        visitor = page.visitor
         if find_trainer(wanted.game, wanted.agent).slowest_pace is None:
             raise InputError(f"{wanted.agent} takes too long to watch; train it with `pentacade train`")
         seed = new_seed(short=True) if wanted.seed is None else wanted.seed
@@ -77,25 +72,24 @@ class Lab:
                 f"the lab has room for {MAX_RUNS} runs and all are in use; please try again soon"
             )
         self._starts.check(visitor)
-        tabs = {client, *(earlier.audience if earlier else ())}
+        tabs = {page, *(earlier.clients if earlier else ())}
         if earlier:
             earlier.close()
-        run = self._runs[visitor] = Experiment(
-            self._services, request, wanted.pace, lambda: self._forget(visitor)
-        )
+        run = TrainingRun(self._services, request, wanted.pace, partial(self._forget, visitor))
+        self._runs[visitor] = run
         for tab in tabs:
-            run.audience.add(tab)
+            run.join(tab)
 
-    def save(self, client: Client, wanted: Save) -> dict[str, str]:
-        run = self.run_of(client)
-        with self._shelf.reserve(run.request.game, run.request.agent, wanted.name) as path:
+    def save(self, page: Connection, wanted: Save) -> dict[str, str]:
+        run = self.run_of(page)
+        with self._saved.reserve(run.request.game, run.request.agent, wanted.name) as path:
             run.save(path)
         return {"spec": f"{run.request.agent}:{WEIGHTS}={path.stem}"}
 
-    def run_of(self, client: Client) -> Experiment:
-        if client.visitor not in self._runs:
+    def run_of(self, page: Connection) -> TrainingRun:
+        if page.visitor not in self._runs:
             raise InputError("you have no run in the lab")
-        return self._runs[client.visitor]
+        return self._runs[page.visitor]
 
     def close(self) -> None:
         for run in list(self._runs.values()):
@@ -105,20 +99,18 @@ class Lab:
         del self._runs[visitor]
 
 
-def install(app: Flask, socketio: SocketIO, services: Services) -> None:
+def install(app: Flask, server: Server, services: Services) -> None:
     lab = Lab(services)
     services.closing.callback(lab.close)
     app.add_url_rule("/lab", "lab", lambda: render_template("lab.html"))
     app.add_url_rule("/app/learners", "learners", _learners)
 
-    events = Events(socketio, NAMESPACE, services.sockets)
-    events.admit(lambda _client, _auth: None, lab.join, lab.leave)
-    events.on("ack", Ack)(lab.acknowledge)
-    events.on("train", Train)(lab.train)
-    events.on("save", Save)(lab.save)
-    events.on("pace", Pace)(lambda client, wanted: lab.run_of(client).set_pace(wanted.pace))
-    events.on("pause", Toggle)(lambda client, wanted: lab.run_of(client).pause(wanted.on))
-    events.on("stop", Model)(lambda client, _: lab.run_of(client).close())
+    namespace = Namespace(server, "/lab", services, lambda connection, _auth: connection, lab.join, lab.leave)
+    namespace.on("train", Train, lab.train)
+    namespace.on("save", Save, lab.save)
+    namespace.on("pace", Pace, lambda page, wanted: lab.run_of(page).set_pace(wanted.pace))
+    namespace.on("pause", Toggle, lambda page, wanted: lab.run_of(page).pause(wanted.on))
+    namespace.on("stop", Model, lambda page, _: lab.run_of(page).close())
 
 
 def _learners() -> dict[str, Any]:

@@ -7,15 +7,11 @@ from flask import Blueprint, Response, render_template
 
 from games.registry import find_game
 from server.errors import NotFound
-from server.web.bodies import game_named
 from server.services import current_services
+from server.web.bodies import game_named
+from server.web.visitors import current_visitor
 
 blueprint = Blueprint("pages", __name__)
-
-
-@blueprint.get("/")
-def lobby() -> str:
-    return render_template("lobby.html")
 
 
 @blueprint.get("/play/<game>")
@@ -25,7 +21,7 @@ def play(game: str) -> str:
 
 @blueprint.get("/replay/<replay>")
 def replay(replay: str) -> str:
-    game = find_game(current_services().library.replay(replay).game)
+    game = find_game(current_services().library.replay(replay, current_visitor()).match.rules.name)
     return render_template("play.html", game=game, mode="replay", subject=replay)
 
 

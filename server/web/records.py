@@ -1,9 +1,10 @@
 """Routes for what is stored: history, scores, nicknames, positions and replays."""
 
 import unicodedata
+from io import BytesIO
 from typing import Annotated, Any
 
-from flask import Blueprint, Flask, Response, request
+from flask import Blueprint, Flask, Response, request, send_file
 from pydantic import AfterValidator, Field
 
 from games.chance import Chance
@@ -11,32 +12,32 @@ from games.errors import Model, validated
 from games.registry import find_game
 from games.rules import Position
 from server.rates import Quota, RateLimit
-from server.web.bodies import game_named, read_body
 from server.services import Services
 from server.storage import lists
+from server.web.bodies import game_named, read_body
 from server.web.visitors import current_visitor
 
 MAX_UPLOAD_BYTES = 16 * 2**20
 MAX_NICKNAME_LENGTH = 24
 
 
-def _readable(name: str) -> str:
+def _readable(name: str) -> str | None:
     name = " ".join(unicodedata.normalize("NFC", name).split())
-    if not 1 <= len(name) <= MAX_NICKNAME_LENGTH:
-        raise ValueError(f"should have from 1 to {MAX_NICKNAME_LENGTH} characters")
+    if len(name) > MAX_NICKNAME_LENGTH:
+        raise ValueError(f"should have at most {MAX_NICKNAME_LENGTH} characters")
     # Direction overrides would scramble the rest of a table's row.
     if any(
         unicodedata.category(mark) == "Cc" or unicodedata.bidirectional(mark) in _STEERING for mark in name
     ):
         raise ValueError("should hold no control characters")
-    return name
+    return name or None
 
 
 _STEERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 class Nickname(Model):
-    nickname: Annotated[str, Field(max_length=200), AfterValidator(_readable)]
+    nickname: Annotated[str, Field(max_length=200), AfterValidator(_readable)] | None
 
 
 class NewPosition(Model):
@@ -54,22 +55,28 @@ def install(app: Flask, services: Services) -> None:
     database, library = services.database, services.library
     writes = RateLimit("things saved", rate=5, burst=60)
     uploads = Quota("uploads under way", each=2, total=8)
+    downloads = Quota("downloads under way", each=2, total=8)
 
     @routes.get("/history")
     def history() -> dict[str, Any]:
         query = validated(HistoryQuery, {key: value for key, value in request.args.items() if value}, "query")
         visitor, game = current_visitor(), query.game and find_game(query.game).name
+        library.writer.flush()
         return database.browse(lambda connection: lists.history(connection, visitor, game, query.before))
 
     @routes.get("/scores")
     def scores() -> dict[str, Any]:
         game = find_game(request.args.get("game", "")).name
-        return {"tables": database.browse(lambda connection: lists.scores(connection, game))}
+        return {"tables": database.browse(lambda connection: lists.score_tables(connection, game))}
 
     @routes.get("/nickname")
     def nickname() -> dict[str, Any]:
         visitor = current_visitor()
-        return {"nickname": database.browse(lambda connection: lists.nickname(connection, visitor))}
+        return {
+            "nickname": database.browse(lambda connection: lists.nicknames(connection, [visitor])).get(
+                visitor
+            )
+        }
 
     @routes.put("/nickname")
     def set_nickname() -> dict[str, Any]:
@@ -97,10 +104,12 @@ def install(app: Flask, services: Services) -> None:
 
     @routes.get("/replays/<replay>")
     def download(replay: str) -> Response:
-        record = library.replay(replay)
-        name = f"pentacade-{record.game}-{record.id}.json"
-        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        return Response(record.replay_file(), mimetype="application/json", headers=headers)
+        saved = library.replay(replay)
+        with downloads.held(current_visitor()):
+            data = library.replay_file(saved)
+        name = f"pentacade-{saved.match.rules.name}-{saved.record.id}.json"
+        # As JSON it would be compressed, which for a long game would hold the rooms up.
+        return send_file(BytesIO(data), "application/octet-stream", as_attachment=True, download_name=name)
 
     @routes.post("/replays")
     def upload() -> dict[str, Any]:

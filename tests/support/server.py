@@ -219,11 +219,10 @@ class Socket:
         elif kind == "3":
             self._replies[int(number)] = data[0] if data else None
         elif kind == "2" and data[0] == "frame":
-            frame = json.loads(data[1])
+            frame = data[1]
             self.frames.append(frame)
-            self.frame = {
-                name: self.frame[name] for name in ("position", "insight") if name in self.frame
-            } | frame
+            kept = self.frame.keys() & ("position", "thought") if not self._prefix else self.frame
+            self.frame = {name: self.frame[name] for name in kept} | frame
             self.emit("ack", {"n": frame["n"]})
         elif kind == "2":
             self.events[data[0]].append(data[1])

@@ -59,7 +59,7 @@ def _create_tables() -> dict[str, sa.Table]:
         "games": [
             sa.Column("id", sa.Text, primary_key=True),
             *required(sa.Text, "game settings origin"),
-            *optional(sa.Text, "visitor guest outcome"),
+            *optional(sa.Text, "visitor guest deleted_by outcome"),
             *required(sa.Integer, "rules_version seat line_count length"),
             *required(sa.BigInteger, "seed score moves"),
             *required(sa.JSON, "nicknames credits"),

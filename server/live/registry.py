@@ -1,0 +1,166 @@
+"""All the rooms: it opens them up to its capacity, puts idle ones away, and revives them."""
+
+from contextlib import suppress
+from time import monotonic
+
+from msgspec.structs import replace
+
+from games.engine.events import Switch
+from games.engine.snapshot import Snapshot
+from games.errors import InputError
+from server import runtime
+from server.errors import NotFound, TooMany, Unavailable
+from server.live.new_game import opponent_of
+from server.live.recording import Recording
+from server.live.room import Room
+from server.services import Services
+from server.storage.record import FRIEND, Member, RoomSetup, SavedGame, SavedRoom, new_id
+
+_SWEEP_SECONDS = 1
+_FRESH_SECONDS = 1
+"""A new room's player is still on the way, so others may not crowd it out."""
+
+
+class RoomRegistry:
+    """Each way of getting a room raises TooMany or Unavailable if there is no space for it."""
+
+    def __init__(self, services: Services) -> None:
+        self._services, self._library = services, services.library
+        self._rooms: dict[str, Room] = {}
+        self._closed = False
+        services.library.writer.listeners.append(self._announce)
+        services.catalogue.listeners.append(self._renew_agents)
+        runtime.spawn(self._sweep)
+
+    def open(self, visitor: str, game: SavedGame, snapshot: Snapshot, seat: int, is_stored: bool) -> Room:
+        """Opens a room for one person, on a new game or on a finished one that they look at."""
+        holder = self._holder_of(game.record.id)
+        if holder and not holder.viewers:
+            self._put_away(holder)
+        return self._create(RoomSetup((Member(visitor),), seat, (), snapshot), game, is_stored)
+
+    def find(self, key: str) -> Room:
+        """Raises NotFound."""
+        if key not in self._rooms:
+            saved = self._library.room(key)
+            if saved is None:
+                raise NotFound("there is no such room; it may have been closed")
+            game = self._library.game(saved.game_id)
+            if key not in self._rooms:  # Everyone who was in it comes back at once.
+                self._admit(saved, game, is_stored=True)
+        self._rooms[key].last_seen = monotonic()
+        return self._rooms[key]
+
+    def inviting(self, code: str) -> Room:
+        room = next((room for room in self._rooms.values() if room.invite == code), None)
+        if room is None and (saved := self._library.room_inviting(code)):
+            room = self.find(saved.id)
+        if room is None or room.invite != code:
+            raise NotFound("this invitation is no longer open")
+        return room
+
+    def continue_game(self, visitor: str, game_id: str) -> Room:
+        """Returns the room of this visitor's unfinished game, with their switch off."""
+        if not self._holder_of(game_id) and (saved := self._library.room_playing(game_id)):
+            self.find(saved.id)
+        game = self._library.game(game_id)
+        record, room = game.record, self._holder_of(game_id)
+        if room is None:
+            assert game.snapshot
+            members = tuple(Member(person) for person in (record.visitor, record.guest) if person)
+            room = self._create(RoomSetup(members, record.seat, (), game.snapshot), game, is_stored=True)
+        room.command(Switch(visitor, on=False))
+        return room
+
+    def resume(self, visitor: str, game: str) -> Room | None:
+        """Returns the room of the unfinished game that this visitor likeliest wants, and has not open."""
+        with suppress(InputError):  # A new game is better than none.
+            for game_id in self._library.resumable_games(visitor, game):
+                holder = self._holder_of(game_id)
+                if not holder or visitor not in holder.present():
+                    return self.continue_game(visitor, game_id)
+        return None
+
+    def delete_game(self, visitor: str, game_id: str) -> None:
+        """Takes a game out of this visitor's History. One between friends lasts until both have done so."""
+        game = self._library.game(game_id)
+        record, room, writer = game.record, self._holder_of(game_id), self._library.writer
+        if visitor not in (record.visitor, record.guest):
+            raise NotFound("that game is not in your History")
+        if record.guest and record.deleted_by in (None, visitor):
+            if room:
+                room.board.recording.delete_for(visitor, room.live)
+            else:
+                writer.save_game(replace(game, record=replace(record, deleted_by=visitor)), game.match)
+        else:
+            if room:
+                self._put_away(room)
+                for viewer in room.viewers:
+                    viewer.client.emit("closed", {})
+            writer.delete_game(game_id)
+        writer.flush()
+
+    def close(self) -> None:
+        self._closed = True
+        for room in list(self._rooms.values()):
+            self._put_away(room)
+
+    def _holder_of(self, game_id: str) -> Room | None:
+        """Returns the one room that may write to this game, if it is open."""
+        recordings = ((room, room.board.recording) for room in self._rooms.values())
+        return next(
+            (room for room, each in recordings if each.record.id == game_id and not each.read_only), None
+        )
+
+    def _create(self, setup: RoomSetup, game: SavedGame, is_stored: bool) -> Room:
+        invite = new_id() if opponent_of(setup.snapshot.seats, setup.seat) == FRIEND else None
+        return self._admit(SavedRoom(new_id(), game.record.id, invite, setup), game, is_stored)
+
+    def _admit(self, saved: SavedRoom, game: SavedGame, is_stored: bool) -> Room:
+        members, record = [member.visitor for member in saved.setup.members], game.record
+        self._make_space(members[0])
+        is_theirs = members == [person for person in (record.visitor, record.guest) if person]
+        read_only = is_stored and (not is_theirs or self._holder_of(record.id) is not None)
+        recording = Recording(self._library.writer, game, is_stored=is_stored, read_only=read_only)
+        room = self._rooms[saved.id] = Room(self._services, saved, game, recording)
+        return room
+
+    def _make_space(self, visitor: str) -> None:
+        limits, rooms = self._services.config.limits, list(self._rooms.values())
+        own = [room for room in rooms if room.host == visitor]
+        if len(own) >= limits.rooms_per_visitor:
+            if not self._put_one_away(own, 0):
+                raise TooMany(f"you have {len(own)} games open, the most for one visitor; please close a tab")
+        elif len(rooms) >= limits.rooms and not self._put_one_away(rooms, _FRESH_SECONDS):
+            raise Unavailable("the arcade is full just now; please try again in a minute")
+
+    def _put_one_away(self, rooms: list[Room], idle_seconds: float) -> bool:
+        idle = [room for room in rooms if _is_idle(room, idle_seconds)]
+        if idle:
+            self._put_away(min(idle, key=lambda room: room.last_seen))
+        return bool(idle)
+
+    def _put_away(self, room: Room) -> None:
+        room.close()
+        del self._rooms[room.id]
+
+    def _sweep(self) -> None:
+        with suppress(Unavailable):
+            self._library.forget_old_rooms()
+        while not self._closed:
+            for room in list(self._rooms.values()):
+                if _is_idle(room, self._services.config.limits.idle_seconds):
+                    self._put_away(room)
+            runtime.sleep(_SWEEP_SECONDS)
+
+    def _announce(self) -> None:
+        for room in self._rooms.values():
+            room.announce()
+
+    def _renew_agents(self) -> None:
+        for room in list(self._rooms.values()):
+            room.renew_agents()
+
+
+def _is_idle(room: Room, seconds: float) -> bool:
+    return not room.viewers and monotonic() - room.last_seen >= seconds

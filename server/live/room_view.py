@@ -1,0 +1,82 @@
+"""Describes a room to one of its pages. docs/protocol.md lists the fields."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from games.engine.credit import Credit, credit_of
+from games.engine.live_game import LiveGame
+from games.match import AnyMatch
+from server.live.frames import Fields
+from server.live.new_game import opponent_of
+from server.live.tally import tally_of
+from server.storage.lists import describe_player
+from server.storage.record import FRIEND
+
+if TYPE_CHECKING:
+    from server.live.room import Room, Viewer
+
+
+def describe_room(room: "Room", viewer: "Viewer") -> Fields:
+    person, visitor, present = viewer.person, viewer.client.visitor, room.present()
+    runner, recording = room.board_of(person)
+    live, record, seat = runner.live, recording.record, room.seat_of(person)
+    names = {**room.nicknames, **record.nicknames}
+    credits = [_credit_so_far(live, index) for index in range(len(live.seats))]
+    opponent = opponent_of(room.live.seats, seat)
+    return {
+        "id": room.id,
+        "game": room.game.name,
+        "settings": record.settings,
+        "realtime": live.driver.realtime,
+        "record": record.id,
+        "origin": record.origin,
+        "role": "player" if person else "spectator",
+        "seats": live.seats_of(person),
+        "seat": seat,
+        "seed": live.match.seed if record.finished or "seed" in live.seats[seat].help else None,
+        "ai": any(live.seats[index].ai for index in live.seats_of(person or room.host)),
+        "agent": live.seats[seat].agent,
+        "opponent": opponent,
+        "speed": live.speed,
+        "controllers": [each.agent if each.ai else None for each in live.seats],
+        "players": [describe_player(credit, visitor, names) for credit in credits],
+        "kind": credits[seat].kind,
+        "help": sorted(credits[seat].help),
+        "best": room.best.get(person or "", {}),
+        "lines": _describe_lines(live.match, visitor, names),
+        "invite": room.invite if person and opponent == FRIEND else None,
+        "friend_present": len(present) > 1,
+        "rematch": room.rematch and person and ("sent" if room.rematch.by == person else "received"),
+        "tally": tally_of(credits, room.results) if opponent else None,
+        "attended": bool(present),
+        "spectators": sum(not each.person for each in room.viewers),
+        "replay": record.id if record.finished else None,
+        "notice": live.notice or room.services.library.writer.problem,
+    }
+
+
+def _credit_so_far(live: LiveGame, index: int) -> Credit:
+    """Until the line is over, counts help that no move records yet, and a holder who has not moved."""
+    line, seat = live.match.line, live.seats[index]
+    credit = credit_of(line, index)
+    if not credit.people and not credit.agents:
+        credit = Credit(agents=(seat.agent,)) if seat.ai else Credit((seat.person,) if seat.person else ())
+    return credit if live.match.rules.outcome(line.end) else replace(credit, help=credit.help | seat.help)
+
+
+def _describe_lines(match: AnyMatch, visitor: str, names: Mapping[str, str]) -> list[Fields]:
+    rules, seats = match.rules, range(len(match.rules.seats))
+    return [
+        {
+            "id": line_id,
+            "parent": line.parent,
+            "fork": line.fork,
+            "length": line.length,
+            "score": rules.score(line.end),
+            "outcome": rules.outcome(line.end),
+            "by": [describe_player(credit_of(line, seat, line.fork), visitor, names) for seat in seats],
+        }
+        for line_id, line in match.lines.items()
+    ]

@@ -1,0 +1,70 @@
+"""What a page may send to a room."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, StrictBool
+
+from games.chance import Seed
+from games.errors import Model
+from games.rules import Count
+
+Text = Annotated[str, Field(max_length=1000)]
+SeatIndex = Annotated[int, Field(strict=True, ge=0, le=1)]
+
+
+class NewGame(Model):
+    settings: dict[str, Any] | None = None
+    seed: Seed | None = None
+    seat: SeatIndex | None = None
+    position: Text | None = None
+
+
+class Restart(NewGame):
+    same_start: StrictBool = False
+
+
+class NewRoom(NewGame):
+    game: Text
+    agent: Text | None = None
+    opponent: Text | None = None
+    ai: StrictBool = False
+    replay: Text | None = None
+    line: Count | None = None
+    move: Count | None = None
+    resume: StrictBool = False
+
+
+class Key(Model):
+    key: Text
+    down: StrictBool
+    seq: Count = 0
+
+
+class Act(Model):
+    action: Any
+    seq: Count = 0
+
+
+class Configure(Model):
+    preferences: dict[str, Any]
+
+
+class Toggle(Model):
+    on: StrictBool
+
+
+class Spec(Model):
+    spec: Text
+
+
+class SetSpeed(Model):
+    speed: Annotated[float, Field(strict=True)] | Literal["turbo"]
+
+
+class Seek(Model):
+    index: Count | None = None
+    line: Count | None = None
+
+
+class LineId(Model):
+    line: Count

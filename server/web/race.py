@@ -1,0 +1,115 @@
+"""`/race/<game>`: two to four boards on one seed. A race lasts as long as the socket that started it."""
+
+from typing import Any
+
+from flask import Flask, render_template
+from pydantic import Field, StrictBool
+from socketio import Server
+
+from games.chance import Seed, new_seed
+from games.errors import InputError, Model, quoted
+from games.game import Game
+from games.match import PERSON
+from games.registry import find_game
+from server.errors import NotFound
+from server.live.lane import Course
+from server.live.race import Race
+from server.rates import Quota, RateLimit
+from server.services import Services
+from server.web.bodies import game_named
+from server.web.messages import Key, Toggle
+from server.web.sockets import Connection, Namespace
+
+MAX_RACES_PER_VISITOR = 3
+MAX_RACES = 40
+
+
+class Start(Model):
+    game: str
+    lanes: list[str] = Field(min_length=2, max_length=4, description='SPECs, and "person" at most once.')
+    board: str | None = None
+    endless: StrictBool = False
+    seed: Seed | None = None
+    handling: dict[str, Any] = {}
+
+
+class Speed(Model):
+    speed: float = Field(strict=True, ge=0.05, le=2)
+
+
+class RaceList:
+    """The race of each page that has started one."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._races: dict[Connection, Race] = {}
+        self._speeds: dict[Connection, float] = {}
+        self._quota = Quota("races", MAX_RACES_PER_VISITOR, MAX_RACES)
+        self._starts = RateLimit("new races", rate=1, burst=20)
+
+    def start(self, page: Connection, request: Start) -> None:
+        course = _checked_course(request, page.visitor)
+        for spec in set(request.lanes) - {PERSON}:
+            self._services.catalogue.choose(request.game, spec)
+        self._starts.check(page.visitor)
+        if page in self._races:
+            self._races[page].finish(announce=False)
+        else:
+            self._quota.take(page.visitor)
+        self._races[page] = Race(self._services, page, course, request.lanes, request.endless)
+        self._races[page].speed = self._speeds.get(page, 1)
+
+    def set_speed(self, page: Connection, request: Speed) -> None:
+        self._speeds[page] = request.speed
+        if page in self._races:
+            self._races[page].speed = request.speed
+
+    def of(self, page: Connection) -> Race:
+        if page not in self._races:
+            raise InputError("no race has been started")
+        return self._races[page]
+
+    def leave(self, page: Connection) -> None:
+        self._speeds.pop(page, None)
+        if race := self._races.pop(page, None):
+            race.finish(announce=False)
+            self._quota.give_back(page.visitor)
+
+    def close(self) -> None:
+        for page in list(self._races):
+            self.leave(page)
+
+
+def install(app: Flask, server: Server, services: Services) -> None:
+    races = RaceList(services)
+    services.closing.callback(races.close)
+
+    @app.get("/race/<game>")
+    def race(game: str) -> str:
+        return render_template("race.html", game=_raced(game_named(game)))
+
+    namespace = Namespace(server, "/race", services, lambda connection, _auth: connection, leave=races.leave)
+    namespace.on("start", Start, races.start)
+    namespace.on("speed", Speed, races.set_speed)
+    namespace.on("key", Key, lambda page, key: races.of(page).key(key.key, key.down))
+    namespace.on("pause", Toggle, lambda page, pause: races.of(page).pause(pause.on))
+    namespace.on("finish", Model, lambda page, _: races.of(page).finish())
+
+
+def _raced(game: Game) -> Game:
+    if game.race is None:
+        raise NotFound(f"{game.title} has no race")
+    return game
+
+
+def _checked_course(request: Start, visitor: str) -> Course:
+    game = _raced(find_game(request.game))
+    assert game.race
+    board = next(iter(game.race.boards)) if request.board is None else request.board
+    if board not in game.race.boards:
+        raise InputError(f"there is no board {quoted(board)} (known: {', '.join(game.race.boards)})")
+    if request.lanes.count(PERSON) > 1:
+        raise InputError("only one lane can be yours")
+    game.driver(game.rules).configured(request.handling)
+    seed = new_seed() if request.seed is None else request.seed
+    return Course(game, game.race.boards[board], seed, visitor, request.handling)

@@ -1,0 +1,101 @@
+"""The routes that open, find and delete games and their rooms."""
+
+from flask import Blueprint, Flask, render_template
+
+from games.engine.live_game import CHAMPION, Seat
+from games.engine.snapshot import Snapshot
+from games.errors import InputError
+from games.game import Game
+from games.match import PERSON
+from games.registry import find_game
+from server.live import controls
+from server.live.new_game import Start, arrange_seats, new_game, seats_for_replay
+from server.live.registry import RoomRegistry
+from server.live.room import Room
+from server.rates import RateLimit
+from server.services import Services
+from server.storage.record import FRIEND
+from server.web.bodies import read_body
+from server.web.messages import NewGame, NewRoom
+from server.web.visitors import current_visitor
+
+
+def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
+    routes = Blueprint("rooms", __name__)
+    openings = RateLimit("new games", rate=10, burst=100)
+
+    @routes.post("/app/rooms")
+    def open_room() -> dict[str, str]:
+        visitor, wish = current_visitor(), read_body(NewRoom)
+        openings.check(visitor)
+        game = find_game(wish.game)
+        if wish.replay is not None:
+            room = _open_stored(services, rooms, game, visitor, wish)
+        else:
+            resumed = rooms.resume(visitor, game.name) if wish.resume else None
+            room = resumed or _open_new(services, rooms, game, visitor, wish)
+        member = room.member(visitor)
+        assert member
+        return {"room": room.id, "token": member.token}
+
+    @routes.post("/app/invitations/<code>")
+    def accept_invitation(code: str) -> dict[str, str]:
+        openings.check(current_visitor())
+        room = rooms.inviting(code)
+        member = controls.accept_invitation(room, current_visitor())
+        return {"game": room.game.name, "room": room.id, "token": member.token}
+
+    @routes.delete("/app/history/<game_id>")
+    def delete_game(game_id: str) -> dict[str, str]:
+        openings.check(current_visitor())
+        rooms.delete_game(current_visitor(), game_id)
+        return {}
+
+    @routes.get("/watch/<room>")
+    def watch(room: str) -> str:
+        return render_template("play.html", game=rooms.find(room).game, mode="watch", subject=room)
+
+    app.register_blueprint(routes)
+
+
+def read_start(services: Services, game: Game, wish: NewGame) -> tuple[Start, int | None]:
+    """Returns how a game is to begin, and the seat that was chosen or is to move in the position."""
+    if wish.seat is not None and wish.seat >= len(game.rules.seats):
+        raise InputError(f"{game.name} has only one seat")
+    state = services.library.position(game.rules, wish.position) if wish.position else None
+    seat = game.rules.mover(state) if state is not None and wish.seat is None else wish.seat
+    return Start({**game.page_settings, **(wish.settings or {})}, wish.seed, state), seat
+
+
+def checked_opponent(services: Services, game: Game, spec: str) -> str:
+    if len(game.rules.seats) == 1:
+        raise InputError(f"{game.name} is a game for one, and has no opponent")
+    return spec if spec in (PERSON, FRIEND) else services.catalogue.choose(game.name, spec).spec
+
+
+def _open_new(services: Services, rooms: RoomRegistry, game: Game, visitor: str, wish: NewRoom) -> Room:
+    own = Seat(visitor, services.catalogue.choose(game.name, wish.agent or CHAMPION).spec, wish.ai)
+    opponent = checked_opponent(services, game, wish.opponent) if wish.opponent else game.opponent
+    start, seat = read_start(services, game, wish)
+    saved = new_game(game, start, arrange_seats(own, seat or 0, opponent))
+    assert saved.snapshot
+    return rooms.open(visitor, saved, saved.snapshot, seat or 0, is_stored=False)
+
+
+def _open_stored(services: Services, rooms: RoomRegistry, game: Game, visitor: str, wish: NewRoom) -> Room:
+    def is_offered(spec: str) -> bool:
+        try:
+            return bool(services.catalogue.choose(game.name, spec))
+        except InputError:
+            return False
+
+    saved = services.library.replay(wish.replay or "", visitor)
+    record, match = saved.record, saved.match
+    if match.rules.name != game.name:
+        raise InputError(f"that replay is a game of {match.rules.name}, not of {game.name}")
+    if not record.finished:
+        return rooms.continue_game(visitor, record.id)
+    match = match.seek(wish.move or 0, match.main_id if wish.line is None else wish.line)
+    seat = record.seat_of(visitor)
+    snapshot = Snapshot(seats_for_replay(match, seat, visitor, is_offered), match.line_id, match.index)
+    return rooms.open(visitor, saved, snapshot, seat, is_stored=True)
