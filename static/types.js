@@ -30,7 +30,6 @@
  * @property {any[]} [plan]
  * @property {string} [why]
  * @property {Shape[]} [shapes]
- * @property {TreeNode} [tree]
  * @property {Record<string, number>} [features]
  * @property {number[][]} [network]
  * @property {{depth?: number, nodes?: number, ms?: number}} [work]
@@ -40,13 +39,21 @@
  * One moment of a game, as a renderer needs it.
  * @typedef {object} Scene
  * @property {any} position
- * @property {number} index Moves played. Animate a rise of exactly one; jump on any other change.
+ * @property {number} index Moves played.
+ * @property {number} [line] The line of the game that it is in.
+ * @property {string | null} [record] The id of that game.
  * @property {any} [action] The move that led here.
  * @property {any} [effects] What the rules say that move did. Absent after a seek and in turbo.
  * @property {any} [view] What the driver shows on top of the position, such as a falling piece.
  * @property {any[]} [actions] The legal actions, in a game without keys.
  * @property {number} pace Milliseconds until the next move is expected; 0 in turbo.
  * @property {"win" | "loss" | "draw" | null} outcome
+ */
+
+/**
+ * How a scene follows the last: the same position again, perhaps with another `view`; one move on, which
+ * has `effects` to animate and to sound; or anything else.
+ * @typedef {"same" | "move" | "jump"} Change
  */
 
 /**
@@ -90,8 +97,8 @@
 
 /**
  * @typedef {object} Renderer
- * @property {(scene: Scene, now: number) => string[]} show Takes a scene, perhaps of the same index as the
- *   last, and returns the names of the sounds that it calls for.
+ * @property {(scene: Scene, change: Change, now: number) => string[]} show Takes a scene, and returns the
+ *   names of the sounds that it calls for.
  * @property {() => number} aspect Width over height of the last scene's picture.
  * @property {(surface: Surface) => boolean} draw Returns true while something still moves.
  * @property {(point: Point, width: number, height: number) => Place} locate In a picture of that size.
@@ -140,6 +147,7 @@
  * @property {(position: any) => Target[]} [targets] Every cell, playable or not.
  * @property {(position: any) => string[][]} [readBoard] The board as a table, for screen readers.
  * @property {(scene: Scene) => string} [announce] What the last move did, for screen readers.
+ * @property {(scene: Scene) => string | null} [explainEnding] Why it ended so, if the board does not show it.
  */
 
 export {};

@@ -1,6 +1,6 @@
 // A game's picture: a canvas that fits its box, and a loop that rests when nothing moves.
 
-/** @import { GameModule, Point, Scene, Shape } from "../types.js" */
+/** @import { Change, GameModule, Point, Scene, Shape } from "../types.js" */
 /** @import { Thought } from "../net/protocol.js" */
 import { h } from "../ui/dom.js";
 import { drawShapes } from "./shapes.js";
@@ -9,6 +9,19 @@ import { currentLook, onLook } from "../ui/theme.js";
 
 /** Shapes outlast their move by this long, so that they do not blink while the next ones are on their way. */
 const LINGER_MS = 260;
+
+/**
+ * Every frame of a position repeats its `effects`, so only the first counts as the move.
+ * @param {Scene | null} last
+ * @param {Scene} next
+ * @returns {Change}
+ */
+export function changeBetween(last, next) {
+  if (!last || next.line !== last.line || next.record !== last.record) return "jump";
+  if (next.index !== last.index) return next.index === last.index + 1 && next.effects ? "move" : "jump";
+  const [before, after] = [last.position, next.position];
+  return before === after || JSON.stringify(before) === JSON.stringify(after) ? "same" : "jump";
+}
 
 export class Board {
   /** @type {Scene | null} */
@@ -65,11 +78,12 @@ export class Board {
    */
   show(scene, thought = null, playable = false) {
     const now = performance.now();
-    const sounds = this.#renderer.show(scene, now);
+    const change = changeBetween(this.#scene, scene);
+    const sounds = this.#renderer.show(scene, change, now);
     const age = thought ? scene.index - thought.index : NaN;
     this.#shapes = ((age === 0 || age === 1) && thought?.insight.shapes) || [];
     if (age === 0) this.#shapesEnd = Infinity;
-    else if (scene.index !== this.#scene?.index) this.#shapesEnd = now + LINGER_MS;
+    else if (change !== "same") this.#shapesEnd = now + LINGER_MS;
     this.#scene = scene;
     this.#targets?.show(scene, playable);
     this.#fit();

@@ -1,6 +1,5 @@
 // A socket that says how it is doing, acknowledges frames, and never saves up inputs for later.
 
-/** @import { Frame, Thought } from "./protocol.js" */
 import { io } from "../vendor/socket.io/socket.io.esm.min.js";
 
 const ACKNOWLEDGE_EVERY = 8;
@@ -11,13 +10,13 @@ const REPLY_TIMEOUT_MS = 30_000;
 /** @typedef {ReturnType<typeof connect>} Connection */
 
 /**
- * @param {{room: string, token?: string, namespace?: string}} address With no token, a spectator's.
- * @param {Record<string, (message: any) => void>} handlers By event. A `frame` arrives parsed.
+ * @param {{room?: string, token?: string, namespace?: string}} address A room with no token is watched.
+ * @param {Record<string, (message: any) => void>} handlers By event.
  * @param {(link: Link) => void} [onLink]
  */
 export function connect({ room, token, namespace = "/" }, handlers, onLink = () => {}) {
   const socket = io(namespace, {
-    query: { room },
+    query: room ? { room } : {},
     auth: token ? { token } : {},
     transports: ["websocket", "polling"],
     tryAllTransports: true,
@@ -33,8 +32,7 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
   // Whoever asked hears of the refusal from the reply.
   socket.on("refused", (refusal) => questions === 0 && onRefused?.(refusal));
   for (const [event, handler] of Object.entries(others)) socket.on(event, handler);
-  socket.on("frame", (text) => {
-    const frame = JSON.parse(text);
+  socket.on("frame", (frame) => {
     if (Math.abs(frame.n - acknowledged) >= ACKNOWLEDGE_EVERY) {
       acknowledged = frame.n;
       socket.emit("ack", { n: frame.n });
@@ -89,31 +87,5 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
       open.abort();
       socket.disconnect();
     },
-  };
-}
-
-/**
- * Frames leave out what has not changed. This makes a function that puts it back.
- * @returns {(sent: Frame) => {frame: Frame, thought: Thought | null}}
- */
-export function frameReader() {
-  /** @type {any} */
-  let position;
-  /** @type {Thought | null} */
-  let thought = null;
-  return (sent) => {
-    const before = position;
-    position = sent.position ?? position;
-    if (sent.insight !== undefined) {
-      const index = sent.insight_index ?? sent.index;
-      const earlier = (index === thought?.index ? thought.position : before) ?? position;
-      thought = sent.insight && {
-        insight: sent.insight,
-        index,
-        position: index === sent.index ? position : earlier,
-        action: sent.insight_action,
-      };
-    }
-    return { frame: { ...sent, position }, thought };
   };
 }

@@ -1,6 +1,6 @@
 // What the server sends, as docs/protocol.md describes it. Types only.
 
-/** @import { Insight, Scene } from "../types.js" */
+/** @import { Insight, Scene, TreeNode } from "../types.js" */
 
 /** @typedef {string | number | boolean | null} Value */
 /** @typedef {Record<string, Value>} Values */
@@ -44,27 +44,55 @@
  * @property {AgentInfo[]} agents
  */
 
+/** @typedef {"human" | "assisted" | "ai"} Kind */
+/** @typedef {"seed" | "position" | "race" | "hint" | "thinking" | "rewind"} Help */
+
+/**
+ * Everyone who moved in one seat.
+ * @typedef {object} Player
+ * @property {boolean} you
+ * @property {(string | null)[]} people The nickname of each other person.
+ * @property {string[]} agents
+ * @property {Kind} kind
+ */
+
+/**
+ * @typedef {object} Line
+ * @property {number} id
+ * @property {number | null} parent Null for the main line.
+ * @property {number} fork
+ * @property {number} length
+ * @property {number} score
+ * @property {Scene["outcome"]} outcome
+ * @property {Player[]} by For each seat, who moved after the fork.
+ */
+
 /**
  * @typedef {object} Room
  * @property {string} id
  * @property {string} game
- * @property {"player" | "spectator"} role
- * @property {number[]} seats The seats that this client holds.
- * @property {number} seat The seat that the switch hands to the agent.
  * @property {Values} settings
- * @property {number | null} seed
  * @property {boolean} realtime
+ * @property {string} record
+ * @property {"new" | "position" | "replay" | "race"} origin
+ * @property {"player" | "spectator"} role
+ * @property {number[]} seats The seats that this client may move in.
+ * @property {number} seat
  * @property {boolean} ai
  * @property {string} agent
  * @property {string | null} opponent A SPEC, "person" or "friend".
- * @property {string | null} invite
- * @property {boolean} attended Whether a player is connected.
- * @property {boolean} friend_present
  * @property {number | "turbo"} speed
- * @property {"human" | "assisted" | "ai"} kind
- * @property {number | null} best
+ * @property {(string | null)[]} controllers For each seat, the agent that moves there now.
+ * @property {Player[]} players
+ * @property {Kind} kind
+ * @property {Help[]} help
+ * @property {Partial<Record<Kind, number>>} best
+ * @property {Line[]} lines
+ * @property {string | null} invite
+ * @property {boolean} friend_present
+ * @property {"sent" | "received" | null} rematch
  * @property {{wins: number[], draws: number} | null} tally
- * @property {number[]} rematch
+ * @property {boolean} attended Whether a player is connected.
  * @property {number} spectators
  * @property {string | null} replay
  * @property {string | null} notice
@@ -72,29 +100,32 @@
 
 /**
  * @typedef {object} Progress
- * @property {number} n
+ * @property {number} line
  * @property {number} length The moves on the timeline.
+ * @property {string | null} recorded_by While looking back, who made the next move.
  * @property {number} score
  * @property {number} moves
  * @property {Record<string, number>} stats
  * @property {number} mover
  * @property {string | null} winner
- * @property {"ready" | "running" | "paused" | "countdown" | "warming" | "waiting" | "over"} status
- * @property {number} [countdown]
- * @property {Insight | null} [insight]
- * @property {number} [insight_index]
- * @property {any} [insight_action]
+ * @property {"ready" | "running" | "playback" | "paused" | "countdown" | "warming" | "waiting" | "over"} status
+ * @property {number | null} countdown
+ * @property {(string | null)[]} [stand_ins]
  */
 
 /** @typedef {Scene & Progress} Frame */
 
 /**
- * An insight, with the moment that it explains.
+ * An agent's thinking about the position at `index`.
  * @typedef {object} Thought
- * @property {Insight} insight
- * @property {any} position
  * @property {number} index
- * @property {any} [action] The move that was chosen.
+ * @property {number} seat
+ * @property {any} action The move that was chosen.
+ * @property {string} agent
+ * @property {boolean} hint
+ * @property {Insight} insight
+ * @property {TreeNode | null} tree
+ * @property {any} [position] Filled in by the page, to name the moves by.
  */
 
 export {};

@@ -56,14 +56,3 @@ export function describeSettings(settings) {
     .map(([name, value]) => `${labelOf(name)} ${value}`)
     .join(" · ");
 }
-
-/**
- * A finished game in a word or a number. Against an opponent, only the outcome counts.
- * @param {string | null} outcome
- * @param {number} score
- * @param {boolean} opposed
- */
-export function describeResult(outcome, score, opposed) {
-  if (opposed) return labelOf(outcome ?? "unfinished");
-  return outcome === "win" ? `Won with ${formatNumber(score)}` : formatNumber(score);
-}

@@ -1,4 +1,4 @@
-import { h, uniqueId } from "./dom.js";
+import { button, h, uniqueId } from "./dom.js";
 import { request } from "../net/http.js";
 import { messageOf } from "./toast.js";
 
@@ -18,13 +18,17 @@ export function nicknameForm(current) {
   const input = h("input", { id, value: current, autocomplete: "nickname", placeholder: "Anonymous" });
   const result = h("small", { role: "status" });
 
-  /** @param {Event} event */
-  async function save(event) {
-    event.preventDefault();
+  const clear = button("Clear", () => save(""), "quiet");
+  clear.hidden = !current;
+
+  /** @param {string} wanted */
+  async function save(wanted) {
     try {
-      await request(ADDRESS, { nickname: input.value }, "PUT");
+      const { nickname } = await request(ADDRESS, { nickname: wanted }, "PUT");
+      input.value = nickname ?? "";
+      clear.hidden = !nickname;
       result.className = "";
-      result.textContent = "Saved.";
+      result.textContent = nickname ? "Saved." : "Cleared. Your scores are anonymous.";
       dispatchEvent(new Event("nickname"));
     } catch (error) {
       result.className = "error";
@@ -32,11 +36,17 @@ export function nicknameForm(current) {
     }
   }
 
+  /** @param {Event} event */
+  function submit(event) {
+    event.preventDefault();
+    save(input.value);
+  }
+
   return h(
     "form",
-    { class: "field", onsubmit: save },
+    { class: "field", onsubmit: submit },
     h("label", { for: id }, "Nickname for the high scores"),
-    h("div", { class: "form-number" }, input, h("button", { class: "button" }, "Save")),
+    h("div", { class: "form-number" }, input, h("button", { class: "button" }, "Save"), clear),
     result,
   );
 }

@@ -57,7 +57,8 @@ export function createAgentPicker({ label, agents, spec, onChange = () => {}, pe
     const agent = agents.find((each) => each.name === name);
     const trained = values[WEIGHTS] && agent?.saved.includes(values[WEIGHTS]);
     select.value = trained ? writeSpec(name, { [WEIGHTS]: values[WEIGHTS] }) : name;
-    fault.textContent = agent?.error ?? "";
+    const offered = agent || Object.hasOwn(people, name);
+    fault.textContent = offered ? (agent?.error ?? "") : `There is no agent called ${name}.`;
 
     const fields = agent?.parameters.filter((field) => agent.own || field.name !== WEIGHTS) ?? [];
     form = createForm(fields, values, tune);

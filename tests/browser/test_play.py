@@ -83,6 +83,7 @@ def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
     expect(game.button("Play again")).to_be_visible()
     expect(game.moves).to_have_text(str(game.frame["moves"]))
     expect(game.score).to_have_text(str(game.frame["score"]))
+    expect(game.score).to_be_visible(visible=name in KEYS)
     assert game.room["kind"] == "assisted"
 
     game.button("Play again").click()
@@ -162,20 +163,33 @@ def test_a_wrong_address_says_what_is_wrong(page, console, query, cause):
     Play(page).ready()
 
 
-def test_restarting_asks_first_only_when_there_is_something_to_lose(play):
-    game = play("2048", LAST_SLIDE)
-    game.press("ArrowDown")
-    expect(game.moves).to_have_text("1")
-    game.button("Restart").click()
-    game.button("Keep playing").click()
-    assert not game.sent("restart")
-    game.press("r", "Enter")
-    expect(game.moves).to_have_text("0")
-
-    game.press("ArrowLeft")
-    expect(game.banner).to_contain_text("Game over")
+def test_restarting_never_asks_and_the_game_is_continued_from_history(play, page):
+    game = play("2048")
+    position = game.play_keys(*ARROWS)["position"]
     game.press("r")
     expect(game.moves).to_have_text("0")
+
+    page.goto("/history")
+    expect(page.get_by_test_id("game-row")).to_contain_text("Unfinished")
+    page.get_by_role("link", name="Continue").click()
+    assert game.ready().frame["position"] == position
+    expect(page).to_have_title("2048 · Pentacade")
+    assert game.play_keys(*ARROWS)["moves"] > position["moves"]
+    assert game.room["kind"] == "human"
+
+
+def test_after_a_position_link_play_again_is_a_ranked_game_and_the_position_is_on_offer(play, page):
+    game = play("2048", LAST_SLIDE)
+    game.press("ArrowLeft")
+    game.button("Same position again (unranked)").click()
+    expect(game.moves).to_have_text("0")
+    expect(game.score).to_have_text("5000")
+    expect(page.locator("#stats")).to_contain_text("Unranked")
+
+    game.press("ArrowLeft")
+    game.button("Play again").click()
+    expect(game.score).to_have_text("0")
+    expect(page.locator("#stats")).not_to_contain_text("Unranked")
 
 
 def test_settings_are_checked_and_remembered(play, page):

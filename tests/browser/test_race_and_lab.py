@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.browser import Play, expect_on_screen, wait_until
+
 
 def expect_agents_to_move(page):
     expect(page.get_by_test_id("race-moves")).to_have_text(re.compile(r"^[1-9]"))
@@ -43,11 +45,33 @@ def test_lanes_are_added_and_removed_by_keyboard_within_their_bounds(page):
     add.press("Enter")
     add.press("Enter")
     expect(lanes).to_have_text(["random (1)", "random (2)", "champion (3)", "champion (4)"])
-    expect(add).to_be_hidden()
+    add.press("Enter")
+    expect_on_screen(page.get_by_text("A race has at most 4 lanes."))
 
     page.get_by_role("button", name="Remove lane 1").press("Enter")
     expect(lanes).to_have_text(["random", "champion (2)", "champion (3)"])
     expect(add).to_be_focused()
+    page.reload()
+    expect(lanes).to_have_text(["random", "champion (2)", "champion (3)"])
+
+
+def test_a_fifth_agent_in_the_address_is_refused_and_a_best_run_opens(page):
+    page.goto("/race/2048?" + "&".join(["agent=random"] * 5))
+    expect_on_screen(page.get_by_text("A race has at most 4 lanes. This line-up has 5."))
+    expect(page.locator(".lane")).to_have_count(0)
+    page.get_by_role("button", name="Remove lane 5").click()
+    expect(page.get_by_test_id("lane-score").first).to_have_text(re.compile("^[1-9]"))
+    expect(page.locator("#refusal")).to_be_hidden()
+
+    page.get_by_role("button", name="Finish").click()
+    lane = page.locator(".lane").first
+    best = re.search(
+        r"Best ([\d,]+)", wait_until(page, lambda: "Best" in (text := lane.inner_text()) and text)
+    )[1]
+    lane.get_by_role("link", name="Open the best run").click()
+    run = Play(page).ready()
+    run.button("To the end").click()
+    expect(run.score).to_have_text(best.replace(",", ""))
 
 
 def test_a_learner_is_trained_compared_saved_and_raced(page):

@@ -7,7 +7,7 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Play, wait_until
+from tests.support.browser import Play, expect_on_screen, wait_until
 from tests.support.endings import LAST_SLIDE
 from tests.support.server import Server
 
@@ -72,7 +72,7 @@ def test_an_open_page_outlives_a_killed_server(visitor, console, tmp_path):
 
 def test_a_finished_game_is_listed_replayed_downloaded_and_uploaded(page, visitor, tmp_path):
     page.goto("/history")
-    expect(page.get_by_text("No finished games yet")).to_be_visible()
+    expect(page.get_by_text("No games yet")).to_be_visible()
     last = crash_a_snake(page, width=6).frame
     page.goto("/history")
     with page.expect_download() as download:
@@ -122,7 +122,39 @@ def test_a_nickname_stays_text_and_scores_go_to_their_own_lists(page, nickname, 
     expect(table.locator(".ai")).to_contain_text("Nobody yet")
     expect(page.get_by_role("main").get_by_label("Nickname")).to_have_value(nickname)
     page.goto("/history")
-    expect(page.locator("bdi")).to_have_text([nickname] * 2)
+    expect(page.locator("bdi")).to_have_text(["You"] * 2)
+
+    page.goto("/scores?game=snake")
+    page.get_by_role("main").get_by_role("button", name="Clear").click()
+    expect(table.locator("bdi")).to_have_text(["Anonymous"] * 2)
+
+
+def test_a_score_opens_its_own_line(page):
+    game = crash_a_snake(page, width=11)
+    game.button("To the start").click()
+    expect(game.moves).to_have_text("0")
+    game.press("ArrowDown")
+    line = game.until(lambda frame: frame["status"] == "over")["line"]
+    page.goto("/scores?game=snake")
+    page.locator(".rankings", has_text="Width 11").get_by_role("list", name="Assisted").get_by_role(
+        "link"
+    ).click()
+    assert game.ready().frame["line"] == line != 0
+
+
+def test_a_game_is_deleted_after_a_question_and_its_open_page_says_so(play, page):
+    game = play("2048")
+    game.play_keys(*FIRST_KEYS)
+    history = page.context.new_page()
+    history.goto("/history")
+    rows = history.get_by_test_id("game-row")
+    for answer, left in (("Keep it", 1), ("Delete", 0)):
+        rows.get_by_role("button", name="Delete").click()
+        history.get_by_role("dialog").get_by_role("button", name=answer).click()
+        expect(rows).to_have_count(left)
+    history.reload()
+    expect(history.get_by_text("No games yet")).to_be_visible()
+    expect_on_screen(game.banner.get_by_text("This game was deleted"))
 
 
 def test_a_watcher_follows_live_and_controls_nothing(play, visitor):

@@ -7,7 +7,8 @@ HEADING_RIGHT = {"width": 40, "height": 20, "body": [[15, 8], [15, 7], [15, 6], 
 # Shows scenes on a canvas of the test's own, and reports which points of row 2 the snake covers.
 _RENDER = """async ({scenes, now, looks}) => {
   const renderer = (await import("/static/games/snake/index.js")).default.createRenderer();
-  const sounds = scenes.flatMap((scene) => renderer.show(scene, 0));
+  const {changeBetween} = await import("/static/board/board.js");
+  const sounds = scenes.flatMap((scene, at) => renderer.show(scene, changeBetween(scenes[at - 1], scene), 0));
   const context = Object.assign(document.createElement("canvas"), {width: 400, height: 400}).getContext("2d");
   const surface = {context, width: 400, height: 400, pixelRatio: 1, now, theme: {dark: true}, ...looks};
   const moving = renderer.draw(surface);
@@ -68,6 +69,13 @@ def test_a_seek_and_reduced_motion_do_not_glide(render):
     at_rest = render([scene(1, 4)], 0)["covered"]
     assert render([scene(7, 3), scene(1, 4)], 0)["covered"] == at_rest
     assert render([scene(0, 3), scene(1, 4)], 0, reducedMotion=True)["covered"] == at_rest
+
+
+@pytest.mark.parametrize("other", [{"line": 1}, {"record": "another"}])
+def test_another_line_or_game_is_a_jump_and_a_repeated_move_sounds_once(render, other):
+    meal = scene(1, 4, length=4, ate=True)
+    assert render([scene(0, 3), meal, meal, meal], 0)["sounds"] == ["eat"]
+    assert render([scene(0, 3), meal | other], 0) == render([meal], 0)
 
 
 def test_a_seek_leaves_no_sparks_flying(render):

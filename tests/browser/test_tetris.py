@@ -10,7 +10,8 @@ DRAW = """async ([scenes, milliseconds, look]) => {
   const {default: game} = await import("/static/games/tetris/index.js");
   const {currentLook} = await import("/static/ui/theme.js");
   const renderer = game.createRenderer();
-  const sounds = scenes.flatMap((scene) => renderer.show(scene, 0));
+  const {changeBetween} = await import("/static/board/board.js");
+  const sounds = scenes.flatMap((scene, at) => renderer.show(scene, changeBetween(scenes[at - 1], scene), 0));
   const [width, height] = [344, 452];
   const context = new OffscreenCanvas(width, height).getContext("2d");
   const words = [];
@@ -106,7 +107,8 @@ def test_the_page_and_the_rules_agree_on_shapes_and_handling(page):
         """async () => {
           const {cellsOf} = await import("/static/games/tetris/pieces.js");
           const turned = (piece) => [0, 1, 2, 3].map((rotation) => cellsOf(piece, {x: 0, y: 0, rotation}));
-          return [[..."IJLOSTZ"].map(turned), (await import("/static/games/tetris/index.js")).default.preferences];
+          const {default: game} = await import("/static/games/tetris/index.js");
+          return [[..."IJLOSTZ"].map(turned), game.preferences];
         }"""
     )
     drawn = [[tuple(sorted((round(x), round(y)) for x, y in cells)) for cells in piece] for piece in shapes]

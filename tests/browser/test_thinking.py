@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.registry import MODULES
-from tests.support.browser import Play, wait_until
+from tests.support.browser import Play, expect_on_screen, wait_until
 from tests.support.server import Server
 
 OWN_AGENT = '''
@@ -20,6 +20,7 @@ class Mine(Agent):
 
     def decide(self, turn):
         {first_line}
+        print("<b>move</b>", turn.state.moves)
         candidates = [Candidate(action, -place, risk=0.25) for place, action in enumerate(turn.actions)]
         why = f"<img src=x> {word} {{self.boldness}}"
         insight = Insight(candidates=candidates, why=why, features={{"holes": -3}}, network=[[1, 0], [0.5]])
@@ -32,7 +33,7 @@ def test_a_hint_is_listed_and_drawn_on_a_page_that_fits_a_laptop(visitor, name):
     page = visitor(reduced_motion="reduce")
     game = Play.open(page, name, seed=1)
     game.button("Hint").click()
-    insight = game.until(lambda frame: frame.get("insight"))["insight"]
+    insight = game.until(lambda frame: frame.get("thought"))["thought"]["insight"]
     expect(page.locator(".why")).to_have_text(insight["why"])
     expect(page.get_by_role("list", name="Moves weighed").locator("li").first).to_contain_text("chosen")
     expect(page.locator(".thinking")).to_contain_text(re.compile(r"\d ms"))
@@ -54,12 +55,29 @@ def test_the_move_marked_as_chosen_is_the_one_played(play, page):
     game = play("2048", seed=1, agent="expectimax", ai=1)
     game.press("p")
     before = game.until(
-        lambda frame: frame["status"] == "paused" and frame.get("insight_index") == frame["index"]
+        lambda frame: frame["status"] == "paused" and (frame["thought"] or {}).get("index") == frame["index"]
     )
     expect(page.locator(".tree")).to_be_visible()
     chosen = page.locator(".chosen .bar-name").inner_text()
     game.button("One move forward").click()
     assert game.until(lambda frame: frame["index"] == before["index"] + 1)["action"] == chosen
+
+
+def test_the_panel_keeps_step_with_a_quick_agent(play, page):
+    game = play("2048", seed=1, agent="expectimax:depth=1")
+    page.evaluate(
+        """heard.pairs = [];
+        (function look() {
+          const named = document.querySelector(".chosen .bar-name")?.textContent;
+          if (heard.frame.thought) heard.pairs.push([heard.frame.thought.action, named]);
+          requestAnimationFrame(look);
+        })()"""
+    )
+    game.set_speed(4)
+    game.switch.click()
+    game.until(lambda frame: frame["moves"] > 20)
+    on_board, in_panel = zip(*page.evaluate("heard.pairs"), strict=True)
+    assert on_board == in_panel
 
 
 @pytest.mark.parametrize(("agent", "word"), [("alphabeta", "pruned"), ("mcts", "visits")])
@@ -104,6 +122,8 @@ def test_a_users_agent_is_listed_shown_reloaded_and_survived(visitor, tmp_path):
         game.switch.click()
         expect(page.locator(".why")).to_have_text("<img src=x> first 2")
         expect(page.locator(".chosen")).to_contain_text("25% risk")
+        printed = page.get_by_test_id("printed").locator("li")
+        expect(printed).to_contain_text(["Move 1 · mine<b>move</b> 0", "Move 2 · mine<b>move</b> 1"])
         expect(page.get_by_role("list", name="Features")).to_contain_text("Holes")
         expect(page.get_by_role("img", name="The network's activations")).to_be_attached()
 
@@ -118,4 +138,22 @@ def test_a_users_agent_is_listed_shown_reloaded_and_survived(visitor, tmp_path):
         moves = game.frame["moves"]
         game.press("ArrowRight", "ArrowDown", "ArrowLeft")
         game.until(lambda frame: frame["moves"] > moves)
+
+        # In a race a crash is a fault, and the pickers there and in the arena follow the folder.
+        arena = page.context.new_page()
+        arena.goto("/arena")
+        arena.get_by_label("Game", exact=True).select_option("2048")
+        page.goto("/race/2048?agent=mine&agent=mine")
+        expect(page.locator("#status")).to_have_text("No result. mine (1) failed. mine (2) failed.")
+        expect_on_screen(page.get_by_role("alert").filter(has_text="ZeroDivisionError").first)
+        (folder / "other.py").write_text("def (")
+        for each, label in ((page, "Lane 1"), (arena, "Agent 1")):
+            expect(each.get_by_label(label, exact=True)).to_contain_text("other (does not load)")
+
+        race = page.url
+        page.get_by_label("Lane 1", exact=True).select_option("other")
+        expect_on_screen(page.get_by_text("No new race has started"))
+        expect(page.locator("#standings td:last-child")).to_have_text(["0", "0"])
+        assert page.url == race
+        arena.close()
         page.close()

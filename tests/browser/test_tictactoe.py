@@ -3,13 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import wait_until
+from tests.support.browser import expect_on_screen, wait_until
 from tests.support.noughts import RULE_SETS, ULTIMATE, ultimate
 from tests.support.variants import random_match
 
-PLATE_COLOURS = """
-(canvas) => [0, 1, 2, 3, 4, 5, 6, 7, 8].map((plate) => {
-  const [x, y] = [plate % 3, Math.floor(plate / 3)].map((index) => canvas.width * (0.045 + 0.325 * index));
+SQUARE_COLOURS = """
+(canvas) => [0, 1, 2, 3, 4, 5, 6, 7, 8].map((square) => {
+  const [x, y] = [square % 3, Math.floor(square / 3)].map((index) => canvas.width * (0.045 + 0.325 * index));
   return canvas.getContext("2d").getImageData(x, y, 1, 1).data.join();
 })
 """
@@ -21,13 +21,13 @@ async (moves) => {
 """
 
 
-def plate_colours(game):
+def square_colours(game):
     """The colour just inside the corner of each of the nine large squares."""
-    return game.board.locator("canvas").evaluate(PLATE_COLOURS)
+    return game.board.locator("canvas").evaluate(SQUARE_COLOURS)
 
 
-def changed_plates(game, before):
-    return [plate for plate, colour in enumerate(plate_colours(game)) if colour != before[plate]]
+def changed_squares(game, before):
+    return [square for square, colour in enumerate(square_colours(game)) if colour != before[square]]
 
 
 def test_the_opponent_opens_when_o_goes_first(play):
@@ -39,10 +39,18 @@ def test_the_opponent_opens_when_o_goes_first(play):
 
 def test_a_win_is_struck_through_and_told(play, page):
     game = play("tictactoe", {"cells": "XX_OO____", "player": "X"})
-    before = plate_colours(game)
+    before = square_colours(game)
     game.button("Top right: empty").click()
     expect(page.get_by_text("X took top right. X wins, from top left to top right.")).to_be_attached()
-    wait_until(page, lambda: changed_plates(game, before) == [2, 3, 4, 5, 6, 7, 8])
+    wait_until(page, lambda: changed_squares(game, before) == [2, 3, 4, 5, 6, 7, 8])
+
+
+def test_a_win_on_the_most_boards_says_why_it_is_one(play):
+    state = ultimate("XOXXOOOX_", {8: "XX_OO____"}, board=8, rules="codingame")
+    game = play("ultimate", ULTIMATE.position(state), opponent="random")
+    expect(game.score).to_be_hidden()
+    game.mark(74)
+    expect_on_screen(game.banner.get_by_text("the most boards win: X has 5 and O has 4"))
 
 
 @pytest.mark.parametrize(
@@ -60,11 +68,11 @@ def test_pointing_shows_and_tells_where_the_opponent_would_go(play, page, action
     expect(game.cells.nth(action)).to_be_enabled()
     assert game.cells.nth(action).get_attribute("aria-label").endswith(f"empty. {effect}")
     expect(game.cells.nth(9)).to_be_disabled()
-    before = plate_colours(game)
+    before = square_colours(game)
     assert before[1:8].count(before[4]) == 1, "only the board in play is lit"
 
     game.cells.nth(action).hover()
-    wait_until(page, lambda: changed_plates(game, before) == boards)
+    wait_until(page, lambda: changed_squares(game, before) == boards)
 
 
 def test_the_pages_preview_of_a_move_agrees_with_the_rules(play, page):

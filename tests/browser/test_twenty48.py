@@ -10,8 +10,8 @@ FILM = """async ({ before, after, effects, reducedMotion, probes }) => {
   const renderer = game.createRenderer();
   const context = new OffscreenCanvas(410, 410).getContext("2d", { willReadFrequently: true });
   const theme = { dark: true, font: "sans-serif", titleFont: "sans-serif" };
-  renderer.show({ position: before, index: 0, pace: 200, outcome: null }, 0);
-  const sounds = renderer.show({ position: after, index: 1, effects, pace: 200, outcome: null }, 0);
+  renderer.show({ position: before, index: 0, pace: 200, outcome: null }, "jump", 0);
+  const sounds = renderer.show({ position: after, index: 1, effects, pace: 200, outcome: null }, "move", 0);
   const frames = probes.map(([now, cell]) => {
     context.clearRect(0, 0, 410, 410);
     const size = { width: 410, height: 410, pixelRatio: 1 };

@@ -26,8 +26,8 @@ window.WebSocket = class extends WebSocket {
     this.addEventListener("message", ({data}) => {
       if (!data.startsWith("42[")) return;
       const [event, message] = JSON.parse(data.slice(2));
-      const {position, insight} = heard.frame;
-      if (event === "frame") heard.frame = {position, insight, ...JSON.parse(message)};
+      const {position, thought} = heard.frame;
+      if (event === "frame") heard.frame = {position, thought, ...message};
       if (event === "room") heard.room = message;
     });
   }
@@ -37,6 +37,14 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
+_IS_UNCOVERED = """(element) => {
+  const {left, top, width, height} = element.getBoundingClientRect();
+  const before = element.style.pointerEvents;
+  element.style.pointerEvents = "auto";
+  const onTop = document.elementFromPoint(left + width / 2, top + height / 2);
+  element.style.pointerEvents = before;
+  return element.contains(onTop);
+}"""
 
 
 def new_visitor(browser, url, **options):
@@ -89,6 +97,8 @@ class Play:
         self.cells = page.locator(".target")
         self.banner = page.locator("#banner")
         self.tag = page.locator(".tag")
+        self.lines = page.get_by_test_id("variation")
+        self.tally = page.locator("#counters > div").nth(1)
 
     @classmethod
     def open(cls, page, game, position=None, **query):
@@ -144,6 +154,13 @@ class Play:
         last = [key["seq"] for key in self.sent("key") if key["down"]][-1]
         return self.until(lambda frame: frame["input"] == last)
 
+    def mark(self, *cells):
+        """Clicks each cell, and waits for its move."""
+        for cell in cells:
+            index = self.frame["index"]
+            self.cells.nth(cell).click()
+            self.until(lambda frame, index=index: frame["index"] > index)
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -169,6 +186,12 @@ class Play:
             self.touch("Move", (x + across * distance, y + down * distance))
         if lift:
             self.touch("End")
+
+
+def expect_on_screen(locator):
+    """The element is wholly in the window, and nothing lies over its middle."""
+    expect(locator).to_be_in_viewport(ratio=0.99)
+    wait_until(locator.page, lambda: locator.evaluate(_IS_UNCOVERED))
 
 
 def centre(locator):

@@ -1,4 +1,4 @@
-/** @import { Renderer, Scene } from "../../types.js" */
+/** @import { Renderer } from "../../types.js" */
 import { createLayer } from "../../board/layer.js";
 import { createParticles } from "../../board/particles.js";
 import { Painter } from "./painter.js";
@@ -26,24 +26,16 @@ export function createRenderer() {
   }
   const sparks = createParticles(locate);
 
-  /** @param {Scene} scene */
-  function isSamePosition({ index, position }) {
-    return (
-      index === animation?.scene.index &&
-      JSON.stringify(position) === JSON.stringify(animation.scene.position)
-    );
-  }
-
   return {
     locate,
 
-    show(scene, now) {
-      if (isSamePosition(scene)) {
+    show(scene, change, now) {
+      if (change === "same") {
         animation.scene = { ...scene, effects: animation.scene.effects };
         return [];
       }
       const { effects, position } = scene;
-      const follows = effects && animation && scene.index === animation.scene.index + 1;
+      const follows = change === "move";
       if (follows && !effects.set_up && (scene.pace > 0 || scene.outcome)) {
         animation.advance(scene, now);
         if (effects.ghosts.length > 0)

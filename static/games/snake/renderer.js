@@ -46,15 +46,12 @@ export function createRenderer() {
   }
 
   /** @type {Renderer["show"]} */
-  function show(next, now) {
+  function show(next, change, now) {
     const last = scene;
     scene = next;
     const { body, crash } = next.position;
-    const stepped = last && next.index === last.index + 1 && next.effects;
-    if (!stepped) {
-      if (!last || !isSameMoment(last, next)) reset(body);
-      return [];
-    }
+    if (change === "jump") reset(body);
+    if (change !== "move") return [];
     if (next.outcome) endedAt = now;
     if (crash) {
       sparks.burst(ahead(body[0], crash, 0.5), "#9aa3c4", now, { count: 14, reach: 1.8 });
@@ -68,7 +65,7 @@ export function createRenderer() {
       sparks.burst(body[0], sparkColour, now + Math.min(next.pace, POP_MS) / 2);
       return ["eat"];
     }
-    return next.action !== last.action && next.pace >= QUICKEST_HEARD_TURN_MS ? ["turn"] : [];
+    return next.action !== last?.action && next.pace >= QUICKEST_HEARD_TURN_MS ? ["turn"] : [];
   }
 
   /** @param {Point[]} body */
@@ -141,16 +138,6 @@ export function createRenderer() {
   }
 
   return { show, draw, locate, aspect: () => columns() / rows() };
-}
-
-/**
- * Whether a scene only repeats the last one, as it does when a key is pressed between moves.
- * @param {Scene} last
- * @param {Scene} next
- */
-function isSameMoment(last, next) {
-  const [before, after] = [last.position, next.position];
-  return last.index === next.index && (before === after || String(before.body) === String(after.body));
 }
 
 /**

@@ -26,16 +26,13 @@ export function createRenderer() {
     locate,
     aspect: () => layout.columns / layout.rows,
 
-    show(next, now) {
-      const nextPicture = JSON.stringify(next.position);
-      const isSamePiece = next.index === scene?.index && nextPicture === picture;
-      const isNextMove = scene !== null && next.index === scene.index + 1 && Boolean(next.effects);
-      [scene, picture, layout] = [next, nextPicture, layoutOf(next.position)];
-      const motion = falling.show(next, isSamePiece, now);
-      if (isSamePiece) return motion && !next.view?.keys ? [motion] : [];
-      if (!isNextMove) effects.clear();
+    show(next, change, now) {
+      [scene, picture, layout] = [next, JSON.stringify(next.position), layoutOf(next.position)];
+      const motion = falling.show(next, change === "same", now);
+      if (change === "same") return motion && !next.view?.keys ? [motion] : [];
+      if (change === "jump") effects.clear();
       else if (!next.effects.held) effects.lock(next, now);
-      return isNextMove ? soundsOf(next) : [];
+      return change === "move" ? soundsOf(next) : [];
     },
 
     draw(surface) {

@@ -42,9 +42,9 @@ export function createRenderer() {
     aspect: () => 1,
     locate,
 
-    show(next, now) {
+    show(next, change, now) {
       scene = next;
-      return timing.follow(scene, now) ? soundsOf(scene) : [];
+      return timing.follow(scene, change, now) ? soundsOf(scene) : [];
     },
 
     draw(surface) {

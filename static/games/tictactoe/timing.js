@@ -1,6 +1,6 @@
 // When each mark was made, so that it can draw itself even while the next one arrives.
 
-/** @import { Scene, Surface } from "../../types.js" */
+/** @import { Change, Scene, Surface } from "../../types.js" */
 import { easeInOut, progress } from "../../board/easing.js";
 
 export const MARK_MS = 240;
@@ -8,20 +8,19 @@ export const MARK_MS = 240;
 export function createTiming() {
   /** @type {Map<number, number>} */
   const made = new Map();
-  let index = NaN;
   let busy = false;
 
   return {
     /**
      * @param {Scene} scene
+     * @param {Change} change
      * @param {number} now
      * @returns {boolean} Whether the scene brings a move that is to be seen and heard.
      */
-    follow(scene, now) {
-      const isNew = scene.index === index + 1 && typeof scene.action === "number" && scene.pace > 0;
+    follow(scene, change, now) {
+      const isNew = change === "move" && scene.pace > 0;
       if (isNew) made.set(scene.action, now);
-      else if (scene.index !== index) made.clear();
-      index = scene.index;
+      else if (change !== "same") made.clear();
       return isNew;
     },
 

@@ -1,4 +1,4 @@
-/** @import { Point, Renderer, Scene, Surface } from "../../types.js" */
+/** @import { Point, Renderer, Surface } from "../../types.js" */
 import { easeInOut, lerp, overshoot, progress } from "../../board/easing.js";
 import { createLayer } from "../../board/layer.js";
 import { createParticles } from "../../board/particles.js";
@@ -34,7 +34,6 @@ export function createRenderer() {
   const sparks = createParticles(locate);
   /** @type {number[][]} */
   let board = [];
-  let index = -Infinity;
   /** @type {Motion | null} */
   let motion = null;
   let goalReachedAt = -Infinity;
@@ -43,15 +42,13 @@ export function createRenderer() {
 
   /**
    * A new move replaces one that still moves, so the picture never lags behind the keys.
-   * @param {Scene} scene
-   * @param {number} now
+   * @type {Renderer["show"]}
    */
-  function show(scene, now) {
-    if (scene.index === index && String(scene.position.board) === String(board)) return [];
+  function show(scene, change, now) {
+    if (change === "same") return [];
     /** @type {Effects | undefined} */
-    const effects = scene.index === index + 1 ? scene.effects : undefined;
+    const effects = change === "move" ? scene.effects : undefined;
     ({ board } = scene.position);
-    ({ index } = scene);
     motion = null;
     bursts = [];
     if (!effects) {

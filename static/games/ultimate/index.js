@@ -2,7 +2,7 @@
 import { tune } from "../../board/sound.js";
 import { SOUNDS } from "../tictactoe/sounds.js";
 import { createRenderer } from "./renderer.js";
-import { announce, nameAction, readBoard, targets } from "./text.js";
+import { announce, explainEnding, nameAction, readBoard, targets } from "./text.js";
 
 /** @type {GameModule} */
 export default {
@@ -14,4 +14,5 @@ export default {
   targets,
   readBoard,
   announce,
+  explainEnding,
 };

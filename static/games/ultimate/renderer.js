@@ -137,10 +137,10 @@ export function createRenderer() {
     aspect: () => 1,
     locate,
 
-    show(next, now) {
+    show(next, change, now) {
       scene = next;
       results = resultsOf(scene.position.cells);
-      if (!timing.follow(scene, now)) return [];
+      if (!timing.follow(scene, change, now)) return [];
       const tookBoard = "XO".includes(results[boardOf(scene.action)]);
       return tookBoard && !scene.outcome ? [...soundsOf(scene), "board"] : soundsOf(scene);
     },

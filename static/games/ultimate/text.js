@@ -3,7 +3,7 @@
 /** @import { Scene, Target } from "../../types.js" */
 /** @import { Position } from "./boards.js" */
 import { labelOf } from "../../ui/format.js";
-import { EMPTY, NINE, other, PLACES, TIED } from "../tictactoe/lines.js";
+import { EMPTY, NINE, other, PLACES, TIED, winningLines } from "../tictactoe/lines.js";
 import { nameMark, describeEnding } from "../tictactoe/text.js";
 import { boardOf, gridPointOf, playableBoards, preview, resultsOf } from "./boards.js";
 
@@ -63,6 +63,14 @@ export function readBoard({ cells }) {
     return taken.map((cell) => `${cells[9 * board + cell]} ${PLACES[cell]}`).join(", ") || "empty";
   });
   return [0, 3, 6].map((first) => summaries.slice(first, first + 3));
+}
+
+/** @param {Scene} scene */
+export function explainEnding({ position, outcome }) {
+  const results = resultsOf(position.cells);
+  if (outcome === "draw" || winningLines(results).length > 0) return null;
+  const [x, o] = [..."XO"].map((mark) => [...results].filter((result) => result === mark).length);
+  return `Nobody has three boards in a row, so the most boards win: X has ${x} and O has ${o}.`;
 }
 
 /** @param {Scene} scene */

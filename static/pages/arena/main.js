@@ -2,6 +2,7 @@
 
 /** @import { RunRequest } from "./setup.js" */
 import { byId, setText } from "../../ui/dom.js";
+import { connect } from "../../net/connection.js";
 import { fetchGames, request, withQuery } from "../../net/http.js";
 import { preference, remember } from "../../ui/preferences.js";
 import { messageOf, toastError } from "../../ui/toast.js";
@@ -24,15 +25,15 @@ async function follow(id) {
   start.disabled = false;
 }
 
-/** @param {RunRequest} order */
-async function submit({ file, ...order }) {
+/** @param {RunRequest} wanted */
+async function submit({ file, ...wanted }) {
   start.disabled = true;
   setText(byId("refusal"), "");
   try {
     const stored =
-      file && (await request(withQuery(`/app/games/${order.game}/files`, order.settings ?? {}), file));
-    const { id } = await request(RUNS, { ...order, position: stored?.id });
-    remember(LAST_SETUP, order);
+      file && (await request(withQuery(`/app/games/${wanted.game}/files`, wanted.settings ?? {}), file));
+    const { id } = await request(RUNS, { ...wanted, position: stored?.id });
+    remember(LAST_SETUP, wanted);
     byId("run").scrollIntoView({ block: "nearest" });
     await follow(id);
   } catch (error) {
@@ -42,11 +43,12 @@ async function submit({ file, ...order }) {
 }
 
 async function main() {
-  const readSetup = createSetup(await fetchGames(), preference(LAST_SETUP, null));
-  byId("order").onsubmit = (event) => {
+  const setup = createSetup(await fetchGames(), preference(LAST_SETUP, null));
+  byId("setup").onsubmit = (event) => {
     event.preventDefault();
-    submit(readSetup());
+    submit(setup.read());
   };
+  connect({ namespace: "/agents" }, { agents: () => fetchGames().then(setup.setGames, toastError) });
   start.disabled = false;
   const id = new URLSearchParams(location.search).get("run") || byId("run").dataset.running;
   if (id) await follow(id);

@@ -15,7 +15,7 @@ import { parseSpec } from "../../net/spec.js";
  * @property {File} [file]
  */
 
-const bounds = byId("order").dataset;
+const bounds = byId("setup").dataset;
 /** @type {Field[]} */
 const LENGTH = [
   {
@@ -41,8 +41,7 @@ const SEED = [{ name: "seed", label: "First seed", type: "int", default: 1, low:
 
 /**
  * @param {GameInfo[]} games
- * @param {(RunRequest & Record<string, any>) | null} last The order to show at first.
- * @returns {() => RunRequest} Reads the form.
+ * @param {(RunRequest & Record<string, any>) | null} last The choices to show at first.
  */
 export function createSetup(games, last) {
   const select = byId("game", HTMLSelectElement);
@@ -62,18 +61,18 @@ export function createSetup(games, last) {
     return game.agents.some(({ name }) => name === parseSpec(spec).name);
   }
 
-  /** @param {RunRequest | null} order */
-  function showGame(order) {
-    const spec = order?.opponent && isOffered(order.opponent) ? order.opponent : "random";
+  /** @param {RunRequest | null} wanted */
+  function showGame(wanted) {
+    const spec = wanted?.opponent && isOffered(wanted.opponent) ? wanted.opponent : "random";
     opponent =
       game.seats.length > 1 ? createAgentPicker({ label: "Against", agents: game.agents, spec }) : null;
-    settings = createForm(game.settings, order?.settings);
+    settings = createForm(game.settings, wanted?.settings);
     fill(byId("opponent"), opponent?.element);
     fill(byId("settings"), game.settings.length > 0 ? settings.element : null, seed.element);
     byId("own-file").hidden = !game.file_setting;
     setText(byId("own-file-name"), `Your own ${game.file_setting} file`);
     upload.value = "";
-    const kept = order?.agents.filter(isOffered) ?? [];
+    const kept = wanted?.agents.filter(isOffered) ?? [];
     showAgents(kept.length > 0 ? kept : firstChoices(game));
   }
 
@@ -124,15 +123,25 @@ export function createSetup(games, last) {
   fill(byId("length"), length.element);
   showGame(last?.game === game.name ? last : null);
 
-  return () => ({
-    game: game.name,
-    agents: specs(),
-    opponent: opponent?.spec(),
-    settings: settings.changed(),
-    file: upload.files?.[0],
-    ...length.values(),
-    ...seed.values(),
-  });
+  return {
+    /** @returns {RunRequest} */
+    read: () => ({
+      game: game.name,
+      agents: specs(),
+      opponent: opponent?.spec(),
+      settings: settings.changed(),
+      file: upload.files?.[0],
+      ...length.values(),
+      ...seed.values(),
+    }),
+
+    /** @param {GameInfo[]} fresh The same games, with the agents that they have now. */
+    setGames(fresh) {
+      games = fresh;
+      game = games[select.selectedIndex];
+      for (const picker of [...pickers, opponent]) picker?.setAgents(game.agents);
+    },
+  };
 }
 
 /**

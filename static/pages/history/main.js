@@ -1,27 +1,34 @@
-// The list of finished games, and the way in for a replay file.
+// The list of this visitor's games, and the way in for a replay file.
 
-/** @import { GameInfo, Values } from "../../net/protocol.js" */
-import { byId, h, icon } from "../../ui/dom.js";
-import { describeResult, describeSettings, formatMoment, formatNumber } from "../../ui/format.js";
+/** @import { GameInfo, Player, Values } from "../../net/protocol.js" */
+import { confirmDeletion } from "../../ui/confirm.js";
+import { byId, h, icon, iconButton } from "../../ui/dom.js";
+import { counted, describeSettings, formatMoment, formatNumber } from "../../ui/format.js";
 import { fetchGames, request, withQuery } from "../../net/http.js";
+import { describePlayers, playerNames } from "../../ui/players.js";
 import { messageOf } from "../../ui/toast.js";
 
 /**
- * @typedef {object} Finished
+ * @typedef {object} Entry
  * @property {string} id
  * @property {string} game
  * @property {Values} settings
- * @property {keyof KINDS} kind
- * @property {string | null} player
- * @property {string | null} opponent
+ * @property {string} origin
+ * @property {number} seat
+ * @property {Player[]} players
  * @property {number} score
  * @property {number} moves
- * @property {string | null} outcome
- * @property {string} finished
+ * @property {"win" | "loss" | "draw" | null} outcome For that seat.
+ * @property {number} lines
+ * @property {boolean} replay Whether it has a file.
+ * @property {string} played
  */
 
 const KINDS = { human: ["Human", "person"], assisted: ["Assisted", ""], ai: ["AI", "ai"] };
+/** @type {Record<string, string>} */
+const ORIGINS = { position: "From a position", replay: "From a replay", race: "In a race" };
 
+const rows = byId("rows");
 const more = byId("more", HTMLButtonElement);
 const file = byId("replay-file", HTMLInputElement);
 const catalogue = fetchGames();
@@ -37,62 +44,87 @@ async function loadPage(before) {
   more.disabled = true;
   try {
     const [games, page] = await Promise.all([catalogue, request(address)]);
-    const rows = byId("rows");
-    for (const finished of /** @type {Finished[]} */ (page.games)) {
-      rows.append(...games.filter(({ name }) => name === finished.game).map((game) => rowOf(finished, game)));
+    for (const entry of /** @type {Entry[]} */ (page.games)) {
+      rows.append(...games.filter(({ name }) => name === entry.game).map((game) => rowOf(entry, game)));
     }
-    byId("games").hidden = rows.children.length === 0;
-    byId("empty").hidden = rows.children.length > 0;
     more.hidden = page.next === null;
     more.onclick = () => loadPage(page.next);
+    showEmpty();
   } catch (error) {
     showFault(error);
   }
   more.disabled = false;
 }
 
+function showEmpty() {
+  byId("games").hidden = rows.children.length === 0;
+  byId("empty").hidden = rows.children.length > 0 || !more.hidden;
+}
+
 /**
- * @param {Finished} finished
+ * @param {Entry} entry
  * @param {GameInfo} game
  */
-function rowOf({ id, settings, kind, player, opponent, score, moves, outcome, finished }, game) {
-  const [kindName, kindStyle] = KINDS[kind];
-  const label = `Download the replay of ${game.title}, ${formatMoment(finished)}`;
-  return h(
+function rowOf(entry, { title, seats }) {
+  const { id, settings, origin, seat, players, moves, outcome, lines, replay, played } = entry;
+  const [kindName, kindStyle] = KINDS[players[seat].kind];
+  const which = `${title}, ${formatMoment(played)}`;
+  const facts = [describeSettings(settings), lines > 1 && counted(lines, "line"), ORIGINS[origin]];
+
+  async function remove() {
+    if (!(await confirmDeletion(`Delete this game of ${which}? Its moves and scores are lost for good.`)))
+      return;
+    try {
+      await request(`/app/history/${id}`, undefined, "DELETE");
+      row.remove();
+      showEmpty();
+    } catch (error) {
+      showFault(error);
+    }
+  }
+
+  const download = {
+    href: `/app/replays/${id}`,
+    download: true,
+    "aria-label": `Download the replay of ${which}`,
+  };
+  const actions = [
+    outcome === null && h("a", { class: "button", href: `/replay/${id}` }, "Continue"),
+    replay && h("a", { class: "button quiet square", title: "Download", ...download }, icon("download")),
+    iconButton("trash", `Delete ${which}`, remove),
+  ];
+  const row = h(
     "tr",
-    {},
+    { "data-testid": "game-row" },
+    h("td", {}, h("a", { href: `/replay/${id}` }, title), h("small", {}, facts.filter(Boolean).join(" · "))),
     h(
       "td",
       {},
-      h("a", { href: `/replay/${id}` }, game.title),
-      h("small", {}, describeSettings({ ...settings, opponent })),
-    ),
-    h(
-      "td",
-      {},
-      h("bdi", {}, player || "Anonymous"),
+      h("bdi", {}, describePlayers(players, seats, seat)),
       " ",
       h("span", { class: `badge ${kindStyle}` }, kindName),
     ),
-    h("td", { class: "number score" }, describeResult(outcome, score, opponent !== null)),
-    h("td", { class: "number wide" }, formatNumber(moves)),
-    h("td", { class: "wide muted" }, h("time", { datetime: finished }, formatMoment(finished))),
     h(
       "td",
-      { class: "number" },
-      h(
-        "a",
-        {
-          class: "button quiet square",
-          href: `/app/replays/${id}`,
-          download: true,
-          "aria-label": label,
-          title: "Download",
-        },
-        icon("download"),
-      ),
+      { class: "result" },
+      describeResult(entry, seats),
+      outcome === null && h("small", {}, "Unfinished"),
     ),
+    h("td", { class: "number wide" }, formatNumber(moves)),
+    h("td", { class: "wide muted" }, h("time", { datetime: played }, formatMoment(played))),
+    h("td", {}, h("div", { class: "row end" }, actions)),
   );
+  return row;
+}
+
+/**
+ * @param {Entry} entry
+ * @param {string[]} seats
+ */
+function describeResult({ outcome, score, players, seat }, seats) {
+  if (seats.length === 1) return outcome === "win" ? `Won with ${formatNumber(score)}` : formatNumber(score);
+  if (outcome === null || outcome === "draw") return outcome && "A draw";
+  return `${playerNames(players, seats)[outcome === "win" ? seat : 1 - seat]} won`;
 }
 
 /** @param {File | undefined} replay */

@@ -1,6 +1,6 @@
 // The board on which the learner plays, and its thinking.
 
-/** @import { Insight } from "../../types.js" */
+/** @import { Thought } from "../../net/protocol.js" */
 /** @import { LabFrame } from "./types.js" */
 import { Board } from "../../board/board.js";
 import { byId, fill, setText } from "../../ui/dom.js";
@@ -14,21 +14,15 @@ export function createLearnerBoard(game) {
   let parts = null;
   /** @type {LabFrame["scene"]} */
   let scene;
-  /** @type {Insight | null} */
-  let insight = null;
+  /** @type {Thought | null} */
+  let thought = null;
   let destroyed = false;
 
   function draw() {
     if (!parts || !scene) return;
-    const thought = insight && {
-      insight,
-      position: scene.position,
-      index: scene.index,
-      action: insight.plan?.[0],
-    };
     parts.board.show(scene, thought);
     parts.thinking.show(thought);
-    setText(byId("exhibit-score"), formatNumber(scene.score));
+    setText(byId("learner-score"), formatNumber(scene.score));
   }
 
   void loadModule(game).then((module) => {
@@ -44,9 +38,10 @@ export function createLearnerBoard(game) {
   return {
     /** @param {LabFrame} frame */
     show(frame) {
-      if (frame.insight !== undefined) insight = frame.insight;
       scene = frame.scene ?? scene;
-      if (frame.scene) draw();
+      if (frame.thought !== undefined)
+        thought = frame.thought && { ...frame.thought, position: scene?.position };
+      if (frame.scene || frame.thought !== undefined) draw();
     },
 
     destroy() {

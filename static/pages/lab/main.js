@@ -28,14 +28,14 @@ const pauseButton = byId("pause", HTMLButtonElement);
 const curves = createCurves();
 const setup = createSetup(learners, games, () => isLive() || showLearner(setup.learner()));
 
-/** @type {{id: string, card: Card, exhibit: ReturnType<typeof createLearnerBoard>} | null} */
+/** @type {{id: string, card: Card, board: ReturnType<typeof createLearnerBoard>} | null} */
 let run = null;
 /** @type {Learner} */
 let learner = setup.learner();
 /** @type {keyof typeof STATUS_TEXTS} */
 let status = "idle";
 
-const connection = connect({ room: "lab", namespace: "/lab" }, { frame: showFrame }, (link) => {
+const connection = connect({ namespace: "/lab" }, { frame: showFrame }, (link) => {
   trainButton.disabled = link.state !== "open";
   if (link.state === "open") showStatus("idle");
   else showStatus("idle", link.state === "refused" ? link.message : "Reconnecting…");
@@ -80,8 +80,8 @@ function openRun(card, pace) {
   const trained = setup.learnerOf(card);
   if (!run) setup.adopt(card);
   slider.value = pace ? `${Math.log(pace / trained.slowest_pace) / Math.log(PACE_RATIO)}` : slider.max;
-  run?.exhibit.destroy();
-  run = { id, card, exhibit: createLearnerBoard(card.game) };
+  run?.board.destroy();
+  run = { id, card, board: createLearnerBoard(card.game) };
   fill(byId("saved"));
   showLearner(trained, { id, label: setup.describe(card) });
 }
@@ -94,7 +94,7 @@ function showFrame(frame) {
     const latest = frame.curve.at(-1);
     if (latest) setText(byId("score"), formatNumber(latest[1]));
   }
-  run?.exhibit.show(frame);
+  run?.board.show(frame);
   setText(byId("steps"), frame.steps.toLocaleString("en"));
   if (frame.status !== status) showStatus(frame.status, frame.error);
 }

@@ -1,7 +1,7 @@
 // What the server says of the lab. Types only.
 
-/** @import { Insight, Scene } from "../../types.js" */
-/** @import { Field, Values } from "../../net/protocol.js" */
+/** @import { Scene } from "../../types.js" */
+/** @import { Field, Thought, Values } from "../../net/protocol.js" */
 
 /**
  * @typedef {object} Learner
@@ -28,7 +28,7 @@
  * @property {Card} [card]
  * @property {Curve} [curve]
  * @property {Scene & {score: number}} [scene]
- * @property {Insight | null} [insight]
+ * @property {Thought | null} [thought]
  */
 
 export {};

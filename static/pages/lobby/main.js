@@ -1,77 +1,62 @@
-// The cabinets, each showing a shared room in which an agent plays.
+// The lobby: a live game on each game's card, all from one socket.
 
-/** @import { Frame, Room } from "../../net/protocol.js" */
+/** @import { Frame } from "../../net/protocol.js" */
 import { Board } from "../../board/board.js";
-import { connect, frameReader } from "../../net/connection.js";
+import { loadModule } from "../../board/load.js";
+import { connect } from "../../net/connection.js";
+import { request } from "../../net/http.js";
 import { h, setText } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
-import { request } from "../../net/http.js";
-import { loadModule } from "../../board/load.js";
+import { agentName, describeStandIn } from "../../ui/players.js";
 import { toastError } from "../../ui/toast.js";
 
-/** @typedef {{game: string, room: string, showcase: string | null}} Cabinet */
+/** @param {{game: string, showcase: string | null}} cabinet */
+async function createCabinet({ game, showcase }) {
+  const element = /** @type {HTMLElement} */ (document.querySelector(`.cabinet[data-game="${game}"]`));
+  const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (element.querySelector(`.${name}`));
+  const [live, figure, standIn] = ["live", "figure", "stand-in"].map(part);
+  if (showcase) part("extras").append(h("a", { href: `/replay/${showcase}` }, "The AI’s best game"));
+  const board = new Board(part("picture"), await loadModule(game), { label: "An agent plays" });
 
-const RETRY_MS = 3000;
-
-/** @returns {Promise<Cabinet[]>} */
-async function fetchCabinets() {
-  return (await request("/app/lobby")).cabinets;
+  return {
+    game,
+    live,
+    /** @param {Frame & {agent: string}} scene */
+    show(scene) {
+      board.show(scene);
+      setText(live, `AI live · ${agentName(scene.agent)}`);
+      setText(standIn, scene.agent === "champion" ? "" : describeStandIn(scene.agent, "champion"));
+      setText(
+        figure,
+        element.dataset.seats === "1" ? formatNumber(scene.score) : counted(scene.moves, "move"),
+      );
+    },
+  };
 }
 
-/** @param {Cabinet} cabinet */
-async function switchOn({ game, room, showcase }) {
-  const element = document.querySelector(`.cabinet[data-game="${game}"]`);
-  const part = (/** @type {string} */ name) =>
-    /** @type {HTMLElement} */ (element?.querySelector(`.${name}`));
-  const [live, figure] = [part("live"), part("figure")];
-  if (showcase) part("extras").append(h("a", { href: `/replay/${showcase}` }, "The AI’s best game"));
-
-  const board = new Board(part("picture"), await loadModule(game), { label: "An agent plays" });
-  board.setOverlay(false);
-  const read = frameReader();
-  let solo = true;
-  let inView = false;
+async function main() {
+  const cabinets = await Promise.all((await request("/app/lobby")).cabinets.map(createCabinet));
   /** @type {ReturnType<typeof connect> | null} */
   let connection = null;
 
-  const handlers = {
-    room: (/** @type {Room} */ { opponent }) => {
-      solo = opponent === null;
-      connection?.send("explain", { on: false });
-    },
-    frame: (/** @type {Frame} */ sent) => {
-      const { frame } = read(sent);
-      board.show(frame);
-      setText(live, frame.status === "warming" ? "Warming up" : "AI live");
-      setText(figure, solo ? formatNumber(frame.score) : counted(frame.moves, "move"));
-    },
-  };
-
-  /** A restarted server has new rooms. */
-  async function findRoomAgain() {
-    const cabinets = await fetchCabinets().catch(() => []);
-    room = cabinets.find((each) => each.game === game)?.room ?? room;
-    follow();
+  /** @param {Record<string, Frame & {agent: string}>} scenes Those that have changed. */
+  function frame(scenes) {
+    for (const { game, show } of cabinets) if (scenes[game]) show(scenes[game]);
   }
 
-  // The server plays only while someone looks, so a cabinet out of sight lets go of its room.
+  // The server plays only while someone looks, so a hidden tab lets go.
   function follow() {
     connection?.close();
-    connection = null;
-    if (!inView || document.hidden) return;
-    connection = connect({ room }, handlers, ({ state }) => {
-      if (state !== "open") setText(live, "Reconnecting");
-      if (state === "refused") setTimeout(findRoomAgain, RETRY_MS);
+    if (document.hidden) return;
+    connection = connect({ namespace: "/lobby" }, { frame }, (link) => {
+      if (link.state === "refused") toastError(link.message);
+      if (link.state !== "open")
+        for (const { live } of cabinets) setText(live, link.state === "lost" ? "Reconnecting" : "Offline");
     });
   }
 
   document.addEventListener("visibilitychange", follow);
-  new IntersectionObserver((entries) => {
-    inView = entries[entries.length - 1].isIntersecting;
-    follow();
-  }).observe(part("screen"));
+  follow();
 }
 
-await fetchCabinets()
-  .then((cabinets) => Promise.all(cabinets.map(switchOn)))
-  .catch(toastError);
+main().catch(toastError);

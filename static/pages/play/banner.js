@@ -1,13 +1,14 @@
-// A face for every state that is not plain play.
+// What the page says over the board in every state that is not plain play.
 
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { RoomState, Session } from "./session.js" */
 import { boundControls } from "../../input/bindings.js";
 import { byId, fill, h, setText } from "../../ui/dom.js";
+import { agentName, describePlayers, describeStandIn } from "../../ui/players.js";
+import { invitationCard } from "./friend.js";
 import { gameOverCard } from "./game-over.js";
-import { copyButton, isLocal, linkTo } from "./share.js";
 
-/** @typedef {[key: string, build: () => Child]} Face It is built again only when its key changes. */
+/** @typedef {[key: string, build: () => Child]} Message It is built again only when its key changes. */
 
 const touching = matchMedia("(pointer: coarse)");
 
@@ -20,7 +21,7 @@ export function mountBanner(session) {
   let shownNotice = null;
 
   function show() {
-    const [key, build] = faceOf(session);
+    const [key, build] = messageFor(session);
     if (key !== shownKey) fill(banner, build());
     shownKey = key;
   }
@@ -47,59 +48,75 @@ export function showFailure(message, game) {
 
 /**
  * @param {Session} session
- * @returns {Face}
+ * @returns {Message}
  */
-function faceOf(session) {
+function messageFor(session) {
   const { link, now, game } = session;
   if (link.state === "refused") return ["refused", () => failureCard(link.message, game.name)];
   if (link.state === "lost") return pill("Connection lost. Reconnecting", "busy");
   if (!now) return pill("Connecting", "busy");
 
-  const { room, frame, thought } = now;
+  const { room, frame } = now;
   const ours = room.role === "player";
   if (!room.attended && !frame.outcome) return pill("The player has stepped away");
   switch (frame.status) {
-    case "over":
-      return [`over ${room.id} ${room.rematch} ${room.replay}`, () => gameOverCard(session, now)];
+    case "over": {
+      const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best];
+      return [JSON.stringify(facts), () => gameOverCard(session, now)];
+    }
     case "waiting":
       return ours && room.invite
-        ? [`invite ${room.invite}`, () => invitationCard(now)]
+        ? [`invite ${room.invite}`, () => invitationCard(room)]
         : pill("Waiting for a friend", "busy");
     case "warming":
-      return pill("The agent is warming up", "busy late");
+      return pill(`${agentName(room.controllers[frame.mover] ?? room.agent)} is getting ready`, "busy late");
     case "countdown":
       return [`count ${frame.countdown}`, () => h("p", { class: "countdown title" }, frame.countdown)];
     case "ready":
-      return room.realtime
-        ? pill(ours ? `${firstTouch(session)} to start` : "Waiting for the player")
-        : nothing();
+      return pill(room.realtime ? (ours ? `${firstTouch(session)} to start` : "Waiting for the player") : "");
     case "paused":
-      if (room.replay && frame.index === 0) return pill("Press play to watch, or make a move of your own");
-      return room.realtime && ours && !room.ai && !thought && frame.index === frame.length
-        ? pill(`Paused. ${firstTouch(session)} to go on`)
-        : nothing();
-    default:
-      if (room.rematch.length === 0 || !ours) return nothing();
+      return ours ? pauseMessage(session, now) : pill("");
+    default: {
+      const seat = frame.stand_ins?.findIndex(Boolean) ?? -1;
+      const [standIn, chosen] = [frame.stand_ins?.[seat], room.controllers[seat]];
       return pill(
-        room.rematch.includes(room.seats[0])
-          ? "Asked your friend to start over"
-          : "Your friend asks to start over: press Restart",
+        standIn && chosen && frame.status === "running" ? describeStandIn(standIn, chosen) : "",
+        "low",
       );
+    }
   }
 }
 
-/** @returns {Face} */
-function nothing() {
-  return ["", () => null];
+/**
+ * @param {Session} session
+ * @param {RoomState} now
+ * @returns {Message}
+ */
+function pauseMessage(session, { room, frame, thought }) {
+  const lookingBack = frame.index < frame.length;
+  const opponent = room.controllers[frame.mover];
+  if (room.ai) return pill("");
+  if (room.replay && frame.index === 0) {
+    const players = describePlayers(room.players, session.game.seats, room.seat);
+    const advice = `Press Play to watch${opponent ? "" : ", or make a move of your own"}`;
+    return pill(`${room.players.length > 1 ? players : `Played by ${players}`}. ${advice}`);
+  }
+  if (opponent) {
+    const advice = lookingBack
+      ? "Step to a turn of yours, or press Play to watch"
+      : "Press Play to let it move";
+    return pill(`It is ${agentName(opponent)}’s turn. ${advice}`, "low");
+  }
+  return pill(room.realtime && !thought && !lookingBack ? `Paused. ${firstTouch(session)} to go on` : "");
 }
 
 /**
- * @param {string} text
+ * @param {string} text Empty for no message.
  * @param {string} [style]
- * @returns {Face}
+ * @returns {Message}
  */
 function pill(text, style = "") {
-  return [text, () => h("p", { class: `pill ${style}` }, text)];
+  return [text, () => text !== "" && h("p", { class: `pill ${style}` }, text)];
 }
 
 /** @param {Session} session */
@@ -107,21 +124,6 @@ function firstTouch({ game, module }) {
   if (touching.matches) return module.swipes ? "Swipe" : "Tap a button";
   const codes = boundControls(game.name, module.controls).flatMap((control) => control.codes);
   return codes.includes("ArrowLeft") ? "Press an arrow key" : "Press one of your keys";
-}
-
-/** @param {RoomState} now */
-function invitationCard({ room }) {
-  const link = linkTo(`/play/${room.game}?invite=${room.invite}`);
-  return h(
-    "div",
-    { class: "card" },
-    h("h2", { class: "title" }, "Invite a friend"),
-    h("p", { class: "muted" }, "The game starts when they open this link."),
-    h("input", { class: "link-text", readonly: true, value: link, "aria-label": "Invitation link" }),
-    copyButton("Copy the invitation", link),
-    isLocal(link) &&
-      h("small", {}, "For a friend on another device, serve with ", h("code", {}, "--host\u00a00.0.0.0")),
-  );
 }
 
 /**
@@ -132,7 +134,7 @@ function failureCard(message, game) {
   return h(
     "div",
     { class: "card" },
-    h("h2", { class: "title" }, "Out of order"),
+    h("h2", { class: "title" }, "No game here"),
     h("p", {}, message),
     h(
       "div",

@@ -5,8 +5,8 @@ import { Board } from "../../board/board.js";
 import { byId, h, setText } from "../../ui/dom.js";
 import { onPreference, preference, remember } from "../../ui/preferences.js";
 import { playSound } from "../../board/sound.js";
-import { parseSpec } from "../../net/spec.js";
-import { isOurMove, isPerson } from "./session.js";
+import { agentName, playerNames } from "../../ui/players.js";
+import { isOurMove } from "./session.js";
 
 /** A picture up to this wide leaves room for a column beside it. */
 const NARROW_ASPECT = 1.2;
@@ -20,7 +20,7 @@ export function mountBoard(session) {
   /** @type {number | null} The move that a click has already answered. */
   let answered = null;
 
-  const board = new Board(byId("stage"), module, {
+  const board = new Board(byId("board"), module, {
     label: `${game.title} board`,
     onAction(action) {
       // The second half of a double click is not a second move.
@@ -35,7 +35,8 @@ export function mountBoard(session) {
     const { room, frame, thought } = now;
     answered = null;
     const sounds = board.show(frame, thought, session.inControl && isOurMove(now));
-    if (!(room.speed === "turbo" && room.ai)) for (const name of sounds) playSound(module.sounds[name]);
+    if (!(room.speed === "turbo" && (room.ai || frame.status === "playback")))
+      for (const name of sounds) playSound(module.sounds[name]);
     const agent = movingAgent(now);
     board.setControl(frame.outcome ? "nobody" : agent ? "ai" : "person");
     setText(tag, describeTurn(now, agent, game.seats));
@@ -64,12 +65,12 @@ export function mountBoard(session) {
 }
 
 /**
- * The name of the agent whose move it is, if it is an agent's.
+ * Returns the SPEC of the agent that makes the next move, if an agent does.
  * @param {RoomState} now
  */
 function movingAgent({ room, frame }) {
-  const spec = frame.mover === room.seat ? room.ai && room.agent : !isPerson(room.opponent) && room.opponent;
-  return spec ? parseSpec(spec).name : null;
+  if (frame.status === "playback") return frame.recorded_by === "person" ? null : frame.recorded_by;
+  return room.controllers[frame.mover] && (frame.stand_ins?.[frame.mover] || room.controllers[frame.mover]);
 }
 
 /**
@@ -81,12 +82,13 @@ function describeTurn(now, agent, seats) {
   const { room, frame } = now;
   if (frame.outcome) return "Game over";
   if (frame.status === "waiting") return "Waiting";
-  if (frame.index < frame.length) return frame.status === "running" ? "Replaying" : "Looking back";
+  if (frame.status === "playback") return agent ? `Replaying · ${agentName(agent)}` : "Replaying";
+  if (frame.index < frame.length && frame.status !== "running") return "Looking back";
   const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
   const paused = frame.status === "paused" ? " · paused" : "";
-  if (agent) return `AI · ${agent}${mark}${paused}`;
+  if (agent) return `AI · ${agentName(agent)}${mark}${paused}`;
   if (room.role === "spectator") return `Live${mark}${paused}`;
   if (room.opponent === "person") return `${seats[frame.mover]} to move`;
-  if (!room.seats.includes(frame.mover)) return `Your friend${mark}`;
+  if (!room.seats.includes(frame.mover)) return `${playerNames(room.players, seats)[frame.mover]}${mark}`;
   return `${mark ? "Your move" : "You"}${mark}${paused}`;
 }

@@ -1,16 +1,15 @@
 // Who plays: the switch, the agent and the opponent, their speed, and the hint.
 
-/** @import { RoomState, Session } from "./session.js" */
+/** @import { Session } from "./session.js" */
 import { byId, setIcon, setText } from "../../ui/dom.js";
-import { fetchGame } from "../../net/http.js";
+import { fetchGame, withQuery } from "../../net/http.js";
 import { createAgentPicker } from "../../ui/picker.js";
-import { toast, toastError } from "../../ui/toast.js";
+import { toastError } from "../../ui/toast.js";
 import { rememberChoices } from "./join.js";
 import { isOurMove, isPerson, PEOPLE } from "./session.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"];
 const SPEED_NAMES = ["¼×", "½×", "1×", "2×", "4×", "8×", "16×", "Turbo"];
-const SLOW_HINT_MS = 700;
 
 /** @param {Session} session */
 export function mountControllers(session) {
@@ -25,25 +24,9 @@ export function mountControllers(session) {
 /** @param {Session} session */
 function mountHint(session) {
   const hint = byId("hint", HTMLButtonElement);
-  /** @type {RoomState | null} When the hint that is still to come was asked for. */
-  let asked = null;
-  /** @type {HTMLElement | undefined} */
-  let apology;
-
-  hint.onclick = () => {
-    const { now } = session;
-    if (!now || !isOurMove(now)) return;
-    asked = now.thought?.index === now.frame.index ? null : now;
-    session.send("hint");
-    setTimeout(() => {
-      if (asked === now) apology = toast("The champion is warming up. Your hint is on its way.");
-    }, SLOW_HINT_MS);
-  };
-  session.watch(({ room, frame, thought }) => {
-    hint.disabled = !session.inControl || room.ai || frame.outcome !== null;
-    if (!hint.disabled && frame.index === asked?.frame.index && thought?.index !== frame.index) return;
-    asked = null;
-    apology?.remove();
+  hint.onclick = () => session.send("hint");
+  session.watch((now) => {
+    hint.disabled = !session.inControl || now.frame.outcome !== null || (now.room.ai && !isOurMove(now));
   });
 }
 
@@ -63,15 +46,18 @@ function mountSwitch(session) {
     const on = control.ariaChecked !== "true";
     show(on);
     pending += 1;
-    const answer = session.ask("switch", { on }).catch(toastError);
-    // Whoever hands over a paused game wants to see it played.
-    if (on && session.now?.frame.status === "paused") session.send("pause", { on: false });
-    await answer;
+    await session.ask("switch", { on }).catch(toastError);
     pending -= 1;
     if (pending === 0) show(session.now?.room.ai ?? false);
   };
-  session.watch(({ room }) => {
+  session.watch(({ room, frame }) => {
     control.disabled = !session.inControl;
+    // With two at one screen it hands over the seat that is to move, so it says which that is.
+    const seat = room.ai ? room.controllers.findIndex(Boolean) : frame.mover;
+    setText(
+      byId("switch-label"),
+      room.seats.length > 1 ? `AI plays ${session.game.seats[seat]}` : "AI plays",
+    );
     if (pending === 0) show(room.ai);
   });
 }
@@ -136,7 +122,15 @@ function mountPickers(session) {
   /** @param {string} spec */
   function chooseOpponent(spec) {
     const keep = () => isPerson(spec) || rememberChoices(game, { opponent: spec });
-    session.ask("opponent", { spec }).then(keep, takeBack);
+    const { room, frame } = session.now ?? {};
+    if (room?.opponent === "friend" && frame?.status !== "waiting") {
+      // The friend keeps their seat and their game, to which Back returns.
+      keep();
+      showChoices();
+      location.assign(withQuery(`/play/${game.name}`, { ...room.settings, opponent: spec }));
+    } else {
+      session.ask("opponent", { spec }).then(keep, takeBack);
+    }
   }
 
   session.watch(({ room }) => {

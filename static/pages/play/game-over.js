@@ -4,9 +4,11 @@
 import { button, byId, h, iconButton } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
-import { tallyOf } from "./scoreboard.js";
+import { playerName, playerNames } from "../../ui/players.js";
+import { rematchButtons } from "./friend.js";
+import { bestOf, tallyOf } from "./scoreboard.js";
 
-const LISTS = { human: "score", assisted: "assisted score", ai: "AI score" };
+const OFFERS = { sent: "You asked for a rematch.", received: "Your friend asks for a rematch." };
 
 /**
  * @param {Session} session
@@ -15,8 +17,8 @@ const LISTS = { human: "score", assisted: "assisted score", ai: "AI score" };
 export function gameOverCard(session, now) {
   const { room, frame } = now;
   const { seats } = session.game;
-  const ours = room.role === "player";
   const solo = seats.length === 1;
+  const reason = session.module.explainEnding?.(frame);
   // The card is built again when the room changes, and only its first showing waits for the last animation.
   const style = byId("banner").querySelector(".ending") ? "card ending again" : "card ending";
   /** @type {HTMLElement} */
@@ -25,17 +27,12 @@ export function gameOverCard(session, now) {
     { class: style },
     iconButton("close", "Look at the board", () => (card.hidden = true)),
     h("h2", { class: "title" }, headline(now, seats)),
+    reason && h("p", {}, reason),
     solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
-    h("p", { class: "muted" }, solo ? describeStanding(now) : describeTally(now, seats)),
-    ours &&
-      h(
-        "div",
-        { class: "row" },
-        againButton(now),
-        button("Review", () => byId("open-review").click()),
-      ),
+    h("p", { class: "muted" }, solo ? describeRun(now) : describeTally(now, seats)),
+    room.role === "player" && nextSteps(session, now),
   );
-  if (ours && solo && room.kind !== "ai" && byId("play").dataset.mode === "play") offerNickname(card);
+  if (room.role === "player" && solo && room.players[0].you && room.origin === "new") offerNickname(card);
   return card;
 }
 
@@ -44,47 +41,57 @@ export function gameOverCard(session, now) {
  * @param {string[]} seats
  */
 function headline({ room, frame }, seats) {
-  const byHand = room.role === "player" && !room.ai;
   if (frame.outcome === "draw") return "A draw";
-  if (seats.length === 1) return frame.outcome === "loss" ? "Game over" : byHand ? "You win!" : "Won!";
-  if (!byHand || room.seats.length > 1) return `${frame.winner} wins`;
-  return seats[room.seats[0]] === frame.winner ? "You win!" : `${frame.winner} wins`;
+  if (seats.length === 1 && frame.outcome === "loss") return "Game over";
+  // A link to a finished position has no moves, and so nobody to credit.
+  if (frame.length === 0) return frame.winner ? `${frame.winner} has won` : "Won";
+  const winner = frame.outcome === "win" ? 0 : 1;
+  const name = playerNames(room.players, seats)[winner];
+  if (room.players[winner].you && name === "You") return "You win!";
+  return `${name} ${name.includes(" + ") ? "win" : "wins"}`;
 }
 
 /** @param {RoomState} now */
-function describeStanding({ room, frame }) {
-  const moves = counted(frame.moves, "move");
-  if (!room.best || room.best < frame.score) return moves;
-  const record = `${room.role === "player" ? "your" : "their"} best ${LISTS[room.kind]}`;
-  return `${moves} · ${record}${room.best > frame.score ? ` is ${formatNumber(room.best)}` : " yet!"}`;
+function describeRun({ room, frame }) {
+  const name = playerName(room.players[0]);
+  const moves = counted(frame.moves, "move") + (name === "You" || frame.length === 0 ? "" : ` by ${name}`);
+  const best = bestOf(room);
+  if (room.origin !== "new") return `${moves} · unranked`;
+  if (!best || best < frame.score || room.players[0].people.length > 0) return moves;
+  const whose = room.kind === "ai" ? "the AI’s best" : "your best";
+  return `${moves} · ${whose}${best > frame.score ? ` is ${formatNumber(best)}` : " yet!"}`;
 }
 
 /**
  * @param {RoomState} now
  * @param {string[]} seats
  */
-function describeTally(now, seats) {
-  const { sides = [], wins = [], draws = 0 } = tallyOf(now, seats) ?? {};
-  const counts = wins.map((count, side) => `${sides[side]} ${count}`);
-  return `${counts.join(" · ")} · ${counted(draws, "draw")}`;
+function describeTally({ room }, seats) {
+  const counts = tallyOf(room, seats).map(({ name, wins }) => `${name} ${wins}`);
+  return [...counts, counted(room.tally?.draws ?? 0, "draw")].join(" · ");
 }
 
-/** @param {RoomState} now */
-function againButton({ room }) {
-  const asked = room.rematch.includes(room.seats[0]);
-  const rematch = asked
-    ? "Waiting for your friend"
-    : room.rematch.length > 0
-      ? "Accept the rematch"
-      : "Rematch";
-  const again = button(
-    room.opponent === "friend" ? rematch : "Play again",
-    () => byId("restart").click(),
-    "primary",
-  );
-  again.disabled = asked;
-  again.title = "R";
-  return again;
+/**
+ * @param {Session} session
+ * @param {RoomState} now
+ */
+function nextSteps(session, { room, frame }) {
+  const review = frame.length > 0 && button("Review", () => byId("open-review").click());
+  if (room.opponent === "friend") {
+    const offer = room.rematch && h("p", {}, OFFERS[room.rematch]);
+    return [offer, h("div", { class: "row" }, rematchButtons(session, room), review)];
+  }
+  const again = button("Play again", () => session.send("restart"), "primary");
+  again.title = "A new game (R)";
+  const repeat = () => session.send("restart", { same_start: true });
+  // Play again keeps a maze of the player's own, so there the second button would only repeat the first.
+  const { file_setting } = session.game;
+  const onOwnFile = file_setting && !(file_setting in room.settings) && !room.help.includes("position");
+  const repeatable = room.origin !== "new" && frame.length > 0 && !onOwnFile;
+  return [
+    h("div", { class: "row" }, again, review),
+    repeatable && button("Same position again (unranked)", repeat),
+  ];
 }
 
 /** @param {HTMLElement} card */

@@ -22,7 +22,10 @@ export async function enterFromAddress(session, mode, subject) {
     return;
   }
   if (await rejoin(session, query.get("ai") === "1")) return;
-  if (mode === "replay") return openRoom(session, { replay: subject });
+  if (mode === "replay") {
+    const [line, move] = ["line", "move"].map((name) => numberOrText(query.get(name)));
+    return openRoom(session, { replay: subject, line, move });
+  }
 
   const invitation = query.get("invite");
   if (invitation)
@@ -31,10 +34,10 @@ export async function enterFromAddress(session, mode, subject) {
   const options = readRoomOptions(query, session.game);
   if (options) return openRoom(session, options);
 
-  // A habit can go stale, as when an agent's file is removed. That must not lock anyone out.
+  // A remembered choice can go stale, as when an agent's file is removed. That must not lock anyone out.
   const start = query.get("ai") === "1" ? { ai: true } : { resume: true };
   await openRoom(session, { ...lastChoices(session.game), ...start }).catch(() => openRoom(session, start));
-  if (start.resume && session.inProgress) toast("Welcome back. Your game is as you left it.");
+  if (start.resume && session.now?.frame.length) toast("Welcome back. Your game is as you left it.");
 }
 
 /**
@@ -63,7 +66,7 @@ export function rememberChoices(game, choices) {
 }
 
 /**
- * The access lives in the history entry: a reload or Back finds it, and a new tab does not.
+ * The room and its token live in the history entry: a reload or Back finds them, and a new tab does not.
  * @param {Session} session
  * @param {RoomAccess} access
  */

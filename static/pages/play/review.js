@@ -1,13 +1,14 @@
 // After a game: how the person stood over time, and their costliest moves.
 
-/** @import { Session } from "./session.js" */
+/** @import { RoomState, Session } from "./session.js" */
 import { button, byId, fill, h } from "../../ui/dom.js";
 import { formatNumber } from "../../ui/format.js";
+import { playerNames } from "../../ui/players.js";
 import { messageOf, toast } from "../../ui/toast.js";
 import { openSheet } from "./thinking.js";
 
 /** @typedef {{index: number, played: any, better: any, cost: number, why: string | null, position: any}} Mistake */
-/** @typedef {{progress: number, error?: string, unit?: string, standing?: [number, number][], mistakes?: Mistake[]}} Review */
+/** @typedef {{progress: number, error?: string, line?: number, unit?: string | null, standing?: [number, number][], mistakes?: Mistake[]}} Review */
 
 const CHART_HEIGHT = 130;
 
@@ -17,8 +18,8 @@ export function mountReview(session) {
   const progress = h("progress", { "aria-label": "Review", value: 0 });
   /** @type {{destroy: () => void} | undefined} */
   let chart;
-  /** The length of the game under review. Any other length is another game. */
-  let reviewed = 0;
+  /** @type {RoomState["frame"] | undefined} The frame at which the review was asked for. */
+  let reviewed;
 
   /** @param {boolean} shown */
   function setShown(shown) {
@@ -34,9 +35,9 @@ export function mountReview(session) {
   open.onclick = () => {
     setShown(true);
     openSheet(true);
-    reviewed = session.now?.frame.length ?? 0;
+    reviewed = session.now?.frame;
     progress.value = 0;
-    fill(body, h("p", { class: "muted" }, "The champion is going through your moves."), progress);
+    fill(body, h("p", { class: "muted" }, "The champion is going through the moves."), progress);
     byId("review-title").focus();
     session.ask("review").catch(showError);
   };
@@ -47,8 +48,10 @@ export function mountReview(session) {
     if (review.error) return showError(review.error);
     progress.value = review.progress;
     if (!review.standing) return;
+    if (review.standing.length === 0) return fill(body, h("p", {}, "This side had no choice to review."));
     const box = h("div");
-    const { mistakes = [], standing, unit = "value" } = review;
+    const { mistakes = [], standing } = review;
+    const unit = review.unit ?? "value";
     const list = h(
       "ol",
       { class: "mistakes" },
@@ -63,9 +66,10 @@ export function mountReview(session) {
     requestAnimationFrame(() => panel.scrollIntoView({ block: "nearest" }));
   });
 
-  session.watch(({ frame }) => {
-    open.hidden = !session.finished;
-    if (!panel.hidden && frame.length !== reviewed) setShown(false);
+  session.watch(({ room, frame }) => {
+    open.hidden = room.replay === null || frame.length === 0;
+    if (!panel.hidden && (frame.record !== reviewed?.record || frame.line !== reviewed?.line))
+      setShown(false);
   });
 }
 
@@ -78,9 +82,11 @@ export function mountReview(session) {
  * @param {string} unit
  */
 function plotStanding(createChart, box, session, standing, mistakes, unit) {
+  const { players = [], seat = 0 } = session.now?.room ?? {};
+  const who = playerNames(players, session.game.seats)[seat].replace(/^You/, "you");
   const costly = new Set(mistakes.map(({ index }) => index));
   const chart = createChart(box, {
-    label: `How you stood at each move, in ${unit}`,
+    label: `How ${who} stood at each move, in ${unit}`,
     x: "Move",
     height: CHART_HEIGHT,
     lines: [
@@ -90,7 +96,7 @@ function plotStanding(createChart, box, session, standing, mistakes, unit) {
     more: { legend: { show: false } },
     onPick: (move) => session.send("seek", { index: move - 1 }),
   });
-  box.before(h("small", {}, `How you stood before each move (${unit})`));
+  box.before(h("small", {}, `How ${who} stood before each move (${unit})`));
   chart.setData([
     standing.map(([index]) => index + 1),
     standing.map(([, value]) => value),
@@ -121,7 +127,7 @@ function mistakeItem(session, { index, played, better, cost, why, position }, un
   function tryAgain() {
     goThere();
     openSheet(false);
-    toast("Your move. The game goes on from here.");
+    toast("Your move. It starts a new line, and the old one is kept.");
   }
 
   const summary = h(

@@ -1,50 +1,97 @@
-// The counters, and the game's own figures under them.
+// The counters, and under them the game's own figures and how it is ranked.
 
+/** @import { Help, Room } from "../../net/protocol.js" */
 /** @import { RoomState, Session } from "./session.js" */
 import { byId, setText } from "../../ui/dom.js";
 import { labelOf } from "../../ui/format.js";
+import { playerName, playerNames } from "../../ui/players.js";
+import { toast } from "../../ui/toast.js";
+
+/** @type {Record<Help, string>} */
+const HELP_NAMES = {
+  seed: "a chosen seed",
+  position: "a set position",
+  race: "a race",
+  hint: "a hint",
+  thinking: "an agent’s thinking",
+  rewind: "a move taken back",
+};
+const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {Session} session */
 export function mountScoreboard(session) {
+  const { seats } = session.game;
   const [score, moves, stats] = [byId("score"), byId("moves"), byId("stats")];
   const [counters, recordName, record] = [byId("counters"), byId("record-name"), byId("record")];
+  /** @type {Room | undefined} */
+  let last;
 
   session.watch((now) => {
     const { room, frame } = now;
-    const tally = tallyOf(now, session.game.seats);
     setText(score, frame.score);
     setText(moves, frame.moves);
-    setText(recordName, tally?.sides.join(" : ") ?? "Best");
-    setText(record, tally?.wins.join(" : ") ?? Math.max(room.best ?? 0, frame.score));
+    if (seats.length > 1) {
+      const sides = tallyOf(room, seats);
+      setText(recordName, sides.map(({ name }) => name).join(" : "));
+      setText(record, sides.map(({ wins }) => wins).join(" : "));
+    } else {
+      // A finished game's score is in `best` already, if it is this visitor's.
+      const running = room.origin === "new" && !room.replay ? frame.score : 0;
+      setText(recordName, room.kind === "ai" ? "AI best" : "Best");
+      setText(record, Math.max(bestOf(room), running));
+    }
     // Long numbers shrink to fit.
     const digits = `${[score, record, moves].reduce((sum, each) => sum + Math.max(4, each.textContent.length), 0)}`;
     if (counters.style.getPropertyValue("--digits") !== digits)
       counters.style.setProperty("--digits", digits);
     setText(stats, describeFigures(now));
+
+    const wasUnaided = last?.record === room.record && last.kind === "human" && !last.replay;
+    if (wasUnaided && room.kind === "assisted" && room.origin === "new" && session.inControl && !room.ai) {
+      toast(`This game now counts as assisted, because of ${describeHelp(room)}.`);
+    }
+    last = room;
   });
 }
 
 /**
- * Each side's wins. Marks change hands between games, so a player's own come first.
- * @param {RoomState} now
+ * Returns the score to beat. A person's is the best of both their lists, so that help never lowers it.
+ * @param {Room} room
+ */
+export function bestOf({ kind, best: { human = 0, assisted = 0, ai = 0 } }) {
+  return kind === "ai" ? ai : Math.max(human, assisted);
+}
+
+/**
+ * Returns each side's wins. Marks change hands between games, so a player's own side comes first.
+ * @param {Room} room
  * @param {string[]} seats
  */
-export function tallyOf({ room }, seats) {
-  if (!room.tally) return null;
-  if (room.seats.length !== 1) return { ...room.tally, sides: seats };
-  const { wins, draws } = room.tally;
-  const sides = ["You", room.opponent === "friend" ? "Friend" : "AI"];
-  return { sides, wins: [wins[room.seat], wins[1 - room.seat]], draws };
+export function tallyOf({ players, tally, seat }, seats) {
+  const sides = playerNames(players, seats).map((name, index) => ({ name, wins: tally?.wins[index] ?? 0 }));
+  return seat && !players.every(({ you }) => you) ? sides.toReversed() : sides;
+}
+
+/** @param {Room} room */
+function describeHelp({ help, players, seat }) {
+  const { you, people, agents } = players[seat];
+  const reasons = help
+    .filter((given) => given !== "thinking" || agents.length === 0)
+    .map((given) => HELP_NAMES[given]);
+  if (agents.length > 0) reasons.push("an agent’s moves");
+  if (people.length + Number(you) > 1) reasons.push("another person’s moves");
+  return LIST.format(reasons);
 }
 
 /** @param {RoomState} now */
 function describeFigures({ room, frame }) {
-  const figures = Object.entries(frame.stats).map(([name, value]) => `${labelOf(name)} ${value}`);
-  if (room.opponent === "friend" && !room.friend_present && frame.status !== "waiting") {
-    figures.unshift("Your friend is away");
-  }
-  if (room.tally) figures.push(`Draws ${room.tally.draws}`);
-  if (room.kind === "assisted") figures.push("Assisted");
-  if (room.spectators > 0) figures.push(`${room.spectators} watching`);
-  return figures.join(" · ");
+  const [player] = room.players;
+  const figures = [
+    room.players.length === 1 && !player.you && !room.ai && `Played by ${playerName(player)}`,
+    ...Object.entries(frame.stats).map(([name, value]) => `${labelOf(name)} ${value}`),
+    room.tally && `Draws ${room.tally.draws}`,
+    room.origin !== "new" ? "Unranked" : room.kind === "assisted" && `Assisted by ${describeHelp(room)}`,
+    room.spectators > 0 && `${room.spectators} watching`,
+  ];
+  return figures.filter(Boolean).join(" · ");
 }

@@ -19,7 +19,12 @@ export function mountScreenReader(session) {
     const stepped = frame.index === lastIndex + 1;
     lastIndex = frame.index;
     // An agent at play moves faster than anyone can listen.
-    if ((room.ai && frame.status === "running") || frame.position === described) return;
+    if (
+      (room.ai && frame.status === "running") ||
+      frame.status === "playback" ||
+      frame.position === described
+    )
+      return;
     described = frame.position;
 
     const rows = readBoard?.(frame.position) ?? [];

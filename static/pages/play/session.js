@@ -3,7 +3,7 @@
 /** @import { GameModule } from "../../types.js" */
 /** @import { Connection, Link } from "../../net/connection.js" */
 /** @import { Frame, GameInfo, Room, Thought } from "../../net/protocol.js" */
-import { connect, frameReader } from "../../net/connection.js";
+import { connect } from "../../net/connection.js";
 import { toast, toastError } from "../../ui/toast.js";
 
 /** @typedef {{room: string, token?: string}} RoomAccess */
@@ -38,7 +38,6 @@ export class Session {
    */
   enter(access) {
     this.#connection?.close();
-    const read = frameReader();
     /** @type {Room} */
     let room;
     let joining = true;
@@ -55,7 +54,7 @@ export class Session {
           this.#emit("change");
         },
         frame: (sent) => {
-          this.now = { room, ...read(sent) };
+          this.now = withFrame(this.now, room, sent);
           this.link = { state: "open" };
           if (joining) this.#emit("join");
           joining = false;
@@ -63,9 +62,18 @@ export class Session {
           resolve(this.now);
         },
         review: (review) => this.#emit("review", review),
+        printed: (output) => this.#emit("printed", output),
         agents: () => this.#emit("agents"),
         refused: ({ error }) => toastError(error),
         displaced: () => toast("This game went on in another tab, so this one only watches."),
+        closed: () => {
+          this.#connection?.close();
+          this.#showLink({
+            state: "refused",
+            message: "This game was deleted from History.",
+            code: "closed",
+          });
+        },
       };
       this.#connection = connect(access, handlers, (link) => {
         // The link counts as open only from its first frame, when there is a game to act on.
@@ -78,7 +86,7 @@ export class Session {
   }
 
   /**
-   * @param {"join" | "link" | "review" | "agents"} event
+   * @param {"join" | "link" | "review" | "printed" | "agents"} event
    * @param {(message: any) => void} listener
    */
   on(event, listener) {
@@ -93,16 +101,6 @@ export class Session {
   /** Whether this tab may act on the game. */
   get inControl() {
     return this.link.state === "open" && this.now?.room.role === "player";
-  }
-
-  /** Whether starting over would lose something. */
-  get inProgress() {
-    return this.now !== null && this.now.frame.length > 0 && !this.finished;
-  }
-
-  /** Whether the game has ended, even if an earlier move is on show. */
-  get finished() {
-    return this.now !== null && (this.now.frame.outcome !== null || this.now.room.replay !== null);
   }
 
   /**
@@ -162,6 +160,21 @@ export function isPerson(opponent) {
  * @param {RoomState} now
  */
 export function isOurMove({ room, frame }) {
-  const handedOver = room.ai && frame.mover === room.seat;
-  return room.seats.includes(frame.mover) && !handedOver && !frame.outcome && frame.status !== "waiting";
+  const byHand = room.seats.includes(frame.mover) && !room.controllers[frame.mover];
+  return byHand && !frame.outcome && frame.status !== "waiting";
+}
+
+/**
+ * Returns the state after a frame, which leaves out a position or a thought that has not changed.
+ * @param {RoomState | null} before
+ * @param {Room} room
+ * @param {Frame & {thought?: Thought | null}} sent
+ * @returns {RoomState}
+ */
+function withFrame(before, room, { thought, ...sent }) {
+  const frame = { ...sent, position: sent.position ?? before?.frame.position, record: room.record };
+  if (!thought) return { room, frame, thought: thought === undefined ? (before?.thought ?? null) : null };
+  const about =
+    [frame, before?.thought, before?.frame].find((each) => each?.index === thought.index) ?? frame;
+  return { room, frame, thought: { ...thought, position: about.position } };
 }

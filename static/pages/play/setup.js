@@ -18,25 +18,11 @@ const SEED = {
   help: "The same seed brings the same luck. A game on a chosen seed counts as assisted.",
 };
 
-/**
- * Asks first, if a game is in progress.
- * @param {Session} session
- * @returns {Promise<boolean>}
- */
-async function mayStartOver(session) {
-  if (!session.inProgress) return true;
-  const dialog = byId("confirm", HTMLDialogElement);
-  dialog.returnValue = "";
-  dialog.showModal();
-  await new Promise((resolve) => (dialog.onclose = resolve));
-  return dialog.returnValue === "yes";
-}
-
 /** @param {Session} session */
 export function mountSetup(session) {
   const restart = byId("restart", HTMLButtonElement);
   const open = byId("open-setup", HTMLButtonElement);
-  restart.onclick = async () => (await mayStartOver(session)) && session.send("restart");
+  restart.onclick = () => session.send("restart");
   open.onclick = () => openSetup(session);
   session.watch(() => (restart.disabled = open.disabled = !session.inControl));
 
@@ -60,12 +46,11 @@ function openSetup(session) {
   const settings = createForm(game.settings, initial);
   const choosesSeat = game.seats.length > 1 && !isPerson(now.room.opponent);
   const extras = createForm(choosesSeat ? [seatField(game.seats), SEED] : [SEED], {
-    seat: game.seats[now.room.seats[0]],
+    seat: game.seats[now.room.seat],
   });
 
   fill(byId("setup-fields"), game.settings.length > 0 && settings.element, extras.element);
   setText(fault, "");
-  byId("setup-warning").hidden = !session.inProgress;
   byId("setup-form").onsubmit = async (event) => {
     event.preventDefault();
     const { seed, seat } = extras.values();

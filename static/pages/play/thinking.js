@@ -1,9 +1,10 @@
 // The thinking panel, which on a phone is a sheet that opens from the edge.
 
-/** @import { RoomState, Session } from "./session.js" */
+/** @import { Thought } from "../../net/protocol.js" */
+/** @import { Session } from "./session.js" */
 import { byId, setText } from "../../ui/dom.js";
 import { createThinking } from "../../ui/thinking/panel.js";
-import { isOurMove } from "./session.js";
+import { agentName } from "../../ui/players.js";
 
 const IDLE_TEXT =
   "Turn on “AI plays” and it carries on from this very position, showing here what it weighs and why. " +
@@ -18,22 +19,23 @@ export function mountThinking(session) {
   byId("thinking").append(thinking.element);
   handle.onclick = () => openSheet(handle.ariaExpanded !== "true");
 
-  session.watch((now) => {
-    const { room, frame, thought } = now;
-    setText(title, thought ? nameThinker(now, thought.index) : "What it is thinking");
-    thinking.show(thought, frame.status === "paused");
+  session.watch(({ room, frame, thought }) => {
+    const thinker = thought && nameThinker(thought, session.game.seats);
+    setText(title, thinker ?? "What it is thinking");
+    thinking.show(thought);
     const racing = room.speed === "turbo" && room.ai && frame.status === "running";
-    setText(peek, (!racing && thought?.insight.why) || "");
+    setText(peek, !racing && thought?.insight.why ? `${thinker}: ${thought.insight.why}` : "");
   });
 }
 
 /**
- * @param {RoomState} now
- * @param {number} index The move that the thought is about.
+ * @param {Thought} thought
+ * @param {string[]} seats
  */
-function nameThinker(now, index) {
-  if (!isOurMove(now)) return "What it is thinking";
-  return index === now.frame.index ? "The champion’s hint" : "What it was thinking";
+function nameThinker({ agent, seat, hint }, seats) {
+  const name = agentName(agent);
+  if (hint) return seats.length > 1 ? `Hint for ${seats[seat]} from ${name}` : `Hint from ${name}`;
+  return seats.length > 1 ? `${name}’s thinking as ${seats[seat]}` : `${name}’s thinking`;
 }
 
 /** @param {boolean} open */

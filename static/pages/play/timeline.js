@@ -19,7 +19,7 @@ export function mountTimeline(session) {
    */
   async function seek(index) {
     const idle = wanted === null;
-    wanted = Math.max(0, index);
+    wanted = index;
     if (!idle) return;
     for (let asked = null; asked !== wanted;) {
       asked = wanted;
@@ -33,8 +33,8 @@ export function mountTimeline(session) {
 
   scrubber.oninput = () => seek(scrubber.valueAsNumber);
   byId("to-start").onclick = () => seek(0);
-  byId("to-end").onclick = () => seek(session.now?.frame.length ?? 0);
-  byId("step-back").onclick = () => seek((wanted ?? session.now?.frame.index ?? 0) - 1);
+  byId("to-end").onclick = () => session.send("seek");
+  byId("step-back").onclick = () => session.send("back");
   byId("step-forward").onclick = () => session.send("step");
   pause.onclick = () => {
     const still = standsStill();
@@ -42,8 +42,9 @@ export function mountTimeline(session) {
     session.send("pause", { on: !still });
   };
 
-  session.watch(({ frame }) => {
-    timeline.disabled = !session.inControl;
+  session.watch(({ room, frame }) => {
+    // Friends share one board until their game is over.
+    timeline.disabled = !session.inControl || (room.opponent === "friend" && !room.replay);
     const label = standsStill() ? "Play" : "Pause";
     if (pause.ariaLabel !== label) pause.ariaLabel = label;
     setIcon(pause, label.toLowerCase());

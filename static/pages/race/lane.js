@@ -12,17 +12,25 @@ import { formatNumber } from "../../ui/format.js";
  */
 export function createLane(module, { name, colour, person }) {
   const score = h("strong", { "data-testid": "lane-score" }, "0");
-  const note = h("p", { class: "muted" });
-  const box = h("div");
+  const note = h("span");
+  const best = h("a", { hidden: true }, "Open the best run");
+  const fault = h("p", { class: "notice danger", role: "alert", hidden: true });
+  const box = h("div", {}, fault);
   const head = h("header", {}, h("h2", { title: name }, name), score);
-  const element = h("section", { class: "lane", "data-person": person, "aria-label": name }, head, box, note);
+  const element = h(
+    "section",
+    { class: "lane", "data-person": person, "aria-label": name },
+    head,
+    box,
+    h("p", { class: "muted" }, note, " ", best),
+  );
   element.style.setProperty("--lane", `var(--${colour})`);
   const board = new Board(box, module, { label: `The board of ${name}` });
   board.setControl(person ? "person" : "ai");
 
   /** @param {LaneState} lane */
-  function remark({ fault, outcome, run, best }) {
-    if (fault) return fault;
+  function remark({ outcome, run, best, record }) {
+    if (record) return `Best ${formatNumber(best)}.`;
     if (person && outcome) return "Press a key to start again. Your best run counts.";
     return run > 1 ? `Run ${run} · best ${formatNumber(best)}` : "First run";
   }
@@ -39,8 +47,11 @@ export function createLane(module, { name, colour, person }) {
      */
     show(lane) {
       setText(score, formatNumber(lane.score));
-      setText(note, remark(lane));
-      note.classList.toggle("error", lane.fault !== null);
+      setText(note, lane.fault ? "Out of the race." : remark(lane));
+      setText(fault, lane.fault ?? "");
+      fault.hidden = !lane.fault;
+      best.hidden = !lane.record;
+      if (lane.record) best.href = `/replay/${lane.record}`;
       return board.show(lane);
     },
   };

@@ -1,25 +1,30 @@
 // Who races, and on which board.
 
-/** @import { GameInfo } from "../../net/protocol.js" */
+/** @import { AgentInfo, GameInfo } from "../../net/protocol.js" */
 import { button, fill, h } from "../../ui/dom.js";
 import { createForm } from "../../ui/form.js";
 import { createAgentPicker, removable } from "../../ui/picker.js";
 import { PERSON } from "./names.js";
 
-const [MIN_LANES, MAX_LANES] = [2, 4];
+const MIN_LANES = 2;
+export const MAX_LANES = 4;
 
 /**
  * @param {HTMLElement} holder
  * @param {GameInfo} game
- * @param {URLSearchParams} query May give `agent` (once a lane), `you`, `board`, `endless` and `seed`.
+ * @param {URLSearchParams} query May give `agent` (once a lane; "person" is you), `you`, `board`, `endless` and `seed`.
  * @param {() => void} onChange
+ * @param {() => void} onFull Called in place of adding a lane too many.
  */
-export function createLineup(holder, game, query, onChange) {
+export function createLineup(holder, game, query, onChange, onFull) {
   const race = /** @type {NonNullable<GameInfo["race"]>} */ (game.race);
   const boards = Object.keys(race.boards);
   const lanes = firstLanes(query, race.agents);
   const pickers = h("div", { class: "stack" });
-  const add = button("Add a lane", () => change(() => lanes.push("champion")));
+  const add = button("Add a lane", () =>
+    lanes.length < MAX_LANES ? change(() => lanes.push("champion")) : onFull(),
+  );
+  let { agents } = game;
   const form = createForm(
     [
       { name: "board", type: "str", default: boards[0], choices: boards, help: "" },
@@ -55,7 +60,7 @@ export function createLineup(holder, game, query, onChange) {
     const rows = lanes.map((spec, lane) => {
       const picker = createAgentPicker({
         label: `Lane ${lane + 1}`,
-        agents: game.agents,
+        agents,
         spec,
         people: { [PERSON]: "You" },
         onChange: (chosen) => choose(lane, chosen),
@@ -70,12 +75,25 @@ export function createLineup(holder, game, query, onChange) {
       });
     });
     fill(pickers, rows);
-    add.hidden = lanes.length === MAX_LANES;
   }
 
   showPickers();
   fill(holder, pickers, add, form.element);
-  return () => ({ game: game.name, lanes: [...lanes], ...form.values() });
+  return {
+    read: () => ({ game: game.name, lanes: [...lanes], ...form.values() }),
+
+    /** Returns the query that brings this line-up back. */
+    query() {
+      const options = Object.entries(form.changed()).map(([name, value]) => [name, `${value}`]);
+      return new URLSearchParams([...lanes.map((spec) => ["agent", spec]), ...options]);
+    },
+
+    /** @param {AgentInfo[]} fresh */
+    setAgents(fresh) {
+      agents = fresh;
+      showPickers();
+    },
+  };
 }
 
 /**
@@ -84,7 +102,6 @@ export function createLineup(holder, game, query, onChange) {
  */
 function firstLanes(query, usual) {
   const named = query.getAll("agent");
-  if (query.get("you") === "1")
-    return [PERSON, ...(named.length > 0 ? named : ["champion"])].slice(0, MAX_LANES);
-  return (named.length >= MIN_LANES ? named : [...named, ...usual]).slice(0, MAX_LANES);
+  if (query.get("you") === "1") return [PERSON, ...(named.length > 0 ? named : ["champion"])];
+  return named.length >= MIN_LANES ? named : [...named, ...usual].slice(0, MAX_LANES);
 }

@@ -10,17 +10,18 @@ import { fetchGame } from "../../net/http.js";
 import { isForGame, listenForKeys } from "../../input/keys.js";
 import { loadModule } from "../../board/load.js";
 import { playSound } from "../../board/sound.js";
-import { messageOf } from "../../ui/toast.js";
+import { messageOf, toast, toastError } from "../../ui/toast.js";
 import { createThumbs, listenForSwipes } from "../../input/touch.js";
 import { arrangeLanes, createLane } from "./lane.js";
-import { createLineup } from "./lineup.js";
+import { createLineup, MAX_LANES } from "./lineup.js";
 import { laneNames, PERSON } from "./names.js";
 import { createStandings } from "./standings.js";
 
 /** @type {Colour[]} */
 const AGENT_COLOURS = ["ai", "good", "pink", "violet"];
+const TOO_MANY = `A race has at most ${MAX_LANES} lanes.`;
 const STATUS_TEXTS = {
-  warming: "The agents are warming up…",
+  warming: "The agents are getting ready…",
   ready: "Press a key, or swipe, to start.",
   paused: "Paused.",
 };
@@ -31,7 +32,9 @@ const holder = byId("lanes");
 const pauseButton = byId("pause", HTMLButtonElement);
 const finishButton = byId("finish", HTMLButtonElement);
 const speed = byId("speed", HTMLSelectElement);
-const wanted = createLineup(byId("lineup"), game, new URLSearchParams(location.search), start);
+const lineup = createLineup(byId("lineup"), game, new URLSearchParams(location.search), start, () =>
+  toast(TOO_MANY, "danger"),
+);
 
 /** Races won by each lane, for each line-up. @type {Record<string, number[]>} */
 const tallies = {};
@@ -40,7 +43,7 @@ let race = null;
 let status = "";
 let pausedByHiding = false;
 
-const connection = connect({ room: "race", namespace: "/race" }, { frame: showFrame }, (link) => {
+const connection = connect({ namespace: "/race" }, { frame: showFrame, agents: refreshAgents }, (link) => {
   if (link.state === "open") start();
   else say(link.state === "refused" ? link.message : "Reconnecting. The race will start again.", true);
 });
@@ -49,10 +52,29 @@ function sendSpeed() {
   connection.send("speed", { speed: Number(speed.value) });
 }
 
-function start() {
+function refreshAgents() {
+  fetchGame(name).then(({ agents }) => lineup.setAgents(agents), toastError);
+}
+
+async function start() {
+  const [wanted, query] = [lineup.read(), lineup.query()];
+  const refusal = byId("refusal");
   sendSpeed();
-  const handling = handlingOf(name);
-  connection.ask("start", { ...wanted(), handling }).catch((error) => say(messageOf(error), true));
+  try {
+    if (wanted.lanes.length > MAX_LANES)
+      throw new Error(`${TOO_MANY} This line-up has ${wanted.lanes.length}`);
+    await connection.ask("start", { ...wanted, handling: handlingOf(name) });
+    history.replaceState(null, "", `?${query}`);
+    refusal.hidden = true;
+  } catch (error) {
+    const cause = messageOf(error).replace(/\.?$/, ".");
+    setText(
+      refusal,
+      `No new race has started. ${cause}${race ? " The race on show is the earlier one." : ""}`,
+    );
+    refusal.hidden = false;
+    if (!race) say("Change the line-up to start.");
+  }
 }
 
 /** @param {Card} card */
@@ -75,8 +97,8 @@ function openRace(card) {
 
 /** @param {RaceFrame & Record<`lane${number}`, LaneState | undefined>} frame */
 function showFrame(frame) {
-  // A race's first frame is number 1; the card also comes again after frames were skipped.
-  const opening = frame.n === 1;
+  // The card comes again after frames were skipped.
+  const opening = frame.card !== undefined && frame.card.id !== race?.card.id;
   if (opening && frame.card) {
     for (const part of race ? [...race.lanes, race.standings] : []) part.destroy();
     race = openRace(frame.card);
@@ -94,7 +116,7 @@ function showFrame(frame) {
 
   const changed = opening || frame.status !== status;
   if (changed) showStatus(frame, race);
-  standings.show(frame.moves, states, frame.places, changed);
+  standings.show(frame.moves, states, frame.places, changed || status === "over");
   byId("progress", HTMLProgressElement).value = card.budget ? frame.moves / card.budget : 0;
   setText(
     byId("moves"),

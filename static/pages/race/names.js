@@ -1,4 +1,4 @@
-import { parseSpec } from "../../net/spec.js";
+import { agentName } from "../../ui/players.js";
 
 export const PERSON = "person";
 
@@ -7,10 +7,7 @@ export const PERSON = "person";
  * @param {string[]} specs
  */
 export function laneNames(specs) {
-  const short = specs.map((spec) => {
-    const { name, values } = parseSpec(spec);
-    return spec === PERSON ? "You" : (values.weights ?? name);
-  });
+  const short = specs.map((spec) => (spec === PERSON ? "You" : agentName(spec)));
   const shared = (/** @type {string[]} */ names, /** @type {string} */ name) =>
     names.indexOf(name) !== names.lastIndexOf(name);
   const longer = short.map((name, lane) => (shared(short, name) ? specs[lane] : name));

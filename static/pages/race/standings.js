@@ -1,6 +1,6 @@
 // The table of places, the tally over rematches, and the score chart.
 
-/** @import { LaneState } from "./types.js" */
+/** @import { LaneState, RaceFrame } from "./types.js" */
 /** @import { Colour } from "../../ui/chart.js" */
 import { createChart } from "../../ui/chart.js";
 import { byId, fill, h } from "../../ui/dom.js";
@@ -28,18 +28,20 @@ export function createStandings(entrants, wins) {
 
   /**
    * @param {LaneState[]} lanes
-   * @param {number[]} places
+   * @param {RaceFrame["places"]} places
    */
   function refresh(lanes, places) {
     refreshed = performance.now();
-    const order = [...entrants.keys()].sort((one, other) => places[one] - places[other]);
+    const last = entrants.length + 1;
+    const order = [...entrants.keys()].sort((one, other) => (places[one] ?? last) - (places[other] ?? last));
     const rows = order.map((lane) => {
       const name = h("th", { scope: "row", class: "lane-name" }, entrants[lane].name);
       name.style.setProperty("--lane", `var(--${entrants[lane].colour})`);
-      const figures = [lanes[lane].best, wins[lane]].map((figure) =>
-        h("td", { class: "number" }, formatNumber(figure)),
-      );
-      return h("tr", {}, h("td", {}, places[lane]), name, figures);
+      const best = lanes[lane].fault
+        ? h("span", { class: "error" }, "Fault")
+        : formatNumber(lanes[lane].best);
+      const figures = [best, wins[lane]].map((figure) => h("td", { class: "number" }, figure));
+      return h("tr", {}, h("td", {}, places[lane] ?? "–"), name, figures);
     });
     fill(byId("standings"), rows);
     chart.setData(
@@ -53,7 +55,7 @@ export function createStandings(entrants, wins) {
     /**
      * @param {number} moves
      * @param {LaneState[]} lanes
-     * @param {number[]} places
+     * @param {RaceFrame["places"]} places
      * @param {boolean} atOnce
      */
     show(moves, lanes, places, atOnce) {
@@ -70,17 +72,22 @@ export function createStandings(entrants, wins) {
     /**
      * Counts the result.
      * @param {LaneState[]} lanes
-     * @param {number[]} places
+     * @param {RaceFrame["places"]} places
      * @returns {string} The result, in a sentence.
      */
     finish(lanes, places) {
+      const failed = entrants
+        .filter((_, lane) => places[lane] === null)
+        .map(({ name }) => ` ${name} failed.`)
+        .join("");
       const first = [...places.keys()].filter((lane) => places[lane] === 1);
-      const best = formatNumber(lanes[first[0]].best);
-      if (first.length > 1) return `A dead heat at ${best}.`;
+      if (first.length === 0) return `No result.${failed}`;
+      const { best } = lanes[first[0]];
+      if (first.length > 1) return `A dead heat at ${formatNumber(best)}.${failed}`;
       wins[first[0]] += 1;
-      const { name } = entrants[first[0]];
-      const level = lanes.filter((lane) => lane.best === lanes[first[0]].best).length > 1;
-      return `${name} won with ${best}${level ? ", by getting there in fewer moves" : ""}.`;
+      const level = lanes.filter((lane) => !lane.fault && lane.best === best).length > 1;
+      const how = level ? ", by getting there in fewer moves" : "";
+      return `${entrants[first[0]].name} won with ${formatNumber(best)}${how}.${failed}`;
     },
   };
 }

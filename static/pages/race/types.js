@@ -1,11 +1,12 @@
 // What the server says of a race. Types only.
 
-/** @import { Scene } from "../../types.js" */
+/** @import { Frame } from "../../net/protocol.js" */
 
-/** @typedef {Scene & {score: number, run: number, best: number, used: number, fault: string | null}} LaneState */
+/** @typedef {Frame & {run: number, best: number, used: number, fault: string | null}} LaneState */
 
 /**
  * @typedef {object} Card
+ * @property {string | number} id
  * @property {string[]} lanes SPECs, or "person".
  * @property {number} seed
  * @property {number | null} budget
@@ -17,7 +18,7 @@
  * @property {number} n
  * @property {"warming" | "ready" | "running" | "paused" | "over"} status
  * @property {number} moves
- * @property {number[]} places
+ * @property {(number | null)[]} places Null for a lane with a fault.
  * @property {Card} [card]
  */
 

@@ -2,12 +2,12 @@
 
 /** @import { Values } from "../../net/protocol.js" */
 import { byId, fill, h } from "../../ui/dom.js";
-import { counted, describeResult, describeSettings, formatMoment } from "../../ui/format.js";
+import { counted, describeSettings, formatMoment, formatNumber, labelOf } from "../../ui/format.js";
 import { request, withQuery } from "../../net/http.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { messageOf, toastError } from "../../ui/toast.js";
 
-/** @typedef {{id: string, nickname: string | null, agent: string | null, score: number, moves: number, outcome: string, finished: string}} Entry */
+/** @typedef {{id: string, line: number, nickname: string | null, agents: string[], score: number, moves: number, outcome: string, finished: string}} Entry */
 /** @typedef {{settings: Values, human: Entry[], assisted: Entry[], ai: Entry[]}} Table */
 
 const LISTS = /** @type {const} */ ([
@@ -54,15 +54,17 @@ function section(table) {
  * @param {boolean} byAgent
  * @param {boolean} opposed
  */
-function row({ id, nickname, agent, score, moves, outcome, finished }, byAgent, opposed) {
+function row({ id, line, nickname, agents, score, moves, outcome, finished }, byAgent, opposed) {
+  const names = byAgent ? agents : [nickname ?? "Anonymous", ...agents];
+  const points = outcome === "win" ? `Won with ${formatNumber(score)}` : formatNumber(score);
   return h(
     "li",
     {},
     h(
       "a",
-      { href: `/replay/${id}`, title: "Open the replay" },
-      h("bdi", {}, (byAgent ? agent : nickname) || "Anonymous"),
-      h("strong", {}, describeResult(outcome, score, opposed)),
+      { href: `/replay/${id}?line=${line}`, title: "Open the replay" },
+      h("bdi", {}, names.join(" + ")),
+      h("strong", {}, opposed ? labelOf(outcome) : points),
       h("small", {}, `${counted(moves, "move")} · ${formatMoment(finished)}`),
     ),
   );

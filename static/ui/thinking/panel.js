@@ -8,8 +8,6 @@ import { candidateRows, featureRows } from "./bars.js";
 import { drawNetwork } from "./network.js";
 import { createTree } from "./tree.js";
 
-/** Nobody reads faster than this, and the page is spared a layout on every move. */
-const REFRESH_MS = 160;
 const PLAN_STEPS = 8;
 const ROW_EMS = 1.45;
 const ROW_GAP_PIXELS = 4;
@@ -43,24 +41,23 @@ export function createThinking(nameAction, idleText = "") {
     features,
   );
 
-  /** @type {{thought: Thought | null, studying: boolean}} */
-  let wanted = { thought: null, studying: false };
-  let shown = wanted;
-  let resting = false;
-  let mostRows = 0;
+  /** @type {Thought | null} */
+  let shown = null;
+  let maxRows = 0;
 
-  function render() {
-    const { thought, studying } = (shown = wanted);
+  /**
+   * Shows a thought at once, so that the panel and the board never name different moves.
+   * @param {Thought | null} thought
+   */
+  function show(thought) {
+    if (thought === shown) return;
+    shown = thought;
     const insight = thought?.insight ?? {};
     const name = (/** @type {any} */ action) => nameAction(action, thought?.position);
-    const { rows, gaps } = candidateRows(
-      insight.candidates ?? [],
-      thought?.action ?? insight.plan?.[0],
-      name,
-    );
+    const { rows, gaps } = candidateRows(insight.candidates ?? [], thought?.action, name);
     // The list keeps its tallest height, so that the sentence under it holds still.
-    mostRows = thought ? Math.max(mostRows, rows.length) : 0;
-    candidates.style.minHeight = `calc(${mostRows * ROW_EMS}em + ${(mostRows - 1) * ROW_GAP_PIXELS}px)`;
+    maxRows = thought ? Math.max(maxRows, rows.length) : 0;
+    candidates.style.minHeight = `calc(${maxRows * ROW_EMS}em + ${(maxRows - 1) * ROW_GAP_PIXELS}px)`;
     fill(candidates, rows);
 
     idle.hidden = thought !== null;
@@ -71,28 +68,11 @@ export function createThinking(nameAction, idleText = "") {
     fill(features, featureRows(insight.features ?? {}));
     fill(brain, insight.network && network);
     if (insight.network) drawNetwork(network, insight.network);
-    const searched = studying && insight.tree && createTree(insight.tree, name);
+    const searched = thought?.tree && createTree(thought.tree, name);
     fill(tree, searched && [h("p", { class: "caption" }, "Search tree"), searched]);
   }
 
-  function refresh() {
-    resting = wanted.thought !== shown.thought || wanted.studying !== shown.studying;
-    if (!resting) return;
-    setTimeout(refresh, REFRESH_MS);
-    render();
-  }
-
-  return {
-    element,
-    /**
-     * @param {Thought | null} thought
-     * @param {boolean} [studying] Whether the game stands still, so that there is time to open the tree.
-     */
-    show(thought, studying = false) {
-      wanted = { thought, studying };
-      if (!resting) refresh();
-    },
-  };
+  return { element, show };
 }
 
 /**
