@@ -133,6 +133,8 @@ def _ask(live: LiveGame, tick: int) -> LiveGame:
         return stop(live, tick, f"{agent} was stopped at the limit of {match.index:,} moves in one game")
     follows = session.reached_index == match.index
     batching = follows and live.speed == "turbo" and isinstance(live.phase, Running)
+    if live.hold_at is not None:
+        room = min(room, max(live.hold_at - match.index, 1))
     moves = min(TURBO_BATCH_MOVES, room) if batching else 1
     request = Request(
         serial, tick, turn, agent, live.driver.situation(match.state), live.explain, moves, follows
@@ -161,7 +163,8 @@ def _take_answer(live: LiveGame, answer: Answer, tick: int) -> LiveGame:
     live = replace(
         live, next_move=plan, thought=(answer.insight and Thought(match.index, turn, answer)) or None
     )
-    return live.with_help("thinking", [turn]) if answer.insight and live.seats[turn].person else live
+    is_shown = answer.insight or animation.views
+    return live.with_help("thinking", [turn]) if is_shown and live.seats[turn].person else live
 
 
 def _carry_out(live: LiveGame, plan: Plan, tick: int) -> LiveGame:

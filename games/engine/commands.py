@@ -64,6 +64,8 @@ def _act(event: events.Act, live: LiveGame, tick: int) -> LiveGame:
     if live.driver.realtime:
         raise InputError(f"{rules.name} runs in real time, and is played with keys")
     _check_turn(live, event.by)
+    if live.match.index == live.hold_at:
+        return live
     return play(_take_over(live, tick), rules.legal_action(live.match.state, event.action))
 
 
@@ -183,7 +185,7 @@ def _reseat(event: events.Reseat, live: LiveGame, tick: int) -> LiveGame:
     seats = (*live.seats[: event.index], event.seat, *live.seats[event.index + 1 :])
     if seats == live.seats:
         return live
-    live = replace(live, seats=seats, notice=None)
+    live = replace(live, seats=seats, hint=None, thought=None, notice=None)
     if live.between_friends:  # Friends share one board, on which there is no looking back.
         return resume(move_cursor(live, None), tick)
     return resume(live, tick) if isinstance(live.phase, Waiting) or live.match.at_end else live
@@ -194,7 +196,7 @@ def _attend(event: events.Attend, live: LiveGame, tick: int) -> LiveGame:
     """A real-time game stays paused until its person is ready."""
     if not event.present:
         return live if isinstance(live.phase, Ready) else pause(live, tick, automatic=True)
-    needs_person = live.driver.realtime and live.seats[live.turn].person
+    needs_person = live.driver.realtime and live.seats[live.turn].person and live.match.index
     if isinstance(live.phase, Paused) and live.phase.automatic and live.match.at_end and not needs_person:
         return resume(live, tick)
     return live
@@ -212,27 +214,36 @@ def _regulate(event: events.Regulate, live: LiveGame, tick: int) -> LiveGame:
 
 @apply.register
 def _answered(event: events.Answered, live: LiveGame, tick: int) -> LiveGame:
-    if isinstance(live.next_move, Request) and live.next_move.id == event.request:
-        return replace(live, next_move=event.answer)
-    if live.hint is None or live.hint.id != event.request:
+    request = _open_request(live, event.request)
+    if request is None:
         return live
-    thought = Thought(live.match.index, live.hint.seat, event.answer, live.hint.hint_for)
+    if not 1 <= (count := len(event.answer.actions)) <= request.moves:
+        return _failed(events.Failed(request.id, f"{request.agent} answered with {count} moves"), live, tick)
+    if request is live.next_move:
+        return replace(live, next_move=event.answer)
+    thought = Thought(live.match.index, request.seat, event.answer, request.hint_for)
     return replace(live, hint=None, thought=thought).with_help("hint", live.seats_of(thought.hint_for))
 
 
 @apply.register
 def _failed(event: events.Failed, live: LiveGame, tick: int) -> LiveGame:
-    if isinstance(live.next_move, Request) and live.next_move.id == event.request:
+    request = _open_request(live, event.request)
+    if request is None:
+        return live
+    if request is live.next_move:
         return stop(live, tick, event.reason)
-    if live.hint and live.hint.id == event.request:
-        return replace(live, hint=None, notice=f"There is no hint: {event.reason}.")
-    return live
+    return replace(live, hint=None, notice=f"There is no hint: {event.reason}.")
 
 
 def check_key(live: LiveGame, key: str) -> None:
     if key not in (keys := live.driver.keys):
         known = ", ".join(keys) or "none"
         raise InputError(f"{live.match.rules.name} has no key {quoted(key)} (known: {known})")
+
+
+def _open_request(live: LiveGame, request_id: int) -> Request | None:
+    waiting = (live.next_move, live.hint)
+    return next((each for each in waiting if isinstance(each, Request) and each.id == request_id), None)
 
 
 def _take_over(live: LiveGame, tick: int) -> LiveGame:

@@ -74,20 +74,16 @@ def pause(live: LiveGame, tick: int, automatic: bool = False) -> LiveGame:
     """Stops the clock. An agent's next move is kept, so that pausing cannot change the game that it plays."""
     if isinstance(live.phase, Paused):
         return replace(live, phase=Paused(live.phase.since, automatic and live.phase.automatic))
-    if isinstance(live.phase, Playback):
-        live = replace(live, next_move=None)
-    elif not live.seats[live.turn].ai and live.next_move:
-        live = dismiss(live, live.turn)  # It had the seat for one step.
+    live = _interrupt(live)
     return replace(live, phase=_standstill(live) or Paused(tick, automatic), driver=live.driver.released())
 
 
 def resume(live: LiveGame, tick: int, countdown: bool = True) -> LiveGame:
     """Plays on from the cursor. Without `countdown`, a person in a real-time game starts it with a key."""
+    live = _interrupt(live)
     if standstill := _standstill(live):
         return replace(live, phase=standstill)
-    if isinstance(live.phase, Playback):
-        live = replace(live, next_move=None)
-    elif isinstance(plan := live.next_move, Plan) and isinstance(live.phase, Paused):
+    if isinstance(plan := live.next_move, Plan) and isinstance(live.phase, Paused):
         live = replace(live, next_move=replace(plan, shown_at=plan.shown_at + tick - live.phase.since))
     if live.seats[live.turn].ai or not live.driver.realtime:
         return replace(live, phase=Running(tick))
@@ -112,6 +108,13 @@ def has_batch(live: LiveGame) -> bool:
     """Returns True while moves that were decided in turbo are on their way. A pause waits for them."""
     coming = live.next_move
     return isinstance(coming, Answer) or (not isinstance(coming, Plan | None) and coming.moves > 1)
+
+
+def _interrupt(live: LiveGame) -> LiveGame:
+    """Drops a coming move that only this phase called for: a recorded one, or a step in a person's seat."""
+    if isinstance(live.phase, Playback):
+        return replace(live, next_move=None)
+    return dismiss(live, live.turn) if live.next_move and not live.seats[live.turn].ai else live
 
 
 def _standstill(live: LiveGame) -> Over | Waiting | None:

@@ -18,8 +18,8 @@ class Snapshot(Struct, frozen=True):
     line: int
     index: int | None = None
     """None at the line's end."""
-    drivers: Mapping[int, Any] = {}
-    """The driver at the end of each line that has one. Read back from JSON, each is a dict."""
+    drivers: tuple[tuple[int, int, Any], ...] = ()
+    """A line, its length and the driver at its end. Read back from JSON, a driver is a dict."""
     preferences: Mapping[str, Any] = {}
     speed: Speed = 1
 
@@ -29,22 +29,25 @@ class Snapshot(Struct, frozen=True):
 
 def take_snapshot(live: LiveGame) -> Snapshot:
     match = live.match
-    drivers = {**live.parked, match.line_id: live.driver} if match.at_end else live.parked
+    by_line = {**live.parked, match.line_id: live.driver} if match.at_end else live.parked
+    drivers = tuple((line_id, match.lines[line_id].length, driver) for line_id, driver in by_line.items())
     index = None if match.at_end else match.index
     return Snapshot(live.seats, match.line_id, index, drivers, live.preferences, live.speed)
 
 
 def restore(game: Game, match: AnyMatch, snapshot: Snapshot, tick: int) -> LiveGame:
     """Returns the live game, paused if it is real-time and under way."""
-    line = match.lines.get(snapshot.line)
-    fits = line and (snapshot.index or 0) <= line.length  # Another tab may have deleted that line since.
+    # Since the snapshot was taken, another tab may have deleted a line or played on in it.
+    lengths = {line_id: line.length for line_id, line in match.lines.items()}
+    fits = (snapshot.index or 0) <= lengths.get(snapshot.line, -1)
     match = match.seek(snapshot.index, snapshot.line) if fits else match.seek(line_id=match.main_id)
-    stored = convert(snapshot.to_json()["drivers"], dict[int, dict[str, Any]])
     parked = {
         line_id: convert(driver, game.driver, dec_hook=lambda _type, _null: game.rules).released()
-        for line_id, driver in stored.items()
+        for line_id, length, driver in snapshot.to_json()["drivers"]
+        if lengths.get(line_id) == length
     }
     live = begin(game, match, snapshot.seats, tick)
+    match = live.match
     driver = parked.pop(match.line_id, live.driver) if match.at_end else live.driver
     live = replace(
         live,

@@ -10,7 +10,7 @@ from games.engine.clock import advance
 from games.engine.commands import apply
 from games.engine.events import Ask, Command, Dismiss, Effect, Event, Finished
 from games.engine.live_game import LiveGame, Ready, Request, Seat
-from games.engine.moves import pause, resume
+from games.engine.moves import move_cursor, pause, resume
 from games.errors import InputError
 from games.game import Game
 from games.match import AnyMatch
@@ -19,7 +19,9 @@ from games.match import AnyMatch
 def begin(game: Game, match: AnyMatch, seats: Sequence[Seat], tick: int) -> LiveGame:
     """Returns a live game that is ready to play, or is paused if the cursor is short of its line's end."""
     live = LiveGame(match=match, seats=tuple(seats), phase=Ready(), driver=game.driver(game.rules))
-    return resume(live, tick, countdown=False) if match.at_end else pause(live, tick)
+    if live.between_friends:  # Friends share one board, on which there is no looking back.
+        live = move_cursor(live, None)
+    return resume(live, tick, countdown=False) if live.match.at_end else pause(live, tick)
 
 
 def step(live: LiveGame, event: Event, tick: int) -> tuple[LiveGame, list[Effect]]:

@@ -1,17 +1,27 @@
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from games.engine.credit import credit_of
 from games.errors import InputError
 from games.registry import MODULES, rules
-from games.replay import ReplayMismatch, parse_replay, read_replay, write_replay
+from games.replay import VERSION, ReplayMismatch, parse_replay, read_replay, write_replay
 from tests.support.damage import damaged_bytes, damaged_document
-from tests.support.variants import random_match, variants
+from tests.support.variants import branching_match, movers_of, random_match, variants
 
 SAMPLES = sorted((Path(__file__).parents[1] / "samples" / "replays").glob("*.json"))
+
+VARIATION = {
+    "parent": 0,
+    "fork": 3,
+    "actions": ["sideways"],
+    "movers": [["person", 1]],
+    "result": {"outcome": None, "score": 0, "moves": 4},
+}
 
 
 def spoilt(**changes):
@@ -32,10 +42,46 @@ def test_a_released_replay_still_plays_to_its_result(path):
     match = read_replay(path.read_bytes())
     assert len(match.actions) == len(replay.actions) > 0
     assert match.rules.score(match.state) == replay.result.score
+    stored, written = json.loads(path.read_bytes()), json.loads(write_replay(match, replay.nicknames))
+    assert written == {**written, **stored, "version": VERSION}
 
 
-def test_every_game_has_a_released_replay():
-    assert {parse_replay(path.read_bytes()).game for path in SAMPLES} >= MODULES.keys()
+@pytest.mark.parametrize("game", MODULES)
+def test_lines_and_who_earned_them_survive_the_file(game):
+    def summary(match):
+        seats = range(len(match.rules.seats))
+        return Counter(
+            (
+                tuple(match.seek(line_id=line_id).actions),
+                tuple(movers_of(match.seek(line_id=line_id))),
+                tuple(credit_of(line, seat).kind for seat in seats),
+                (line.fork, line.parent is None),
+            )
+            for line_id, line in match.lines.items()
+        )
+
+    match = branching_match(rules(game), seed=3)
+    assert len(match.lines) > 3
+    assert summary(read_replay(write_replay(match))) == summary(match)
+
+
+def test_a_replay_of_older_rules_is_refused_by_name(monkeypatch):
+    data = spoilt()
+    monkeypatch.setattr(type(rules("2048")), "version", 2)
+    with pytest.raises(InputError, match="needs version 1 of the rules of 2048, and these are version 2"):
+        read_replay(data)
+
+
+def test_a_change_of_rules_that_leaves_the_score_alone_is_noticed():
+    end = json.loads(spoilt())["end"]
+    with pytest.raises(ReplayMismatch, match="do not lead to its last position"):
+        read_replay(spoilt(end={**end, "board": end["board"][::-1]}))
+
+
+def test_every_game_has_a_replay_of_every_version():
+    replays = [parse_replay(path.read_bytes()) for path in SAMPLES]
+    for version in range(1, VERSION + 1):
+        assert {replay.game for replay in replays if replay.version == version} >= MODULES.keys()
 
 
 def test_a_replay_reads_after_an_editor_saved_it():
@@ -46,8 +92,11 @@ def test_a_replay_reads_after_an_editor_saved_it():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (spoilt(version=2, novelty=1), "newer version"),
-        (spoilt(rules_version=99), "newer version"),
+        (spoilt(version=3, novelty=1), "newer version.*format version 3"),
+        (spoilt(rules_version=99), "newer version.*needs version 99 of the rules of 2048"),
+        (spoilt(variations=[{**VARIATION, "parent": 2}]), "variation 1 does not branch"),
+        (spoilt(variations=[{**VARIATION, "fork": 20}]), "variation 1 does not branch"),
+        (spoilt(variations=[VARIATION]), "at move 4 in variation 1"),
         (spoilt(version="one"), "damaged"),
         (spoilt(game="chess"), "unknown game 'chess'"),
         (spoilt(movers=[["person", 10**12]]), "one mover for each action"),
@@ -55,7 +104,19 @@ def test_a_replay_reads_after_an_editor_saved_it():
         (spoilt()[:-9], "damaged"),
         (b"[]", "not a Pentacade replay"),
     ],
-    ids=["format", "rules", "version", "game", "movers", "start", "cut", "other"],
+    ids=[
+        "format",
+        "rules",
+        "parent",
+        "fork",
+        "variation",
+        "version",
+        "game",
+        "movers",
+        "start",
+        "cut",
+        "other",
+    ],
 )
 def test_a_bad_replay_names_its_cause(data, cause):
     with pytest.raises(InputError, match=cause):
@@ -72,7 +133,7 @@ def test_a_claim_that_the_moves_do_not_bear_out_is_caught():
 @pytest.mark.parametrize("game", MODULES)
 @given(data=st.data())
 def test_a_damaged_replay_is_refused_or_whole(game, data):
-    good = write_replay(random_match(rules(game), 1, 6))
+    good = write_replay(branching_match(rules(game), seed=1, edits=2, moves=3))
     damaged = data.draw(
         damaged_bytes(good)
         | damaged_document(json.loads(good)).map(lambda spoilt: json.dumps(spoilt).encode())

@@ -5,21 +5,26 @@ from games.text import decode_json, decode_text, read_file
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_text_reads_alike_however_it_was_saved(encoding, line_end):
-    assert decode_text(f"a{line_end}Zoë{line_end}".encode(encoding), "file") == "a\nZoë\n"
+def test_text_reads_alike_however_it_was_saved(encoding):
+    assert decode_text("a\nZoë\n".encode(encoding), "file") == "a\nZoë\n"
+    assert decode_json('\r\n["Zoë"]\r\n'.encode(encoding), "file") == ["Zoë"]
+
+
+def test_text_in_another_encoding_is_refused():
+    with pytest.raises(InputError, match=r"the file is not UTF-8 .* \(at byte 2\)"):
+        decode_text("Zoë!".encode("cp1252"), "the file")
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b'{"a":\n}', "line 2, column 1"),
+        (b'{"a":\n}', "line 2 column 1"),
         (b"[" * 100_000, "nested too deeply"),
-        (b"1" * 5000, "too long"),
-        (b'"\xe9"', "not UTF-8"),
+        (b"1" * 5000, "5000 digits"),
+        (b'"\xe9"', "byte 0xe9"),
         (b"", "not valid JSON"),
-        (b'"a', "string starting at line 1, column 1"),
-        (b'"\t"', "control character at line 1, column 2"),
+        (b'"a', "string starting at: line 1 column 1"),
+        (b'"\t"', "control character at: line 1 column 2"),
     ],
     ids=["syntax", "nesting", "number", "encoding", "empty", "unterminated", "control"],
 )

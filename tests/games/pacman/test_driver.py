@@ -1,7 +1,7 @@
 import pytest
 
 from games.pacman import GAME
-from games.pacman.driver import CAUGHT_SECONDS, READY_SECONDS
+from games.pacman.driver import CAUGHT_TICKS, READY_TICKS
 from tests.support.pacman import RULES, classroom, edited, play, start
 
 LADDER = ("%%%%%%%%%%%", "%.........%", "%%%%.%%%.%%", "%P........%", "%%%%%%%%%%%")
@@ -12,18 +12,19 @@ class Seat:
         self.state, self.driver = state, GAME.driver(RULES)
 
     def press(self, key):
-        self.driver.key(self.state, key, True)
+        self.driver, _ = self.driver.key(self.state, key, True)
 
     def tap(self, *keys):
         for key in keys:
             self.press(key)
-            self.driver.key(self.state, key, False)
+            self.driver, _ = self.driver.key(self.state, key, False)
 
     def rounds(self, count):
         actions = []
         for _ in range(count):
-            actions.append(self.driver.tick(self.state, self.driver.due_in(self.state)))
-            self.state = play(self.state, actions[-1])
+            self.driver, action = self.driver.tick(self.state, self.driver.due_in(self.state))
+            actions.append(action)
+            self.state = play(self.state, action)
         return " ".join(actions)
 
 
@@ -70,7 +71,7 @@ def test_turning_back_overrules_a_waiting_turn():
 def test_a_pause_forgets_the_keys():
     seat = running(4)
     seat.press("up")
-    seat.driver.release_keys()
+    seat.driver = seat.driver.released()
     assert seat.rounds(1) == "right"
 
 
@@ -79,20 +80,20 @@ def test_the_first_key_moves_at_once_and_later_rounds_wait_their_turn():
     seat.tap("left")
     assert seat.driver.due_in(seat.state) == 0
     assert seat.rounds(1) == "left"
-    assert seat.driver.tick(seat.state, 0.1) is None
-    assert seat.driver.due_in(seat.state) == pytest.approx(1 / 7.5 - 0.1)
+    driver, action = seat.driver.tick(seat.state, 100)
+    assert (action, driver.due_in(seat.state)) == (None, 33)
 
 
-@pytest.mark.parametrize(("level", "rate"), [(1, 7.5), (4, 8.5), (5, 9.5)])
-def test_levels_get_faster(level, rate):
-    assert GAME.driver(RULES).pace(edited(start(rules="arcade"), level=level)) == 1 / rate
+@pytest.mark.parametrize(("level", "ticks"), [(1, 133), (4, 118), (5, 105)])
+def test_levels_get_faster(level, ticks):
+    assert GAME.driver(RULES).pace(edited(start(rules="arcade"), level=level)) == ticks
 
 
 def test_a_death_and_the_fresh_start_each_get_a_pause():
     seat = Seat(play(edited(start(rules="arcade"), ghosts=[{"at": [22, 13]}]), "left"))
-    assert seat.driver.due_in(seat.state) == CAUGHT_SECONDS
+    assert seat.driver.due_in(seat.state) == CAUGHT_TICKS
     assert seat.rounds(1) == "stop"
-    assert (seat.driver.due_in(seat.state), seat.driver.view(seat.state)["ready"]) == (READY_SECONDS, True)
+    assert (seat.driver.due_in(seat.state), seat.driver.view(seat.state)["ready"]) == (READY_TICKS, True)
     seat.tap("right")
     assert seat.rounds(1) == "right"
     assert not seat.driver.view(seat.state)["ready"]

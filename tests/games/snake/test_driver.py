@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from games.snake.driver import PERSON_PACE, SnakeDriver
+from games.snake.driver import PERSON_PACE_TICKS, SnakeDriver
 from tests.support.snake import RULES, snake
 
 HEADING_RIGHT = snake([[5, 5], [5, 4], [5, 3]], [0, 0], 12, 12)
@@ -11,11 +11,13 @@ HEADING_RIGHT = snake([[5, 5], [5, 4], [5, 3]], [0, 0], 12, 12)
 def moves_after(keys, count, state=HEADING_RIGHT):
     driver, moves = SnakeDriver(RULES), []
     for key in keys:
-        assert driver.key(state, key, down=True) is None
-        driver.key(state, key, down=False)
+        for down in (True, False):
+            driver, move = driver.key(state, key, down)
+            assert move is None
     for _ in range(count):
-        moves.append(driver.tick(state, driver.due_in(state)))
-        state = RULES.step(state, moves[-1], Random(0))
+        driver, move = driver.tick(state, driver.due_in(state))
+        moves.append(move)
+        state = RULES.step(state, move, Random(0))
     return moves
 
 
@@ -36,19 +38,16 @@ def test_two_turns_are_queued(keys, moves):
 
 
 def test_the_snake_moves_only_when_its_time_has_passed():
-    driver = SnakeDriver(RULES)
-    assert driver.tick(HEADING_RIGHT, PERSON_PACE * 0.6) is None
-    assert driver.due_in(HEADING_RIGHT) == pytest.approx(PERSON_PACE * 0.4)
-    assert driver.tick(HEADING_RIGHT, PERSON_PACE * 0.4) == "right"
-    assert driver.due_in(HEADING_RIGHT) == PERSON_PACE
+    driver, move = SnakeDriver(RULES).tick(HEADING_RIGHT, PERSON_PACE_TICKS - 1)
+    assert (move, driver.due_in(HEADING_RIGHT)) == (None, 1)
+    driver, move = driver.tick(HEADING_RIGHT, 1)
+    assert (move, driver.due_in(HEADING_RIGHT)) == ("right", PERSON_PACE_TICKS)
 
 
 def test_a_queued_turn_shows_at_once_and_a_pause_forgets_it():
-    driver = SnakeDriver(RULES)
-    driver.key(HEADING_RIGHT, "up", down=True)
+    driver, _ = SnakeDriver(RULES).key(HEADING_RIGHT, "up", down=True)
     assert driver.view(HEADING_RIGHT) == {"turn": "up"}
-    driver.release_keys()
-    assert driver.tick(HEADING_RIGHT, PERSON_PACE) == "right"
+    assert driver.released().tick(HEADING_RIGHT, PERSON_PACE_TICKS)[1] == "right"
 
 
 def test_a_snake_of_one_cell_waits_for_a_key_and_then_keeps_going():

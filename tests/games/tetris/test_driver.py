@@ -14,12 +14,11 @@ ON_THE_FLOOR = {"x": 3, "y": -1, "rotation": 0}
 
 
 class Console:
-    """A driver and its match, run as a room runs them."""
+    """A driver and its match, run as the engine runs them."""
 
     def __init__(self, state, **preferences):
         self.match = Match.begin(RULES, state, seed=1)
-        self.driver = TetrisDriver(RULES)
-        self.driver.configure(preferences)
+        self.driver = TetrisDriver(RULES).configured(preferences)
 
     @property
     def pose(self):
@@ -29,28 +28,33 @@ class Console:
     def played(self):
         return self.match.actions
 
-    def _play(self, action):
+    @property
+    def is_over(self):
+        return RULES.outcome(self.match.state) is not None
+
+    def _take(self, driver, action):
+        self.driver = driver
         if action is not None:
             self.match = self.match.play(action, Mover(PERSON))
 
     def key(self, key, down=True):
-        self._play(self.driver.key(self.match.state, key, down))
+        if not self.is_over:
+            self._take(*self.driver.key(self.match.state, key, down))
 
     def tap(self, *keys):
         for key in keys:
             self.key(key)
             self.key(key, down=False)
 
-    def wait(self, milliseconds):
-        left = milliseconds / 1000
-        while left > 0 and (due := self.driver.due_in(self.match.state)) is not None:
-            self._play(self.driver.tick(self.match.state, min(due, left)))
-            left -= due
+    def wait(self, ticks):
+        while ticks > 0 and not self.is_over and (due := self.driver.due_in(self.match.state)) is not None:
+            self._take(*self.driver.tick(self.match.state, min(due, ticks)))
+            ticks -= due
 
     def hand_over(self, choose, shown=True):
         chosen = choose(RULES.actions(self.driver.situation(self.match.state)))
-        views, action = self.driver.perform(self.match.state, chosen, shown)
-        self._play(action)
+        views, action = self.driver.animate(self.match.state, chosen, shown)
+        self._take(self.driver.restarted(), action)
         return chosen, views
 
 
@@ -93,7 +97,24 @@ def test_handling_is_adjustable():
     game.wait(51)
     assert game.pose == (0, 12, 0)
     with pytest.raises(InputError, match="shift_repeat"):
-        game.driver.configure({"shift_repeat": -1})
+        game.driver.configured({"shift_repeat": -1})
+
+
+@pytest.mark.parametrize("shift_repeat", [0, 33])
+def test_at_top_gravity_a_sliding_piece_falls_into_the_first_gap(shift_repeat):
+    game = Console(guideline(["#..######."] * 3, "O", lines=250, goal=0), shift_repeat=shift_repeat)
+    game.key("left")
+    game.wait(750)
+    assert game.played[0].cells == ((1, 0), (1, 1), (2, 0), (2, 1))
+
+
+@pytest.mark.parametrize("shift_repeat", [0, 33])
+def test_at_top_gravity_a_key_held_at_the_spawn_carries_no_piece_over_a_tower(shift_repeat):
+    game = Console(guideline(["..#......."] * 6, "O", lines=250, goal=0), shift_repeat=shift_repeat)
+    game.key("left")
+    game.wait(2000)
+    assert len(game.played) > 2
+    assert all(x > 2 for placement in game.played[:2] for x, _ in placement.cells)
 
 
 def test_the_newest_side_wins_and_the_other_keeps_its_charge():
@@ -119,7 +140,7 @@ def test_released_keys_stop_acting():
     game = Console(guideline())
     game.key("left")
     game.key("down")
-    game.driver.release_keys()
+    game.driver = game.driver.released()
     game.wait(900)
     assert game.pose == (2, 17, 0)
 
@@ -218,7 +239,7 @@ def test_any_mixture_of_hands_and_agents_replays():
         for _ in range(150):
             game.key(rng.choice(TetrisDriver.keys[:5] * 6 + TetrisDriver.keys), rng.random() < 0.7)
             game.wait(rng.choice([0, 10, 200]))
-            if rng.random() < 0.04 and not RULES.outcome(game.match.state):
+            if rng.random() < 0.04 and not game.is_over:
                 chosen, _ = game.hand_over(rng.choice, shown=rng.random() < 0.5)
                 assert chosen == HOLD or game.played[-1].cells == chosen.cells
                 takeovers += 1

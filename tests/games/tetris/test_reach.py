@@ -69,8 +69,9 @@ def test_each_route_plays_out_to_its_placement():
     for state in cave_states(100, seed=1):
         for placement in set(RULES.actions(state)) - {HOLD}:
             piece = Falling.spawned(state)
-            assert all(piece.press(key) for key in routes(state)[placement[:2]].keys)
-            assert piece.placement() == placement == RULES.legal_action(state, placement)
+            for key in routes(state)[placement[:2]].keys:
+                piece = piece.pressed(state, key)
+            assert piece.placement(state) == placement == RULES.legal_action(state, placement)
 
 
 def test_the_quick_check_allows_just_what_is_listed():
