@@ -11,6 +11,7 @@ from msgspec import Raw, Struct, json
 from msgspec.structs import replace
 
 from games.chance import Chance
+from games.errors import InputError
 from games.rules import A, Rules, S
 
 PERSON = "person"
@@ -74,9 +75,12 @@ class PackedSegment(Generic[S, A]):
     @cached_property
     def actions(self) -> tuple[A, ...]:
         state, actions = self.start, []
-        for stored in self._unpack()[1]:
-            actions.append(self._rules.legal_action(state, json.decode(stored)))
-            state = advance(self._rules, state, actions[-1], self._seed)
+        try:
+            for stored in self._unpack()[1]:
+                actions.append(self._rules.legal_action(state, json.decode(stored)))
+                state = advance(self._rules, state, actions[-1], self._seed)
+        except InputError as error:
+            raise InputError(f"the stored game is damaged: {error}") from None
         return tuple(actions)
 
     def actions_json(self, _rules: Rules[S, A]) -> list[Any]:

@@ -13,7 +13,7 @@ from games.line import Help, Line
 from games.match import MAX_LINES, PERSON, AnyMatch, Match, Mover
 from games.registry import rules as rules_of
 from games.rules import AnyRules, Count, Outcome, Position
-from games.text import decode_json
+from games.text import Nickname, decode_json
 
 FORMAT = "pentacade-replay"
 VERSION = 2
@@ -56,7 +56,7 @@ class Replay(Moves):
     rules_version: int
     seed: Seed
     start: Position
-    nicknames: Annotated[list[Name | None], Field(max_length=2)] = []
+    nicknames: Annotated[list[Nickname], Field(max_length=2)] = []
     """Of the person in each seat."""
     variations: Annotated[list[Variation], Field(max_length=MAX_LINES - 1)] = []
 

@@ -1,10 +1,17 @@
-"""Reads users' files."""
+"""Reads users' files and names."""
 
 import json
+import unicodedata
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
 
 from games.errors import InputError
+
+MAX_NICKNAME_LENGTH = 24
+_DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+"""These would scramble the rest of a table's row."""
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -34,3 +41,16 @@ def decode_json(data: bytes, what: str) -> Any:
         raise InputError(f"{what} is nested too deeply") from None
     except ValueError as error:
         raise InputError(f"{what} is not valid JSON: {error}") from None
+
+
+def _tidy_nickname(name: str) -> str | None:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if len(name) > MAX_NICKNAME_LENGTH:
+        raise ValueError(f"should have at most {MAX_NICKNAME_LENGTH} characters")
+    for mark in name:
+        if unicodedata.category(mark) == "Cc" or unicodedata.bidirectional(mark) in _DIRECTION_OVERRIDES:
+            raise ValueError("should hold no control characters")
+    return name or None
+
+
+Nickname = Annotated[str, Field(max_length=200), AfterValidator(_tidy_nickname)] | None

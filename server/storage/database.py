@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import json
 from sqlalchemy import URL, Connection, create_engine, inspect
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
 from sqlalchemy.pool import NullPool
 
 from server import runtime
@@ -44,13 +44,15 @@ class Database:
             self._connection = _open(":memory:")
 
     def run(self, work: Callable[[Connection], T]) -> T:
-        """One transaction, in the order of asking. Raises Unavailable."""
+        """Runs one transaction, in the order of asking. Raises Unavailable."""
 
         def transact() -> T | Unavailable:
             try:
                 with self._connection.begin():
                     return work(self._connection)
-            except SQLAlchemyError as error:
+            except IntegrityError:
+                raise  # The fault is in what was asked, and waiting will not mend it.
+            except DBAPIError as error:
                 return Unavailable(f"the database failed ({_reason(error)})")
 
         with self._lock:
@@ -106,6 +108,8 @@ def _migrate(connection: Connection) -> None:
         command.upgrade(settings, "head")
     except util.CommandError:
         raise _Unusable("it comes from a newer version of Pentacade") from None
+    except ValueError as error:
+        raise _Unusable(f"it could not be updated: {error}") from None
     connection.commit()
 
 

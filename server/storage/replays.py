@@ -45,5 +45,7 @@ class Session:
         )
         rows = defaultdict(list)
         for table, row in changed_rows(SavedGame(record, match), None):
-            rows[table.name].append({**row, "data": b64encode(row["data"]).decode()} if "data" in row else row)
+            rows[table.name].append(
+                {**row, "data": b64encode(row["data"]).decode()} if "data" in row else row
+            )
         return rows

@@ -63,7 +63,9 @@ def changed_rows(saved: SavedGame, stored: AnyMatch | None) -> Iterator[tuple[Ta
 def select_rows(connection: Connection, key: str) -> GameRows | None:
     def rows(table: Table, column: str = "game_id") -> list[Row]:
         query = select(table).where(table.c[column] == key).order_by(*table.primary_key)
-        return [{str(name): value for name, value in row.items()} for row in connection.execute(query).mappings()]
+        return [
+            {str(name): value for name, value in row.items()} for row in connection.execute(query).mappings()
+        ]
 
     found = rows(schema.games, "id")
     return GameRows(found[0], rows(schema.lines), rows(schema.segments)) if found else None
@@ -86,12 +88,14 @@ def game_from_rows(rows: GameRows) -> SavedGame:
         shared = [segment for segment in inherited if segment.first < packed[0].first]
         end = rules.parse(row["end"]) if row["end"] else _played_out(rules, tail, seed)
         runs = convert(row["runs"], tuple[Run, ...])
-        lines[row["line"]] = Line((*shared, *body), tail, row["length"], end, runs, row["parent"], row["fork"])
+        lines[row["line"]] = Line(
+            (*shared, *body), tail, row["length"], end, runs, row["parent"], row["fork"]
+        )
 
     main_id, main = next(iter(lines.items()))
     match = Match(rules, seed, dict(sorted(lines.items())), main_id, main.length, main.end, max(lines) + 1)
     record = convert({**rows.game, "settings": json.loads(rows.game["settings"])}, Record)
-    return SavedGame(record, match, convert(rows.game["snapshot"], Snapshot | None, str_keys=True))
+    return SavedGame(record, match, convert(rows.game["snapshot"], Snapshot | None))
 
 
 def _first_unsaved(line: Line[Any, Any], earlier: Line[Any, Any] | None) -> int:

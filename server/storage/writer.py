@@ -47,6 +47,10 @@ class _Batch:
         earlier = self.games.get(key)
         self.games[key] = _Change(change.game, earlier.stored) if earlier else change
 
+    def split(self) -> list["_Batch"]:
+        rooms = [_Batch(rooms={key: room}) for key, room in self.rooms.items()]
+        return rooms + [_Batch(games={key: change}) for key, change in self.games.items()]
+
 
 class Writer:
     """Takes immutable values, so saving costs a game nothing until the next flush makes rows of them."""
@@ -85,18 +89,13 @@ class Writer:
             if not self._waiting.games and not self._waiting.rooms:
                 return
             self._writing, self._waiting = self._waiting, _Batch()
-            problem = self._database.problem
-            try:
-                self._write(self._writing)
-            except Unavailable as error:
-                problem = f"Games are not being saved for now: {error}. You can play on."
-                self._put_back()
+            problem = self._write_or_put_back(self._writing) or self._database.problem
             self._writing = _Batch()
         if problem != self.problem:
             self.problem = problem
             runtime.log.warning("%s", problem or "Games are being saved again.")
             for listener in self.listeners:
-                listener()
+                runtime.spawn(listener)
 
     def close(self) -> None:
         self._closed = True
@@ -106,6 +105,24 @@ class Writer:
         while not self._closed:
             self.flush()
             runtime.sleep(SAVE_SECONDS)
+
+    def _write_or_put_back(self, batch: _Batch) -> str | None:
+        """Returns the problem, if any of the batch has to wait for the next flush."""
+        try:
+            self._write(batch)
+        except Unavailable as error:
+            problem = f"Games are not being saved for now: {error}. You can play on."
+        except Exception:
+            if len(parts := batch.split()) > 1:  # One game that cannot be saved must not hold up the rest.
+                problems = [self._write_or_put_back(part) for part in parts]
+                return next(filter(None, problems), None)
+            problem = "A game could not be saved; the server's terminal has the details."
+            if problem != self.problem:
+                runtime.log.exception("Saving failed")
+        else:
+            return None
+        self._put_back(batch)
+        return problem
 
     def _write(self, batch: _Batch) -> None:
         statements: defaultdict[Executable, list[Row]] = defaultdict(list)
@@ -117,8 +134,8 @@ class Writer:
 
         self._database.run(execute)
 
-    def _put_back(self) -> None:
-        newer, self._waiting = self._waiting, self._writing
+    def _put_back(self, batch: _Batch) -> None:
+        newer, self._waiting = self._waiting, batch
         for key, change in newer.games.items():
             self._waiting.add(key, change)
         self._waiting.rooms |= newer.rooms

@@ -1,30 +1,24 @@
-import json
 import os
 import re
 import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
-from pathlib import Path
 
 import psutil
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from sqlalchemy import create_engine
 
-from server.storage import schema
 from server.storage.database import FILE_NAME
-from server.web.visitors import COOKIE
+from tests.support.command import ROOT
 from tests.support.playing import match_of, move, play_out
-from tests.support.server import Server, wait_for
+from tests.support.server import PATIENCE, Server, wait_for
 from tests.support.variants import movers_of
-
-SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def stored_moves(server):
     with closing(sqlite3.connect(server.data / FILE_NAME)) as database:
-        return database.execute("SELECT sum(size) FROM chunks").fetchone()[0]
+        return database.execute("SELECT sum(length) FROM lines").fetchone()[0]
 
 
 def test_a_killed_server_comes_back_with_every_game(tmp_path):
@@ -36,20 +30,23 @@ def test_a_killed_server_comes_back_with_every_game(tmp_path):
         wait_for(lambda: stored_moves(server) == 6)
         rewound.do("seek", index=2)
         move(rewound)
-        falling.press("drop")
+        for key in ("drop", "left", "cw", "down"):
+            falling.press(key)
         falling.do("pause", on=True)
-        wait_for(lambda: stored_moves(server) == 4)
+        wait_for(lambda: stored_moves(server) == 6 + 3 + 1)
         finished = visitor.play("tictactoe", opponent="person")
         move(finished, 9)
         server.stop(signal.SIGKILL)
 
         server.start()
-        (entry,) = visitor.get("/app/history").json()["games"]
-        assert match_of(visitor, entry["id"]).state.cells == finished.frame["position"]["cells"]
+        assert [game["game"] for game in visitor.history()] == ["tictactoe", "tetris", "2048"]
+        assert match_of(visitor, finished.room["record"]).state.cells == finished.frame["position"]["cells"]
         again = visitor.join(**falling.ticket)
         assert (again.frame["position"], again.frame["status"]) == (falling.frame["position"], "paused")
+        assert again.frame["view"] == falling.frame["view"]
         resumed = visitor.play("2048", resume=True)
         assert (resumed.frame["position"], resumed.room["kind"]) == (rewound.frame["position"], "assisted")
+        assert [(line["fork"], line["length"]) for line in resumed.room["lines"]] == [(0, 6), (2, 3)]
         assert movers_of(match_of(visitor, resumed.finish()))[:4] == ["person"] * 3 + ["random"]
         assert server.visitor().post(f"/app/invitations/{invitation}").ok
 
@@ -59,40 +56,19 @@ def test_a_killed_server_comes_back_with_every_game(tmp_path):
         assert visitor.join(**last.ticket).frame["position"] == last.frame["position"]
 
 
-def test_an_unfinished_game_cannot_be_downloaded_for_its_seed(arcade, visitor):
-    seat = visitor.play("2048")
-    move(seat)
-    with closing(sqlite3.connect(arcade.data / FILE_NAME)) as database:
-        query = "SELECT game_id FROM rooms WHERE id = ?", [seat.room["id"]]
-        (key,) = wait_for(lambda: database.execute(*query).fetchone())
-    assert visitor.get(f"/app/replays/{key}").status_code == 404
+def test_an_unfinished_game_cannot_be_downloaded_for_its_seed(visitor):
+    move(seat := visitor.play("2048"))
+    assert visitor.get(f"/app/replays/{seat.room['record']}").status_code == 404
 
 
-def test_the_migrations_lead_to_the_schema(arcade):
-    engine = create_engine(f"sqlite:///{arcade.data / FILE_NAME}")
-    with engine.connect() as connection:
-        context = MigrationContext.configure(connection)
-        assert compare_metadata(context, schema.metadata) == []
-        assert context.get_current_revision() == schema.REVISION
-    engine.dispose()
-
-
-def test_a_database_of_version_1_still_opens(tmp_path):
-    facts = json.loads((SAMPLES / "database-v1.json").read_text())
-    (tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(tmp_path / "data" / FILE_NAME)) as database:
-        database.executescript((SAMPLES / "database-v1.sql").read_text(encoding="utf-8"))
-        database.execute("UPDATE rooms SET updated = strftime('%s', 'now')")
-        database.commit()
+def test_a_second_server_on_the_same_folder_refuses_to_start_and_names_the_first(tmp_path):
     with Server(tmp_path) as server:
-        visitor = server.visitor()
-        visitor.cookies[COOKIE] = facts["cookie"]
-        history = visitor.get("/app/history").json()["games"]
-        assert history == facts["history"]
-        assert all(match_of(visitor, game["id"]).state.moves == game["moves"] for game in history)
-        assert visitor.get("/app/scores?game=snake").json()["tables"][0]["human"][0]["nickname"] == "Zoë"
-        assert visitor.play("2048", resume=True).frame["position"] == facts["unfinished"]
-        assert visitor.play("2048", position=facts["link"]).frame["position"] == facts["unfinished"]
+        port = server.url.rpartition(":")[2]
+        command = [sys.executable, "app.py", "serve", "--no-browser", "--data", server.data, "--port", port]
+        second = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=PATIENCE)
+        assert second.returncode == 2
+        assert f"in use by the Pentacade at {server.url}/ (process {server.process.pid})" in second.stderr
+        play_out(server.visitor().play("tictactoe", opponent="person"))
 
 
 def overwrite_the_header(path):
@@ -159,7 +135,7 @@ def test_games_that_a_full_disk_refused_are_saved_once_there_is_room(tmp_path):
         seat.wait(lambda: not seat.room["notice"])
         server.stop(signal.SIGKILL)
         server.start()
-        assert [game["id"] for game in visitor.get("/app/history").json()["games"]] == [replay]
+        assert [game["id"] for game in visitor.history()] == [replay]
 
 
 def test_a_locked_database_holds_up_no_game(tmp_path):

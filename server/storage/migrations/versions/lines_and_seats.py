@@ -1,6 +1,7 @@
 """A game becomes lines with keyframes, each move names its seat and its person, and scores get a table."""
 
 import json
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -33,13 +34,15 @@ def upgrade() -> None:
         sa.Table(name, sa.MetaData(), autoload_with=connection) for name in ("old_games", "chunks", "rooms")
     )
     for game in connection.execute(sa.select(old_games)).all():
-        parts = connection.execute(sa.select(chunks).where(chunks.c.game_id == game.id).order_by("first")).all()
+        parts = connection.execute(
+            sa.select(chunks).where(chunks.c.game_id == game.id).order_by("first")
+        ).all()
         in_rooms = connection.execute(sa.select(rooms).where(rooms.c.game_id == game.id)).all()
         for table, row in _convert(game, parts, in_rooms):
             connection.execute(tables[table].insert(), row)
     for room in connection.execute(sa.select(rooms)).all():
-        game = connection.execute(sa.select(old_games).where(old_games.c.id == room.game_id)).first()  # type: ignore[assignment]
-        connection.execute(rooms.update().where(rooms.c.id == room.id).values(setup=_room_setup(room, game)))
+        shown = connection.execute(sa.select(old_games).where(old_games.c.id == room.game_id)).first()
+        connection.execute(rooms.update().where(rooms.c.id == room.id).values(setup=_room_setup(room, shown)))
     op.drop_table("chunks")
     op.drop_table("old_games")
 
@@ -100,14 +103,16 @@ def _convert(game: Any, chunks: Any, rooms: Any) -> Iterator[tuple[str, Row]]:
     own_room = next((room for room in rooms if room.visitor == game.visitor), None)
     kept = "id game rules_version seed settings visitor guest seat score moves outcome finished"
     row = {name: getattr(game, name) for name in kept.split()}
+    by_hand = [seat for seat, credit in enumerate(credits) if credit["people"]]
     origin = "replay" if game.visitor is None else "position" if game.conduct["own_start"] else "new"
     yield (
         "games",
         {
             **row,
             "origin": origin,
+            "seat": min(by_hand, default=0) if game.visitor is None else game.seat,
             "nicknames": {},
-            "updated": game.finished or (own_room.updated if own_room else 0),
+            "updated": game.finished or (own_room.updated if own_room else time.time()),
             "snapshot": own_room and _room_setup(own_room, game)["snapshot"],
             "credits": credits,
             "line_count": 1,
@@ -127,7 +132,7 @@ def _convert(game: Any, chunks: Any, rooms: Any) -> Iterator[tuple[str, Row]]:
 
 
 def _runs(game: Any, chunks: Any) -> list[list[Any]]:
-    """Returns [first move, seat, [name, person, help]] for each run. In both games for two, seats alternate."""
+    """Returns [first move, seat, [name, person, help]] for each run. Two seats always alternate."""
     rules = rules_of(game.game)
     first_seat, seats = rules.mover(rules.parse(json.loads(game.start))), len(rules.seats)
     other = game.guest or (game.visitor if game.opponent == "person" else None)
@@ -185,7 +190,9 @@ def _room_setup(room: Any, game: Any) -> Row:
         sides = [seat.get("person") or opponent for seat in seats]
         if opponent == "person":
             sides = [f"{side} {seat}" for seat, side in enumerate(sides)]
-        winners = [sides[0]] * seating["wins"][0] + [sides[1]] * seating["wins"][1] + [None] * seating["draws"]
+        winners = (
+            [sides[0]] * seating["wins"][0] + [sides[1]] * seating["wins"][1] + [None] * seating["draws"]
+        )
         results = [[winner, *sides] for winner in winners]
     return {
         "members": [{"visitor": each["visitor"], "token": each["token"]} for each in (host, guest) if each],

@@ -1,0 +1,165 @@
+"""Each sample is the dump of a database that was really played on, with what its server then said."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from games.errors import InputError
+from server.storage import schema
+from server.storage.database import FILE_NAME, Database
+from server.storage.rows import game_from_rows, select_rows
+from server.web.visitors import COOKIE
+from tests.support.playing import match_of, move, play_out
+from tests.support.server import Server
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def facts_of(name):
+    return json.loads((SAMPLES / f"{name}.json").read_bytes())
+
+
+def unpack(name, folder, *changes):
+    (data := folder / "data").mkdir()
+    with closing(sqlite3.connect(data / FILE_NAME)) as database:
+        database.executescript((SAMPLES / f"{name}.sql").read_text(encoding="utf-8"))
+        database.executescript(";".join(["UPDATE rooms SET updated = strftime('%s', 'now')", *changes]))
+    return data
+
+
+def returning(server, cookie):
+    visitor = server.visitor()
+    visitor.cookies[COOKIE] = cookie
+    return visitor
+
+
+def picked(row, names):
+    return {name: row[name] for name in names.split()}
+
+
+@pytest.fixture(scope="module", params=["database-v1-class", "database-v2"])
+def sample(request, tmp_path_factory):
+    folder, facts = tmp_path_factory.mktemp("sample"), facts_of(request.param)
+    unpack(request.param, folder)
+    with Server(folder) as server:
+        yield facts, {name: returning(server, each["cookie"]) for name, each in facts["visitors"].items()}
+    assert "Traceback" not in server.log
+
+
+def test_the_migrations_lead_to_the_schema(tmp_path):
+    def differences(connection):
+        context = MigrationContext.configure(connection)
+        return compare_metadata(context, schema.metadata), context.get_current_revision()
+
+    with closing(Database(tmp_path)) as database:
+        assert database.run(differences) == ([], schema.REVISION)
+
+
+def test_a_small_database_of_version_1_still_opens(tmp_path):
+    facts = facts_of("database-v1")
+    unpack("database-v1", tmp_path)
+    with Server(tmp_path) as server:
+        visitor = returning(server, facts["cookie"])
+        unfinished, *finished = visitor.history()
+        for game, was in zip(finished, facts["history"], strict=True):
+            assert picked(game, "id game settings outcome") == picked(was, "id game settings outcome")
+            assert (game["played"], game["players"][0]["kind"]) == (was["finished"], was["kind"])
+            assert match_of(visitor, game["id"]).state.moves == was["moves"]
+        assert visitor.get("/app/scores?game=snake").json()["tables"][0]["human"][0]["nickname"] == "Zoë"
+        resumed = visitor.play("2048", resume=True)
+        assert (resumed.frame["position"], resumed.room["record"]) == (facts["unfinished"], unfinished["id"])
+        assert visitor.play("2048", position=facts["link"]).frame["position"] == facts["unfinished"]
+
+
+def test_every_history_is_whole(sample):
+    facts, visitors = sample
+    same = "id game settings score moves outcome"
+    for name, visitor in visitors.items():
+        history = {game["id"]: game for game in visitor.history()}
+        for was in facts["visitors"][name]["history"]:
+            game = history[was["id"]]
+            assert picked(game, same) == picked(was, same)
+            kind = was.get("kind") or was["players"][was["seat"]]["kind"]
+            assert game["players"][game["seat"]]["kind"] == kind
+
+
+def test_every_replay_is_whole(sample):
+    facts, visitors = sample
+    for key, was in facts["replays"].items():
+        replay = visitors["ada"].get(f"/app/replays/{key}").json()
+        assert {name: replay[name] for name in was} == was
+        assert match_of(visitors["ada"], key).state.moves == was["result"]["moves"]
+
+
+def test_every_true_score_is_kept_under_its_players_present_nickname(sample):
+    def entries(tables):
+        return [
+            (table["settings"], kind, picked(entry, "id score moves outcome finished"))
+            for table in tables
+            for kind in ("human", "assisted", "ai")
+            for entry in table[kind]
+        ]
+
+    facts, visitors = sample
+    for game, was in facts["scores"].items():
+        tables = visitors["cy"].get(f"/app/scores?game={game}").json()["tables"]
+        true = [entry for entry in entries(was) if entry[2]["id"] != facts.get("false_win")]
+        assert sorted(entries(tables), key=str) == sorted(true, key=str)
+    tables = visitors["cy"].get("/app/scores?game=snake").json()["tables"]
+    assert [entry["nickname"] for table in tables for entry in table["human"]] == ["Ada L"]
+
+
+def test_an_upload_knows_its_seats(sample):
+    facts, visitors = sample
+    room = visitors["ada"].play("tictactoe", replay=facts["upload"]).room
+    assert (room["seat"], room["opponent"]) == (1, "champion")
+
+
+def test_every_room_is_as_it_was_left_and_can_be_played_on(sample):
+    facts, visitors = sample
+    seats = {name: visitors[was["visitor"]].join(**was["ticket"]) for name, was in facts["rooms"].items()}
+    for name, was in facts["rooms"].items():
+        assert picked(seats[name].frame, "position index") == picked(was, "position index"), name
+        assert picked(seats[name].room, "seat seats opponent") == picked(was, "seat seats opponent"), name
+        if "lines" in was:
+            assert (len(seats[name].room["lines"]), seats[name].frame["view"]) == (was["lines"], was["view"])
+    for name in ("rematch", "rematch as the guest", "one screen"):
+        assert seats[name].room["tally"] == facts["rooms"][name]["tally"]
+    assert visitors["ada"].post(f"/app/invitations/{facts['invite']}").ok
+    move(seats["rematch"])
+    move(seats["looking back"])
+    for name in ("one screen", "against an agent"):
+        match, was = match_of(seats[name].visitor, play_out(seats[name])), facts["rooms"][name]
+        assert match.rules.position(match.seek(was["index"]).state) == was["position"]
+
+
+def migrated_long_game(folder, *changes):
+    replays = facts_of("database-v1-class")["replays"]
+    key = max(replays, key=lambda key: replays[key]["result"]["moves"])
+    with closing(Database(unpack("database-v1-class", folder, *changes))) as database:
+        assert database.problem is None
+        return game_from_rows(database.run(lambda connection: select_rows(connection, key))).match
+
+
+def test_a_long_game_gets_keyframes(tmp_path):
+    match = migrated_long_game(tmp_path)
+    assert [segment.first for segment in match.line.segments] == [0, 1000, 2000]
+    assert match.state == list(match.history())[-1][0]
+
+
+def test_a_damaged_game_does_not_stop_the_migration_and_says_so_when_it_is_opened(tmp_path):
+    with pytest.raises(InputError, match="the stored game is damaged: action 'sideways'"):
+        migrated_long_game(tmp_path, "UPDATE chunks SET actions = replace(actions, 'down', 'sideways')")
+
+
+def test_a_migration_that_fails_leaves_the_database_as_it_was(tmp_path):
+    data = unpack("database-v1-class", tmp_path, "UPDATE games SET game = 'chess' WHERE game = 'tetris'")
+    before = (data / FILE_NAME).read_bytes()
+    with closing(Database(data)) as database:
+        assert "could not be updated: unknown game 'chess'" in database.problem
+    assert (data / FILE_NAME).read_bytes() == before
