@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -15,15 +16,17 @@ KEYS_A_SECOND = 4
 """A brisk player. Each key also comes up again."""
 CLICKS_A_SECOND = 1
 _HELD_SECONDS = 0.06
-_INPUT = re.compile(rb'\\"input\\":(\d+)')
-_OVER = b'\\"status\\":\\"over\\"'
+_ARRIVAL_SECONDS = 0.005
+_INPUT = re.compile(rb'"input":(\d+)')
+_OVER = b'"status":"over"'
 
 
 class Owner(RoomClient):
     """Opens a room of its own, and starts again whenever the game ends."""
 
     def __init__(self, loop: Loop, served: Served, game: str, **wish: Any) -> None:
-        super().__init__(loop, served, **served.request("/app/rooms", {"game": game, **wish}))
+        ticket = served.request("/app/rooms", {"game": game, **wish})
+        super().__init__(loop, served, ticket["room"], ticket["token"])
         self.over = False
 
     def on_frame(self, text: bytes) -> None:
@@ -82,15 +85,29 @@ class Person(Owner):
         self.emit(event, seq=self._seq, **fields)
 
 
-def people(loop: Loop, served: Served, count: int, first_seed: int = 0) -> list[Person]:
-    seeds = range(first_seed, first_seed + count)
-    return [Person(loop, served, CABINETS[seed % len(CABINETS)], seed) for seed in seeds]
+def people(loop: Loop, served: Served, count: int) -> list[Person]:
+    players = []
+    for seed in range(count):
+        players.append(Person(loop, served, CABINETS[seed % len(CABINETS)], seed))
+        loop.run(_ARRIVAL_SECONDS)
+    return players
+
+
+def in_turbo(loop: Loop, served: Served, game: str, **wish: object) -> Owner:
+    client = Owner(loop, served, game, ai=True, **wish)
+    loop.wait(lambda: client.frames)
+    client.emit("speed", speed="turbo")
+    return client
 
 
 def warm_up(loop: Loop, clients: Iterable[RoomClient]) -> None:
-    """Waits until every agent has made a few moves."""
+    """Waits until each chosen agent, and no stand-in, is moving."""
+
+    def is_warm(client: RoomClient) -> bool:
+        return bool((frame := client.frame).get("index")) and "stand_ins" not in frame
+
     for client in clients:
-        loop.wait(lambda client=client: client.frames > 8)  # type: ignore[misc]
+        loop.wait(partial(is_warm, client))
 
 
 def take_delays(players: Iterable[Person]) -> list[float]:

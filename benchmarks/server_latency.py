@@ -1,19 +1,16 @@
 """Start-up, and input to frame in a manual game: alone, beside three agents that think flat out, and beside
-Snake in turbo. Then seeking in a long game."""
+Snake in turbo."""
 
 import tempfile
-from random import Random
 from statistics import median
 from time import perf_counter
 
-from benchmarks.server_crowd import Owner, Person, take_delays, warm_up
-from benchmarks.server_rig import Loop, RoomClient, Served, arcade, percentiles, serving
+from benchmarks.server_crowd import Person, in_turbo, take_delays, warm_up
+from benchmarks.server_rig import Loop, Served, arcade, percentiles, serving
 
 SECONDS = 7
 INPUTS_A_SECOND = 60
 THINKERS = {"2048": "expectimax", "pacman": "reflex-mcts", "ultimate": "mcts"}
-LONG_GAME = 50_000
-SEEKS = 100
 
 
 def start_up() -> None:
@@ -38,13 +35,6 @@ def time_inputs(loop: Loop, served: Served, label: str) -> None:
     person.close()
 
 
-def in_turbo(loop: Loop, served: Served, game: str, **wish: object) -> Owner:
-    client = Owner(loop, served, game, ai=True, **wish)
-    loop.wait(lambda: client.frames)
-    client.emit("speed", speed="turbo")
-    return client
-
-
 def beside_thinkers(loop: Loop, served: Served) -> None:
     thinkers = [
         in_turbo(loop, served, game, agent=agent, **({"opponent": agent} if game == "ultimate" else {}))
@@ -58,25 +48,12 @@ def beside_thinkers(loop: Loop, served: Served) -> None:
         client.close()
 
 
-def beside_turbo(loop: Loop, served: Served) -> Owner:
+def beside_turbo(loop: Loop, served: Served) -> None:
     snake = in_turbo(loop, served, "snake", settings={"width": 60, "height": 60}, seed=1)
     warm_up(loop, [snake])
     first, began = snake.frame["index"], perf_counter()
     time_inputs(loop, served, "beside Snake's champion in turbo")
     print(f"  turbo made {(snake.frame['index'] - first) / (perf_counter() - began):,.0f} moves a second")
-    return snake
-
-
-def seeking(loop: Loop, client: RoomClient) -> None:
-    loop.wait(lambda: client.frame["index"] >= LONG_GAME)
-    times = []
-    for index in Random(1).sample(range(client.frame["index"]), SEEKS):
-        began = perf_counter()
-        client.emit("seek", index=index)
-        loop.wait(lambda index=index: client.frame["index"] == index)  # type: ignore[misc]
-        times.append(perf_counter() - began)
-        loop.run(0.02)
-    print(f"seeking in {client.frame['length']:,} moves: {percentiles(times)} seeks")
 
 
 def main() -> None:
@@ -85,7 +62,7 @@ def main() -> None:
         loop = Loop()
         time_inputs(loop, served, "alone")
         beside_thinkers(loop, served)
-        seeking(loop, beside_turbo(loop, served))
+        beside_turbo(loop, served)
 
 
 if __name__ == "__main__":

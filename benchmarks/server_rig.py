@@ -2,6 +2,7 @@
 
 import heapq
 import json
+import os
 import re
 import selectors
 import socket
@@ -9,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection
 from itertools import count
 from pathlib import Path
@@ -33,21 +34,20 @@ class Served(NamedTuple):
     process: psutil.Process
 
     def cpu(self) -> float:
-        """Seconds that the server's own process has used."""
+        """Returns the seconds that the server's own process has used."""
         return float(sum(self.process.cpu_times()[:2]))
 
     def worker_cpu(self) -> float:
-        return float(sum(sum(worker.cpu_times()[:2]) for worker in self.process.children()))
+        return float(sum(sum(worker.cpu_times()[:2]) for worker in self._processes()[1:]))
 
     def memory(self) -> tuple[float, float]:
-        """Resident MB of the server's process, and of it with all its workers."""
-        sizes = [each.memory_info().rss / 1e6 for each in (self.process, *self.process.children())]
+        """Returns the resident MB of the server's process, and of it with all its workers."""
+        sizes = [each.memory_info().rss / 1e6 for each in self._processes()]
         return sizes[0], sum(sizes)
 
     def mapped(self) -> float:
-        """How many of those MB are files, such as libraries and weights, which fill in as they are read."""
-        processes = (self.process, *self.process.children())
-        return float(sum(getattr(each.memory_info(), "shared", 0) for each in processes) / 1e6)
+        """Returns how many of those MB are files, such as weights, which fill in as they are read."""
+        return float(sum(getattr(each.memory_info(), "shared", 0) for each in self._processes()) / 1e6)
 
     def request(self, path: str, body: object = None) -> Any:
         connection = HTTPConnection("127.0.0.1", self.port)
@@ -59,12 +59,15 @@ class Served(NamedTuple):
         assert reply.status == 200, text
         return json.loads(text) if "json" in reply.headers["Content-Type"] else text
 
+    def _processes(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
 
 @contextmanager
-def running(*arguments: str) -> Iterator[Served]:
-    """A Python process whose first line of output has its URL."""
+def serving(data: str, **environment: str) -> Iterator[Served]:
+    command = [sys.executable, "app.py", "serve", "--no-browser", "--port", "0", "--data", data]
     with subprocess.Popen(
-        [sys.executable, *arguments], cwd=ROOT, stdout=subprocess.PIPE, text=True
+        command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             assert process.stdout
@@ -75,13 +78,9 @@ def running(*arguments: str) -> Iterator[Served]:
             process.terminate()
 
 
-def serving(data: str) -> AbstractContextManager[Served]:
-    return running("app.py", "serve", "--no-browser", "--port", "0", "--data", data)
-
-
 @contextmanager
-def arcade() -> Iterator[Served]:
-    with tempfile.TemporaryDirectory() as data, serving(data) as served:
+def arcade(**environment: str) -> Iterator[Served]:
+    with tempfile.TemporaryDirectory() as data, serving(data, **environment) as served:
         yield served
 
 
@@ -116,7 +115,6 @@ class WebSocket:
     def __init__(self, loop: Loop, port: int, path: str) -> None:
         self.loop = loop
         self.closed = False
-        self.messages = self.bytes = 0
         self._socket = socket.create_connection(("127.0.0.1", port))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket.sendall(_UPGRADE.format(path=path).encode())
@@ -156,8 +154,6 @@ class WebSocket:
             end = start + (data[1] if start == 2 else int.from_bytes(data[2:start]))
             if len(data) < end:
                 break
-            self.messages += 1
-            self.bytes += end - start
             self.on_text(data[start:end])
             data = data[end:]
         self._buffer = data
@@ -168,15 +164,15 @@ class RoomClient(WebSocket):
 
     def __init__(self, loop: Loop, served: Served, room: str, token: str | None = None) -> None:
         super().__init__(loop, served.port, f"/socket.io/?EIO=4&transport=websocket&room={room}")
-        self.room, self._token = room, token
+        self.room, self.token = room, token
         self.frames = 0
         self.refusals: list[bytes] = []
         self._latest = b""
 
     @property
     def frame(self) -> dict[str, Any]:
-        """The latest. It is parsed only when asked for."""
-        return json.loads(json.loads(self._latest[2:])[1]) if self._latest else {}
+        """The latest, parsed only when it is asked for."""
+        return json.loads(self._latest[2:])[1] if self._latest else {}
 
     def emit(self, event: str, **fields: Any) -> None:
         self.send("42" + json.dumps([event, fields], separators=(",", ":")))
@@ -190,9 +186,9 @@ class RoomClient(WebSocket):
             self.frames += 1
             self.on_frame(text)
             if self.frames % 8 == 0:
-                self.send(f'42["ack",{{"n":{int(text[19 : text.index(b",", 19)])}}}]')
+                self.emit("ack", n=self.frames)
         elif text.startswith(b"0"):
-            self.send("40" + (json.dumps({"token": self._token}) if self._token else ""))
+            self.send("40" + (json.dumps({"token": self.token}) if self.token else ""))
         elif text == b"2":
             self.send("3")
         elif text.startswith((b'42["refused"', b"44")):

@@ -53,28 +53,23 @@ def advance(live: LiveGame, tick: int) -> LiveGame:
 def next_due(live: LiveGame) -> int | None:
     """Returns the tick at which time next changes the game, or None if only an event can."""
     phase, coming = live.phase, live.next_move
-    if isinstance(coming, Request):
-        return None
-    if isinstance(coming, Answer):
-        return 0
-    match phase:
-        case Countdown():
-            return phase.ends
-        case Paused():
-            seat = live.seats[live.turn]
-            return (
-                phase.since + SCRUB_TICKS if live.explain and seat.ai and seat.person and not coming else None
-            )
-        case Stepping():
+    if coming is not None and not isinstance(coming, Plan):
+        return 0 if isinstance(coming, Answer) else None
+    if isinstance(phase, (Running, Playback)):
+        if not coming and live.is_automatic:
             return 0
-        case Running() | Playback() if live.is_automatic and not coming:
-            return 0
-        case Running() | Playback() if live.match.index != live.hold_at:
-            if coming:
-                return coming.shown_at + ticks_on_screen(live, coming)
-            wait = live.driver.due_in(live.match.state)
-            return None if wait is None else phase.since + wait
-    return None
+        if live.match.index == live.hold_at:
+            return None
+        if coming:
+            return coming.shown_at + ticks_on_screen(live, coming)
+        wait = live.driver.due_in(live.match.state)
+        return None if wait is None else phase.since + wait
+    if isinstance(phase, Paused):
+        seat = live.seats[live.turn]
+        return phase.since + SCRUB_TICKS if live.explain and seat.ai and seat.person and not coming else None
+    if isinstance(phase, Countdown):
+        return phase.ends
+    return 0 if isinstance(phase, Stepping) else None
 
 
 def catch_up(live: LiveGame, tick: int) -> LiveGame:

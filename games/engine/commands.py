@@ -9,7 +9,6 @@ from games.engine.clock import catch_up
 from games.engine.live_game import (
     CHAMPION,
     SPEEDS,
-    Countdown,
     LiveGame,
     Over,
     Paused,
@@ -248,9 +247,9 @@ def _open_request(live: LiveGame, request_id: int) -> Request | None:
 
 def _take_over(live: LiveGame, tick: int) -> LiveGame:
     """A person acts, which ends any wait."""
-    if isinstance(live.phase, Ready | Countdown | Paused | Playback | Stepping) or not live.driver.realtime:
-        return replace(pause(live, tick) if live.next_move else live, phase=Running(tick))
-    return live
+    if isinstance(live.phase, Running) and live.driver.realtime:
+        return live
+    return replace(pause(live, tick) if live.next_move else live, phase=Running(tick))
 
 
 def _show(live: LiveGame, tick: int, index: int | None, line_id: int | None = None) -> LiveGame:

@@ -162,12 +162,12 @@ class LiveGame(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def turn(self) -> int:
         """The seat that is to move."""
-        return self.match.rules.mover(self.match.state)
+        return self.match.rules.mover(self.match.state) if len(self.seats) > 1 else 0
 
     @property
     def is_automatic(self) -> bool:
         """The next move is not one for a person's hands."""
-        return isinstance(self.phase, Playback | Stepping) or self.seats[self.turn].ai
+        return isinstance(self.phase, (Playback, Stepping)) or self.seats[self.turn].ai
 
     @property
     def between_friends(self) -> bool:

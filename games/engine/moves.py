@@ -11,6 +11,7 @@ from games.engine.live_game import (
     Plan,
     Playback,
     Ready,
+    Request,
     Running,
     Stepping,
     Waiting,
@@ -107,7 +108,7 @@ def stop(live: LiveGame, tick: int, reason: str) -> LiveGame:
 def has_batch(live: LiveGame) -> bool:
     """Returns True while moves that were decided in turbo are on their way. A pause waits for them."""
     coming = live.next_move
-    return isinstance(coming, Answer) or (not isinstance(coming, Plan | None) and coming.moves > 1)
+    return isinstance(coming, Answer) or (isinstance(coming, Request) and coming.moves > 1)
 
 
 def _interrupt(live: LiveGame) -> LiveGame:

@@ -1,5 +1,6 @@
 """How fast a state is shown, and what its ghosts are up to, for a renderer that knows no rules."""
 
+from functools import lru_cache
 from typing import Any
 
 from games.pacman import arcade
@@ -14,6 +15,7 @@ def rounds_per_second(state: State) -> float:
     return level_of(state.level).rounds_per_second if state.rules == "arcade" else CLASSROOM_ROUNDS_PER_SECOND
 
 
+@lru_cache(maxsize=512)  # Each key asks again.
 def view_of(state: State) -> dict[str, Any]:
     view: dict[str, Any] = {"warning": WARNING_SECONDS * rounds_per_second(state)}
     if state.rules == "arcade":

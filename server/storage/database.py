@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import json
 from sqlalchemy import URL, Connection, create_engine, inspect
-from sqlalchemy.exc import DBAPIError, IntegrityError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, IntegrityError, ResourceClosedError, SQLAlchemyError
 from sqlalchemy.pool import NullPool
 
 from server import runtime
@@ -52,7 +52,7 @@ class Database:
                     return work(self._connection)
             except IntegrityError:
                 raise  # The fault is in what was asked, and waiting will not mend it.
-            except DBAPIError as error:
+            except (DBAPIError, ResourceClosedError) as error:
                 return Unavailable(f"the database failed ({_reason(error)})")
 
         with self._lock:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import starmap
 from typing import NamedTuple
 
 from msgspec import to_builtins
@@ -126,7 +127,8 @@ class Writer:
 
     def _write(self, batch: _Batch) -> None:
         statements: defaultdict[Executable, list[Row]] = defaultdict(list)
-        runtime.in_slices((statements[each].append(row) for each, row in _statements(batch)), urgent=True)
+        collected = starmap(lambda statement, row: statements[statement].append(row), _statements(batch))
+        runtime.in_slices(collected, urgent=True)
 
         def execute(connection: Connection) -> None:
             for statement, rows in statements.items():
