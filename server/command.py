@@ -43,8 +43,8 @@ def serve(
     no_browser: bool,
 ) -> None:
     """Serve the arcade until Ctrl-C."""
-    from server.web.guards import checked_origin
     from server.launch import launch
+    from server.web.guards import checked_origin
 
     origins = tuple(map(checked_origin, allow_origin))
     launch(

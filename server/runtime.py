@@ -14,6 +14,7 @@ from contextlib import nullcontext, suppress
 from queue import Empty
 from time import perf_counter
 from typing import Any, TypeVar, cast
+from wsgiref.types import WSGIEnvironment
 
 from server.rates import Bucket
 
@@ -128,6 +129,12 @@ def listen(host: str, port: int, metered: bool = False) -> socket.socket:
     listener = socket.create_server((host, port), family=family, backlog=1024)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted connections inherit it.
     return cast(socket.socket, (_MeteredSocket if metered else greenio.GreenSocket)(listener))
+
+
+def hang_up(environ: WSGIEnvironment) -> None:
+    """Breaks the connection that brought this request, whatever still waits to be written to it."""
+    with suppress(OSError):
+        environ["eventlet.input"].get_socket().shutdown(socket.SHUT_RDWR)
 
 
 class Reader:

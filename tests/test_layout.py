@@ -13,7 +13,7 @@ MAY_NAME_A_GAME = {
     "games/registry.py",
     "ai/registry.py",
     "static/games/registry.js",
-    "server/move_service.py",
+    "server/web/move_service.py",
 }
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from games.engine import events
-from games.engine.credit import Kind, credit_of
+from games.engine.credit import Kind
 from games.engine.live_game import LiveGame, Request
 from games.engine.snapshot import Snapshot, restore, take_snapshot
 from games.errors import InputError
@@ -22,7 +22,7 @@ from server.live.new_game import Start
 from server.live.recording import Recording
 from server.live.room_view import describe_room
 from server.live.runner import Runner, now
-from server.live.tally import result_of
+from server.live.tally import credits_so_far, result_of
 from server.services import Services
 from server.storage import lists
 from server.storage.record import Member, RoomSetup, SavedGame, SavedRoom
@@ -126,7 +126,9 @@ class Room:
         self._announced, present = None, self.present()
         for person, board in self._own_boards.items():
             board.runner.attend(person in present, explain=True)
-        self.board.runner.attend(bool(present), explain=any(viewer.explain for viewer in self.viewers))
+        # In an empty room an agent thinks only one move ahead, which whoever comes next will want to see.
+        explain = any(viewer.explain for viewer in self.viewers) or not self.viewers
+        self.board.runner.attend(bool(present), explain)
         self._publish()
 
     def command(self, command: events.Command) -> None:
@@ -178,11 +180,11 @@ class Room:
         if person:
             recording.save(runner.live)
             return
-        ended = [effect.line for effect in effects if isinstance(effect, events.Finished)]
-        for line_id in ended:
-            self._count(line_id)
-        self._save(has_ended=bool(ended))
-        if ended:
+        has_ended = any(isinstance(effect, events.Finished) for effect in effects)
+        if has_ended:
+            self._count_result()
+        self._save(has_ended)
+        if has_ended:
             self._commit = runtime.Alarm()
             runtime.spawn(self._publish_once_stored, self._commit)
 
@@ -209,7 +211,7 @@ class Room:
             return RemoteAgent(catalogue, catalogue.choose(self.game.name, spec), seed, stand_in=True)
 
         live = restore(self.game, game.match, snapshot, now())
-        live = replace(live, max_agent_moves=self.services.config.limits.game_moves)
+        live = replace(live, max_agent_moves=self.services.config.limits.game_moves, explain=True)
         return Board(Runner(live, open_agent, self), recording)
 
     def _save(self, has_ended: bool = False) -> None:
@@ -218,10 +220,8 @@ class Room:
         setup = RoomSetup(self.members, self.seat, self.results, take_snapshot(self.live))
         self.services.library.writer.save_room(SavedRoom(self.id, recording.record.id, self.invite, setup))
 
-    def _count(self, line_id: int) -> None:
-        rules, line = self.game.rules, self.live.match.lines[line_id]
-        credits = [credit_of(line, seat) for seat in range(len(rules.seats))]
-        outcome = rules.outcome(line.end)
+    def _count_result(self) -> None:
+        credits, outcome = credits_so_far(self.live), self.game.rules.outcome(self.live.match.line.end)
         if outcome and len(credits) > 1 and not any("rewind" in credit.help for credit in credits):
             self.results = (*self.results, result_of(credits, outcome))[-_MAX_RESULTS:]
 

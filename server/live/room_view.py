@@ -3,14 +3,11 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
-from games.engine.credit import Credit, credit_of
-from games.engine.live_game import LiveGame
+from games.engine.credit import credit_of
 from games.match import AnyMatch
 from server.live.frames import Fields
 from server.live.new_game import opponent_of
-from server.live.tally import tally_of
+from server.live.tally import credits_so_far, tally_of
 from server.storage.lists import describe_player
 from server.storage.record import FRIEND
 
@@ -23,7 +20,7 @@ def describe_room(room: "Room", viewer: "Viewer") -> Fields:
     runner, recording = room.board_of(person)
     live, record, seat = runner.live, recording.record, room.seat_of(person)
     names = {**room.nicknames, **record.nicknames}
-    credits = [_credit_so_far(live, index) for index in range(len(live.seats))]
+    credits = credits_so_far(live)
     opponent = opponent_of(room.live.seats, seat)
     return {
         "id": room.id,
@@ -55,15 +52,6 @@ def describe_room(room: "Room", viewer: "Viewer") -> Fields:
         "replay": record.id if record.finished else None,
         "notice": live.notice or room.services.library.writer.problem,
     }
-
-
-def _credit_so_far(live: LiveGame, index: int) -> Credit:
-    """Until the line is over, counts help that no move records yet, and a holder who has not moved."""
-    line, seat = live.match.line, live.seats[index]
-    credit = credit_of(line, index)
-    if not credit.people and not credit.agents:
-        credit = Credit(agents=(seat.agent,)) if seat.ai else Credit((seat.person,) if seat.person else ())
-    return credit if live.match.rules.outcome(line.end) else replace(credit, help=credit.help | seat.help)
 
 
 def _describe_lines(match: AnyMatch, visitor: str, names: Mapping[str, str]) -> list[Fields]:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from games.engine.credit import Credit
+from msgspec.structs import replace
+
+from games.engine.credit import Credit, credit_of
+from games.engine.live_game import LiveGame
 from games.rules import Outcome
 
 Result = tuple[str | None, str, str]
@@ -14,6 +17,23 @@ class Tally(TypedDict):
     wins: list[int]
     """By seat."""
     draws: int
+
+
+def credits_so_far(live: LiveGame) -> list[Credit]:
+    """Returns each seat's credit in the line on show, in which a holder who has not moved yet counts too.
+
+    Until the line is over, so does help that no move has recorded.
+    """
+    line, credits = live.match.line, []
+    for index, seat in enumerate(live.seats):
+        credit = credit_of(line, index)
+        if not credit.people and not credit.agents:
+            credit = (
+                Credit(agents=(seat.agent,)) if seat.ai else Credit((seat.person,) if seat.person else ())
+            )
+        is_over = live.match.rules.outcome(line.end)
+        credits.append(credit if is_over else replace(credit, help=credit.help | seat.help))
+    return credits
 
 
 def result_of(credits: Sequence[Credit], outcome: Outcome) -> Result:

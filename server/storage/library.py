@@ -67,7 +67,8 @@ class Library:
             **self._database.browse(lambda connection: nicknames(connection, people)),
             **saved.record.nicknames,
         }
-        return runtime.off_hub(write_replay, match, [names.get(person) for person in people])
+        by_seat = [names.get(person) for person in people]
+        return runtime.off_hub(write_replay, match, by_seat if any(by_seat) else [])
 
     def add_replay(self, data: bytes) -> str:
         saved = self._checked(data)
@@ -137,11 +138,7 @@ class Library:
         self.writer.flush()
         query = select(rooms).where(condition).order_by(rooms.c.updated.desc())
         row = self._database.run(lambda connection: connection.execute(query).first())
-        return (
-            SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup, str_keys=True))
-            if row
-            else None
-        )
+        return SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup)) if row else None
 
     def _showcase(self, key: str) -> SavedGame | None:
         game = key.removeprefix(_SHOWCASE)

@@ -83,6 +83,7 @@ class RaceEntry(Model):
     agents: list[str]
     moves: int
     moves_per_second: float
+    person_moves_per_second: float | None
     boards: dict[str, dict[str, Any]]
 
 

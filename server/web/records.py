@@ -1,16 +1,15 @@
 """Routes for what is stored: history, scores, nicknames, positions and replays."""
 
-import unicodedata
 from io import BytesIO
-from typing import Annotated, Any
+from typing import Any
 
 from flask import Blueprint, Flask, Response, request, send_file
-from pydantic import AfterValidator, Field
 
 from games.chance import Chance
 from games.errors import Model, validated
 from games.registry import find_game
 from games.rules import Position
+from games.text import Nickname
 from server.rates import Quota, RateLimit
 from server.services import Services
 from server.storage import lists
@@ -18,26 +17,10 @@ from server.web.bodies import game_named, read_body
 from server.web.visitors import current_visitor
 
 MAX_UPLOAD_BYTES = 16 * 2**20
-MAX_NICKNAME_LENGTH = 24
 
 
-def _readable(name: str) -> str | None:
-    name = " ".join(unicodedata.normalize("NFC", name).split())
-    if len(name) > MAX_NICKNAME_LENGTH:
-        raise ValueError(f"should have at most {MAX_NICKNAME_LENGTH} characters")
-    # Direction overrides would scramble the rest of a table's row.
-    if any(
-        unicodedata.category(mark) == "Cc" or unicodedata.bidirectional(mark) in _STEERING for mark in name
-    ):
-        raise ValueError("should hold no control characters")
-    return name or None
-
-
-_STEERING = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
-
-
-class Nickname(Model):
-    nickname: Annotated[str, Field(max_length=200), AfterValidator(_readable)] | None
+class NewNickname(Model):
+    nickname: Nickname
 
 
 class NewPosition(Model):
@@ -80,7 +63,7 @@ def install(app: Flask, services: Services) -> None:
 
     @routes.put("/nickname")
     def set_nickname() -> dict[str, Any]:
-        visitor, name = current_visitor(), read_body(Nickname).nickname
+        visitor, name = current_visitor(), read_body(NewNickname).nickname
         writes.check(visitor)
         database.run(lambda connection: lists.set_nickname(connection, visitor, name))
         return {"nickname": name}

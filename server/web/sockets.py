@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from time import monotonic
 from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import parse_qsl
@@ -54,10 +55,11 @@ class _Packet(packet.Packet):  # type: ignore[misc]
 
     def decode(self, encoded_packet: str) -> int:
         """Hides an event's name, since one named "connect" would reach the handler of that name."""
-        attachments: int = super().decode(encoded_packet)
+        with suppress(ValueError):  # An event that is not JSON is then refused, like any other bad one.
+            super().decode(encoded_packet)
         if self.packet_type == packet.EVENT:
             self.data: list[object] = ["event", self.data]
-        return attachments
+        return 0
 
 
 def create_socketio(app: Flask) -> Server:
@@ -90,7 +92,7 @@ class Connection:
         self.visitor = visitor_of(environ)
         self.query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
         self.frames = FrameStream(self)
-        self._server, self._namespace, self._sid = server, namespace, sid
+        self._server, self._namespace, self._sid, self._environ = server, namespace, sid, environ
         self._transport = server.eio.sockets[server.manager.eio_sid_from_sid(sid, namespace)]
         self._allowance = Bucket(MESSAGES_PER_SECOND, MESSAGE_BURST)
         self._busy_seconds = 0.0
@@ -106,6 +108,8 @@ class Connection:
         """Counts a message. Past its rate a client is read more slowly, and nothing is dropped."""
         if self._transport.queue.qsize() > MAX_BACKLOG_PACKETS:
             self._transport.close(wait=False)  # It asks and never reads the answers.
+            if "HTTP_UPGRADE" in self._environ:
+                runtime.hang_up(self._environ)
         cost = seconds / _SERVER_SHARE * MESSAGES_PER_SECOND
         delay = self._allowance.take(min(max(cost, 1), _MAX_MESSAGE_COST))
         self._busy_seconds += seconds
@@ -200,4 +204,4 @@ class Namespace(Generic[S]):
                 return handler(session, validated(model, data, event))
             case [str(event), *_] if event not in (*self._handlers, "ack"):
                 raise InputError(f"unknown event {quoted(event)}")
-        raise InputError("an event should be its name and one object")
+        raise InputError("an event should be JSON: its name, then one object")

@@ -1,5 +1,5 @@
-import gzip
 import json
+import zlib
 
 import pytest
 
@@ -66,8 +66,8 @@ def test_a_move_comes_with_its_whole_insight(visitor):
         ("tictactoe/move", {"position": EMPTY, "agent": "app.py"}, 400, "has no agent"),
         ("tictactoe/move", {"position": EMPTY, "agent": "minimax:depth=1000"}, 400, "minimax.depth"),
         ("tictactoe/actions", b"{", 400, "not valid JSON"),
-        ("tictactoe/actions", b'{"position": ' + b"[" * 99 + b"]" * 99 + b"}", 400, "nested"),
-        ("tictactoe/actions", b"[" * 200_000, 400, "nested"),
+        ("tictactoe/actions", b'{"position": ' + b"[" * 300 + b"]" * 300 + b"}", 400, "recursion limit"),
+        ("tictactoe/actions", b"[" * 200_000, 400, "recursion limit"),
         ("tictactoe/actions", b" " * 300_000, 413, "limit of 262,144 bytes"),
         ("tictactoe/dance", {}, 404, "nothing at this address"),
     ],
@@ -95,7 +95,7 @@ def test_openapi_describes_the_routes_and_refers_only_to_what_it_has(visitor):
     assert referred == document["components"]["schemas"].keys()
 
 
-@pytest.mark.parametrize("path", ["/", "/play/2048", "/history", "/scores", "/watch/lobby-snake"])
+@pytest.mark.parametrize("path", ["/", "/play/2048", "/history", "/scores", "/race/snake"])
 def test_a_page_is_served_with_a_strict_policy_and_a_cookie(visitor, path):
     reply = visitor.get(path)
     assert reply.status_code == 200
@@ -107,7 +107,7 @@ def test_a_page_is_served_with_a_strict_policy_and_a_cookie(visitor, path):
 
 @pytest.mark.parametrize(
     "path",
-    ["/nowhere", "/play/<script>", "/watch/gone", "/replay/gone", "/static/..%2Fapp.py", "/static/css"],
+    ["/nowhere", "/play/<script>", "/watch/gone", "/replay/gone", "/static/..%2Fapp.py", "/static/ui"],
 )
 def test_a_missing_page_looks_like_the_rest(visitor, path):
     reply = visitor.get(path)
@@ -118,8 +118,9 @@ def test_a_missing_page_looks_like_the_rest(visitor, path):
 
 def test_static_files_are_compressed_and_revalidated(visitor):
     source = (ROOT / "static" / "types.js").read_bytes()
+    visitor.headers["Accept-Encoding"] = "gzip, deflate"
     reply = visitor.get("/static/types.js", stream=True)
-    assert gzip.decompress(reply.raw.read()) == source
+    assert zlib.decompress(reply.raw.read()) == source
     assert reply.headers["Content-Type"].startswith("text/javascript")
     assert (
         visitor.get("/static/types.js", headers={"If-None-Match": reply.headers["ETag"]}).status_code == 304

@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from server.sockets.audience import MAX_BEHIND
+from server.live.frames import MAX_UNACKNOWLEDGED
 from tests.support.command import ROOT
 from tests.support.playing import match_of, move
 from tests.support.server import Refused, Server, is_running, wait_for
@@ -91,9 +91,9 @@ def test_a_client_that_stops_reading_gets_only_the_newest_frame(visitor):
     stalled = visitor.join(seat.room["id"])
     for _ in range(50):
         seat.do("restart")
-    newest = stalled.until(lambda frame: frame["n"] == seat.frame["n"])
-    assert newest["position"] == seat.frame["position"]
-    assert len(stalled.frames) <= MAX_BEHIND + 2
+    move(seat, 3)
+    assert stalled.until(lambda frame: frame["index"] == 3)["position"] == seat.frame["position"]
+    assert len(stalled.frames) <= MAX_UNACKNOWLEDGED + 2
 
 
 def test_frames_too_large_for_the_connection_arrive_whole(visitor):
@@ -107,7 +107,11 @@ def test_frames_too_large_for_the_connection_arrive_whole(visitor):
     seat.until(lambda frame: frame["index"] == 1)
     for index in (0, 1) * 10:
         seat.do("seek", index=index)
-    assert slow.until(lambda frame: frame["n"] == seat.frame["n"])["position"] == seat.frame["position"]
+    seat.do("step")
+    assert (
+        slow.until(lambda frame: frame["index"] == 2)["position"]
+        == seat.until(lambda frame: frame["index"] == 2)["position"]
+    )
 
 
 def test_a_client_that_sends_without_reading_is_cut_off(arcade, visitor):
@@ -159,7 +163,7 @@ def test_an_agent_that_goes_nowhere_is_stopped(tmp_path):
             assert seat.until(lambda frame: frame["status"] == "ready")["index"] <= 5000
 
 
-def test_past_its_capacity_the_house_says_so_and_idle_rooms_make_way(tmp_path):
+def test_past_its_capacity_the_arcade_says_so_and_idle_rooms_make_way(tmp_path):
     limits = {"rooms": 3, "rooms_per_visitor": 2, "sockets": 4, "idle_seconds": 0.5}
     with Server(tmp_path, limits=limits) as server:
         keen, other = server.visitor(), server.visitor()

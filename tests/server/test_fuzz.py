@@ -1,6 +1,7 @@
 """No event and no request may cause a 500, a traceback (the `arcade` fixture checks) or a dead worker."""
 
 import json
+import re
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -11,7 +12,7 @@ from websocket import WebSocketException
 
 from games.registry import MODULES, all_games
 from games.replay import write_replay
-from server.rooms.events import CONTROLS
+from tests.support.command import ROOT
 from tests.support.damage import JSON_VALUES, damaged_bytes, damaged_document
 from tests.support.playing import as_json, match_of, move
 from tests.support.server import Refused
@@ -30,7 +31,8 @@ def good_events(game):
         *switches * 2,
         *keys,
         *[("act", {"action": action, "seq": 1}) for action in (0, 4, 40, "left")],
-        *[(name, {}) for name in ("release", "step", "step", "share", "restart")],
+        *[(name, {}) for name in ("release", "back", "step", "step", "share", "restart", "decline")],
+        *[(name, {"line": line}) for name in ("seek", "main_line", "delete_line") for line in (0, 1)],
         *[("seek", {"index": index}) for index in (0, 1, 3)],
         *[("speed", {"speed": speed}) for speed in (1, 16, "turbo")],
         *[("opponent", {"spec": spec}) for spec in ("random", "person", "friend")],
@@ -45,8 +47,9 @@ def good_events(game):
 
 
 def test_every_event_is_fuzzed():
+    handled = re.findall(r'on(?:_command)?\("(\w+)"', (ROOT / "server/web/room_events.py").read_text())
     # These two would have every game's champion compile, so they are tried below on one game.
-    assert {name for name, _ in good_events(all_games()[0])} | {"hint", "review"} >= CONTROLS.keys()
+    assert {name for name, _ in good_events(all_games()[0])} | {"hint", "review"} == {*handled, "ack", "key"}
 
 
 @GAMES
@@ -66,9 +69,11 @@ def test_any_sequence_of_events_leaves_a_game_that_replays(arcade, game):
             assert SERVER_FAULT not in seat.call(name, data).get("error", "")
         if against:
             seat.do("opponent", spec="random")
+        seat.do("seek")
         seat.do("switch", on=True)
-        seat.do("pause", on=False)
-        match = match_of(visitor, seat.finish())
+        seat.finish()
+        seat.do("main_line", line=seat.frame["line"])
+        match = match_of(visitor, seat.room["replay"])
         seat.until(lambda frame: frame["position"] == as_json(game.rules.position(match.state)))
         seat.close()
 
@@ -117,12 +122,13 @@ def test_packets_that_are_not_events_harm_only_their_sender(arcade):
 
 @given(
     auth=JSON_VALUES.map(lambda token: {"token": token}),
-    room=st.text(max_size=8) | st.just("lobby-tictactoe"),
+    room=st.text(max_size=8) | st.none(),
 )
 @settings(max_examples=25)
 def test_no_made_up_token_gets_a_seat(arcade, auth, room):
     with suppress(Refused):
-        socket = arcade.visitor().connect(auth=auth, room=room)
+        visitor = arcade.visitor()
+        socket = visitor.connect(auth=auth, room=visitor.open_room("2048")["room"] if room is None else room)
         assert socket.wait(lambda: socket.events["room"])[0]["role"] == "spectator"
         socket.close()
 
@@ -151,7 +157,7 @@ def test_damaged_requests_are_refused_or_served(arcade, game):
         f"/api/v1/games/{game.name}/move": {"position": position, "agent": "random", "seed": 1},
         "/app/positions": {"game": game.name, "position": position},
         "/app/rooms": room
-        | dict.fromkeys(["opponent", "seat", "position", "replay", "move"])
+        | dict.fromkeys(["opponent", "seat", "position", "replay", "line", "move"])
         | {"resume": True},
     }
 
@@ -197,6 +203,7 @@ def test_damaged_files_are_refused_or_stored(arcade):
             "/static/{}",
             "/app/replays/{}",
             "/app/invitations/{}",
+            "/app/history/{}",
             "/app/history?game={}",
             "/app/history?before={}",
             "/app/scores?game={}",

@@ -1,12 +1,14 @@
+import shutil
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.training.weights import load_weights
 from games.errors import InputError
-from server.lab import MAX_RUNS
-from server.lab.curve import Curve
-from server.lab.shelf import Shelf
+from server.jobs.curve import Curve
+from server.storage.saved_weights import SavedWeights
+from server.web.lab import MAX_RUNS
 from tests.support.damage import damaged_document
 from tests.support.server import Server, wait_for
 
@@ -24,7 +26,6 @@ def lab(server):
     visitor = server.visitor()
     visitor.get("/lab")
     socket = visitor.connect("/lab")
-    socket.visitor = visitor
     yield socket
     socket.call("stop")
     socket.close()
@@ -34,10 +35,10 @@ def latest(lab, field):
     return next((frame[field] for frame in reversed(lab.frames) if frame.get(field)), None)
 
 
-def test_it_learns_plays_pauses_and_saves_an_agent_that_outlives_the_server(server, lab):
+def test_it_learns_plays_pauses_and_saves_an_agent_that_outlives_the_server(server, lab, tmp_path):
     lab.do("train", **BASIC, pace=200)
-    lab.wait(lambda: latest(lab, "curve") and latest(lab, "insight"))
-    assert len(latest(lab, "insight")["candidates"]) == 3
+    lab.wait(lambda: latest(lab, "curve") and latest(lab, "thought"))
+    assert len(latest(lab, "thought")["insight"]["candidates"]) == 3
     assert lab.frame["steps"] < 200 * 200
     first = latest(lab, "curve")[0][1]
 
@@ -57,9 +58,10 @@ def test_it_learns_plays_pauses_and_saves_an_agent_that_outlives_the_server(serv
     assert reloaded.until(lambda frame: True)["card"]["parameters"]["sensors"] == "basic"
     lab.do("stop")
 
-    with Server(server.data.parent) as restarted:
-        seat = restarted.visitor().play("snake", agent="q-learning:weights=Zoë 1", ai=True, seed=1)
-        seat.until(lambda frame: frame["score"] >= 1)
+    shutil.copytree(server.data / "weights", tmp_path / "data/weights")
+    with Server(tmp_path) as another:
+        seat = another.visitor().play("snake", agent="q-learning:weights=Zoë 1", ai=True, seed=1)
+        seat.until(lambda frame: frame["score"] >= 1 and "stand_ins" not in frame)
 
 
 def test_runs_are_bounded_in_number_and_their_workers_end_with_them(server):
@@ -74,7 +76,7 @@ def test_runs_are_bounded_in_number_and_their_workers_end_with_them(server):
 
 
 def test_a_run_ends_when_its_time_is_up_and_can_still_be_saved(tmp_path):
-    prelude = "import server.lab.experiment as lab; lab.MAX_TRAINING_SECONDS = 0.05"
+    prelude = "import server.jobs.training as lab; lab.MAX_TRAINING_SECONDS = 0.05"
     with Server(tmp_path, prelude=prelude) as server:
         lab = server.visitor().connect("/lab")
         lab.do("train", **BASIC)
@@ -116,7 +118,7 @@ def test_damaged_events_never_fail_the_server(server, lab):
 def test_a_name_can_never_be_a_path_or_break_a_spec(tmp_path, name):
     with (
         pytest.raises(InputError, match="cannot be a name"),
-        Shelf(tmp_path).reserve("snake", "q-learning", name),
+        SavedWeights(tmp_path).reserve("snake", "q-learning", name),
     ):
         pass
 
@@ -125,7 +127,7 @@ def test_a_curve_stays_small_and_averages_what_it_merges():
     curve = Curve()
     for steps in range(1000, 1030, 10):
         curve.add(steps, steps)
-    assert curve.encoded == "[[1020,1010.0]]"
+    assert curve.points == [[1020, 1010]]
     for steps in range(2000, 2_000_000, 1000):
         curve.add(steps, 1)
-    assert curve.encoded.count("[") < 300
+    assert len(curve.points) < 300

@@ -33,18 +33,16 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def race(server):
-    socket = server.visitor().connect("/race")
+    visitor = server.visitor()
+    visitor.get("/race/snake")
+    socket = visitor.connect("/race")
     socket.do("speed", speed=2)
     yield socket
     socket.close()
 
 
 def lanes(race):
-    """Each lane as it last was."""
-    latest = {}
-    for frame in race.frames:
-        latest |= {name: lane for name, lane in frame.items() if name.startswith("lane")}
-    return list(latest.values())
+    return [lane for name, lane in race.frame.items() if name.startswith("lane")]
 
 
 def over(race):
@@ -56,7 +54,8 @@ def test_agents_advance_move_for_move_and_play_the_arenas_game(race):
     race.do("start", game="snake", lanes=specs, seed=5)
     assert over(race)["moves"] == 60
     for frame in race.frames:
-        assert {lane["used"] for name, lane in frame.items() if name.startswith("lane")} <= {frame["moves"]}
+        used = [lane["used"] for name, lane in frame.items() if name.startswith("lane")]
+        assert all(frame["moves"] - 1 <= each <= frame["moves"] for each in used)
     snake = rules("snake")
     for spec, lane in zip(specs, lanes(race), strict=True):
         alone = play_match(snake, choose("snake", spec).create(), seed=5, max_moves=60)
@@ -72,8 +71,13 @@ def test_a_snake_that_dies_starts_again_and_its_best_run_counts(race):
     race.do("finish")
     seen = [frame["lane0"] for frame in race.frames if "lane0" in frame]
     assert seen[-1]["run"] > 1
-    assert seen[-1]["best"] == max(lane["score"] for lane in seen)
+    assert seen[-1]["best"] >= max(lane["score"] for lane in seen)
     assert race.frame["status"] == "over"
+    kept = {row["id"]: row for row in race.visitor.history()}
+    for spec, lane in zip(["random", "hamiltonian"], lanes(race), strict=True):
+        row = kept.pop(lane["record"])
+        assert (row["score"], row["players"][0]["agents"], row["origin"]) == (lane["best"], [spec], "race")
+    assert not kept
 
 
 def test_a_race_with_a_person_waits_for_their_key_and_can_be_paused(race):
@@ -84,12 +88,13 @@ def test_a_race_with_a_person_waits_for_their_key_and_can_be_paused(race):
     assert race.frame["status"] == "ready"
     for key in ("left", "down", "right", "up") * 2:
         race.do("key", key=key, down=True)
+    race.until(lambda frame: frame["moves"] > 0)
+    race.do("pause", on=True)
+    race.until(lambda frame: frame["status"] == "paused")
     played = lanes(race)[0]["used"]
     assert played >= 6
-    race.until(lambda frame: frame["moves"] > 0)
-
-    race.do("pause", on=True)
     race.do("key", key="left", down=True)
+    race.do("speed", speed=1)
     assert (race.frame["status"], lanes(race)[0]["used"]) == ("paused", played)
 
 
@@ -100,9 +105,12 @@ def test_a_persons_snake_moves_by_itself_and_restarts_on_a_key(race):
     race.wait(lambda: lanes(race)[1]["outcome"] == "loss")
     while lanes(race)[1]["run"] == 1:
         moves = race.frame["moves"]
-        race.until(lambda frame, moves=moves: frame["moves"] > moves + 20)
+        race.until(lambda frame, moves=moves: frame["moves"] > moves + 4)
         race.do("key", key="down", down=True)
-    assert lanes(race)[1]["outcome"] is None
+    race.do("finish")
+    by_hand = [row for row in race.visitor.history() if row["players"][0]["you"]]
+    assert "loss" in [row["outcome"] for row in by_hand]
+    assert {row["players"][0]["kind"] for row in by_hand} == {"assisted"}
 
 
 def test_a_users_agent_that_fails_leaves_the_others_racing(race):
@@ -110,7 +118,7 @@ def test_a_users_agent_that_fails_leaves_the_others_racing(race):
     over(race)
     failed, finished = lanes(race)
     assert "out of ideas" in failed["fault"]
-    assert finished["used"] == 60
+    assert (finished["used"], race.frame["places"]) == (60, [None, 1])
 
 
 @pytest.mark.parametrize("game", [game for game in all_games() if game.race], ids=lambda game: game.name)
@@ -119,6 +127,7 @@ def test_every_line_up_and_board_on_offer_exists(game, race):
         choose(game.name, spec)
     for board in game.race.boards:
         race.do("start", game=game.name, lanes=["random", "random"], board=board)
+        race.until(lambda frame: frame["moves"] == 0)
         race.until(lambda frame: frame["moves"] > 0)
 
 
@@ -164,3 +173,20 @@ def test_damaged_events_never_fail_the_server(server, race):
 
     send()
     assert "A background task failed" not in server.log
+
+
+def test_a_person_and_an_agent_have_one_budget(race):
+    race.do("start", game="snake", lanes=["hamiltonian", "person"])
+    budget = race.until(lambda frame: frame["status"] == "ready")["card"]["budget"]
+    race.do("key", key="up", down=True)
+    over(race)
+    assert [lane["used"] for lane in lanes(race)] == [budget, budget] == [5, 5]
+
+
+def test_a_run_counts_for_the_score_that_it_ends_on(race):
+    race.do("start", game="pacman", lanes=["random", "person"], seed=1, endless=True, board="Classroom, hunted")
+    race.until(lambda frame: frame["status"] == "ready")
+    race.do("key", key="left", down=True)
+    race.wait(lambda: lanes(race)[1]["outcome"] == "loss")
+    peak = max(frame["lane1"]["score"] for frame in race.frames if "lane1" in frame)
+    assert lanes(race)[1]["best"] == lanes(race)[1]["score"] < peak

@@ -38,9 +38,10 @@ def test_each_game_is_in_one_of_three_lists(visitor):
 
 def test_reading_an_agents_thinking_counts_as_help(visitor):
     seat = snake(visitor)
+    seat.do("speed", speed=0.25)
+    seat.emit("switch", {"on": True})
     seat.do("pause", on=True)
-    seat.do("switch", on=True)
-    seat.until(lambda frame: frame["insight"])
+    seat.until(lambda frame: frame["thought"])
     seat.do("switch", on=False)
     assert lists_with(visitor, crash(seat)) == ["assisted"]
 
@@ -52,7 +53,7 @@ def test_a_score_that_someone_supplied_is_never_listed(visitor):
     upload = visitor.post("/app/replays", data=visitor.get(f"/app/replays/{replay}").content).json()["id"]
     continued = play_out(visitor.play("2048", replay=upload))
     assert [lists_with(visitor, each, "2048") for each in (replay, upload, continued)] == [[], [], []]
-    assert [game["id"] for game in visitor.get("/app/history").json()["games"]] == [continued, replay]
+    assert [game["id"] for game in visitor.history()] == [continued, replay]
 
 
 def test_scores_are_in_order_and_apart_for_each_setting(visitor):
@@ -65,28 +66,16 @@ def test_scores_are_in_order_and_apart_for_each_setting(visitor):
         seat.do("restart")
     tables = visitor.get("/app/scores?game=pacman").json()["tables"]
     (table,) = [table for table in tables if table["settings"]["ghost_count"] == 1]
-    assert [(row["score"], row["agent"]) for row in table["ai"]] == [
+    assert [(row["score"], *row["agents"]) for row in table["ai"]] == [
         (s, "random") for s in sorted(scores)[::-1]
     ]
-    seat.do("switch", on=True)
-    seat.wait(lambda: seat.room["kind"] == "ai" and seat.room["best"] >= max(scores))
+    assert seat.room["best"] == {"ai": max(scores)}
 
 
-@pytest.mark.parametrize("name", ["<b>Zoë</b>", "=1+1", "'); DROP TABLE games;--", "李 雷"])
-def test_a_nickname_stays_text_and_names_earlier_games(visitor, name):
-    seat = visitor.play("tictactoe", opponent="person")
-    play_out(seat)
-    assert visitor.put("/app/nickname", json={"nickname": f" {name} "}).json() == {"nickname": name}
-    seat.do("restart")
-    play_out(seat)
-    assert visitor.get("/app/nickname").json() == {"nickname": name}
-    assert [game["player"] for game in visitor.get("/app/history").json()["games"]] == [name, name]
-
-
-@pytest.mark.parametrize("name", ["", "  ", "x" * 25, "a\0b", "\u202eevil", "\ud800", 5])
+@pytest.mark.parametrize("name", ["x" * 25, "a\0b", "\u202eevil", "\ud800", 5])
 def test_a_bad_nickname_is_refused(visitor, name):
     reply = visitor.put("/app/nickname", json={"nickname": name})
-    assert (reply.status_code, "request.nickname" in reply.json()["error"]) == (400, True)
+    assert (reply.status_code, "request" in reply.json()["error"]) == (400, True)
 
 
 def test_history_is_a_visitors_own_and_comes_in_pages(visitor, arcade):
@@ -95,7 +84,7 @@ def test_history_is_a_visitors_own_and_comes_in_pages(visitor, arcade):
     seat, played = visitor.play("tictactoe", position=stored, opponent="person"), []
     for _ in range(52):
         played.append(play_out(seat))
-        seat.do("restart")
+        seat.do("restart", same_start=True)
     first = visitor.get("/app/history?game=tictactoe&before=").json()
     second = visitor.get("/app/history", params={"before": first["next"]}).json()
     assert [game["id"] for game in first["games"] + second["games"]] == played[::-1]
@@ -152,3 +141,101 @@ def test_an_uploaded_maze_is_played_and_kept_on_restart(visitor):
     assert seat.frame["position"]["maze"] == MAZE.split()
     assert "line 2" in visitor.post("/app/games/pacman/files", data=MAZE.replace("G", "?")).json()["error"]
     assert visitor.post("/app/games/snake/files", data=MAZE).status_code == 400
+
+
+@pytest.mark.parametrize("name", ["<b>Zoë</b>", "=1+1", "'); DROP TABLE games;--", "李 雷"])
+def test_a_nickname_stays_text_follows_its_owner_and_can_be_cleared(visitor, name):
+    def shown():
+        tables = visitor.get("/app/scores?game=snake").json()["tables"]
+        return [row["nickname"] for table in tables for row in table["human"] if row["id"] == replay]
+
+    visitor.put("/app/nickname", json={"nickname": "Earlier"})
+    replay = crash(visitor.play("snake", settings={"width": 6, "height": 4}))
+    assert visitor.put("/app/nickname", json={"nickname": f" {name} "}).json() == {"nickname": name}
+    assert (visitor.get("/app/nickname").json(), shown()) == ({"nickname": name}, [name])
+    assert visitor.put("/app/nickname", json={"nickname": " "}).json() == {"nickname": None}
+    assert shown() == [None]
+
+
+def test_an_abandoned_game_is_in_history_to_continue_or_delete(visitor, arcade):
+    seat = visitor.play("2048")
+    move(seat, 3)
+    left, record = seat.frame["position"], seat.room["record"]
+    seat.do("restart")
+    (row,) = visitor.history()
+    assert (row["id"], row["moves"], row["outcome"], row["replay"]) == (record, 3, None, False)
+    stranger = arcade.visitor()
+    for reply in (
+        stranger.get(f"/replay/{record}"),
+        stranger.post("/app/rooms", json={"game": "2048", "replay": record}),
+        stranger.delete(f"/app/history/{record}"),
+        visitor.get(f"/app/replays/{record}"),  # It would give away the seed.
+    ):
+        assert reply.status_code == 404
+    again = visitor.play("2048", replay=record)
+    assert (again.frame["position"], again.room["kind"], again.room["seed"]) == (left, "human", None)
+    assert visitor.open_room("2048", replay=record) == again.ticket
+    assert visitor.delete(f"/app/history/{record}").ok
+    assert "closed" in again.call("act", action="left")["error"]
+    assert (visitor.history(), len(again.events["closed"])) == ([], 1)
+
+
+def test_a_link_does_not_hide_the_visitors_own_game(visitor):
+    own = visitor.play("2048")
+    move(own, 2)
+    linked = visitor.play("2048", position=own.do("share")["position"])
+    move(linked, 2)
+    for seat in (own, linked):
+        spectator = visitor.join(seat.room["id"])
+        seat.close()
+        spectator.wait(lambda spectator=spectator: not spectator.room["attended"])
+    assert visitor.open_room("2048", resume=True) == own.ticket
+
+
+@pytest.mark.parametrize("game", ["tictactoe", "ultimate"])
+def test_a_link_seats_its_receiver_as_the_side_to_move(visitor, arcade, game):
+    sender = visitor.play(game, opponent="person")
+    move(sender)
+    seat = arcade.visitor().play(game, position=sender.do("share")["position"])
+    assert (seat.room["seats"], seat.frame["mover"]) == ([1], 1)
+
+
+def test_play_again_after_a_link_is_a_fresh_ranked_game(visitor):
+    over = visitor.store("tictactoe", cells="XXXOO____", player="O")
+    seat = visitor.play("tictactoe", position=over, seat=0)
+    assert (seat.frame["status"], seat.room["origin"]) == ("over", "position")
+    seat.do("restart")
+    assert (seat.frame["position"]["cells"], seat.room["origin"], seat.room["kind"]) == (
+        "_" * 9,
+        "new",
+        "human",
+    )
+
+
+def test_a_loss_as_o_is_still_that_after_a_download_and_an_upload(visitor):
+    seat = visitor.play("tictactoe", opponent="champion", seat=1, seed=1)
+    seat.do("speed", speed=16)
+    file = visitor.get(f"/app/replays/{play_out(seat)}").content
+    assert seat.frame["winner"] == "X"
+    seat = visitor.play("tictactoe", replay=visitor.post("/app/replays", data=file).json()["id"])
+    assert (seat.room["seats"], seat.room["opponent"]) == ([1], "champion")
+    assert [each["agents"] for each in seat.room["players"]] == [["champion"], []]
+    assert seat.review()["mistakes"]
+
+
+def test_a_game_played_by_the_ai_is_never_the_persons(visitor):
+    seat = visitor.play("tictactoe", agent="alphabeta", opponent="random", seed=1)
+    seat.finish()
+    seat.do("switch", on=False)
+    assert seat.room["players"][0] == {"you": False, "people": [], "agents": ["alphabeta"], "kind": "ai"}
+    assert seat.room["tally"] == {"wins": [1, 0], "draws": 0}
+    seat.do("restart")
+    assert (seat.room["players"][0]["you"], seat.room["tally"]["wins"]) == (True, [0, 0])
+
+
+def test_a_crash_after_a_link_into_an_agents_game_is_not_human(visitor):
+    sender = snake(visitor, seed=1)
+    sender.do("step")
+    sender.until(lambda frame: frame["index"] == 1)
+    crash(visitor.play("snake", position=sender.do("share")["position"]))
+    assert visitor.history()[0]["players"][0]["kind"] == "assisted"

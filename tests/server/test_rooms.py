@@ -34,14 +34,15 @@ def test_a_seed_gives_the_same_game_as_in_the_arena(visitor, game):
 @GAMES
 def test_insight_comes_before_the_move_that_it_explains(visitor, game):
     seat = visitor.play(game.name, seed=3, agent="random", **against_random(game))
+    seat.do("speed", speed=0.25)
+    seat.emit("switch", {"on": True})
     seat.do("pause", on=True)
-    seat.do("switch", on=True)
-    before = seat.until(lambda frame: frame["insight"])
-    assert before["insight_index"] == before["index"] == 0
-    assert before["insight"]["plan"] == [before["insight_action"]]
+    thought = seat.until(lambda frame: frame["thought"])["thought"]
+    assert (thought["index"], seat.frame["index"], thought["agent"], thought["seat"]) == (0, 0, "random", 0)
+    assert thought["insight"]["plan"] == [thought["action"]]
     seat.do("step")
     after = seat.until(lambda frame: frame["index"] == 1)
-    assert (after["action"], after["status"]) == (before["insight_action"], "paused")
+    assert (after["action"], after["status"]) == (thought["action"], "paused")
 
 
 def test_a_key_moves_and_its_frame_names_it(visitor):
@@ -50,7 +51,7 @@ def test_a_key_moves_and_its_frame_names_it(visitor):
     seat.press(key)
     assert (seat.frame["moves"], seat.frame["input"], seat.frame["action"]) == (1, 1, key)
     assert seat.frame["effects"]["slides"]
-    assert len(seat.frames) == 2
+    assert [frame["index"] for frame in seat.frames] == [0, 1]
 
 
 def test_the_switch_carries_on_from_the_same_position_and_hands_it_back(visitor):
@@ -225,18 +226,16 @@ def test_nobody_is_sent_insight_while_nobody_looks(visitor):
     seat = visitor.play("2048", agent="random")
     seat.do("explain", on=False)
     seat.finish()
-    assert not any(frame.get("insight") for frame in seat.frames)
+    assert not any(frame.get("thought") for frame in seat.frames)
 
 
-def test_a_lobby_room_is_shared_and_runs_only_while_someone_looks(visitor, arcade):
-    cabinets = {each["game"]: each["room"] for each in visitor.get("/app/lobby").json()["cabinets"]}
-    assert list(cabinets) == [game.name for game in all_games() if not game.cabinet]
-    viewer = visitor.join(cabinets["tictactoe"])
-    seen = viewer.until(lambda frame: frame["index"] == 2)
-    assert viewer.events["room"][0]["attended"]
+def test_the_lobby_is_shared_and_runs_only_while_someone_looks(visitor, arcade):
+    games = [each["game"] for each in visitor.get("/app/lobby").json()["cabinets"]]
+    assert games == [game.name for game in all_games() if not game.cabinet]
+    viewer = visitor.connect("/lobby")
+    viewer.until(lambda frame: frame.get("tictactoe", {}).get("index") == 2)
     viewer.close()
     clock = visitor.play("tictactoe", opponent="random", agent="random", ai=True)
     clock.until(lambda frame: frame["index"] >= 5)
-    later = arcade.visitor().join(cabinets["tictactoe"])
-    assert later.frames[0]["index"] - seen["index"] in (0, 1, 2)
-    assert "only watching" in later.call("switch", on=False)["error"]
+    later = arcade.visitor().connect("/lobby").until(lambda frame: frame.keys() >= set(games))
+    assert later["tictactoe"]["index"] in (2, 3, 4)

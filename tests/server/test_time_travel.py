@@ -1,10 +1,13 @@
+import pytest
+
 from games.registry import rules
-from server.rooms.coach import REVIEWED_MOVES, sample_of
+from server.jobs.review import REVIEWED_MOVES, sample_of
 from tests.support.playing import as_json, match_of, move, play_out
+from tests.support.server import Server
 from tests.support.variants import movers_of
 
 
-def test_seeking_keeps_the_future_until_a_move_is_made(visitor):
+def test_a_move_from_an_earlier_point_starts_a_variation(visitor):
     seat = visitor.play("2048")
     positions = [seat.frame["position"]]
     for _ in range(5):
@@ -18,6 +21,12 @@ def test_seeking_keeps_the_future_until_a_move_is_made(visitor):
     move(seat)
     assert (seat.frame["position"], seat.frame["length"]) == (positions[4], 4)
     assert (seat.frame["status"], seat.room["kind"]) == ("running", "assisted")
+    assert [(line["parent"], line["fork"], line["length"]) for line in seat.room["lines"]] == [
+        (None, 0, 5),
+        (0, 3, 4),
+    ]
+    seat.do("seek", line=0)
+    assert seat.frame["position"] == positions[5]
 
 
 def test_looking_back_does_not_lift_a_falling_piece(visitor):
@@ -38,27 +47,6 @@ def test_each_step_is_one_move_by_the_seats_agent(visitor):
     seat.until(lambda frame: frame["index"] == 3)
     move(seat)
     assert movers_of(match_of(visitor, seat.finish()))[:4] == ["random"] * 3 + ["person"]
-
-
-def test_a_paused_search_shows_its_tree(visitor):
-    seat = visitor.play("tictactoe", agent="alphabeta", opponent="person", ai=True)
-    assert "tree" not in seat.until(lambda frame: frame["insight"])["insight"]
-    seat.do("switch", on=False)
-    seat.do("seek", index=0)
-    seat.do("switch", on=True)
-    assert seat.until(lambda frame: frame["insight"])["insight"]["tree"]["children"]
-
-
-def test_playing_on_from_a_finished_game_leaves_that_game_as_it_was(visitor):
-    seat = visitor.play("2048", agent="random")
-    first = seat.finish()
-    original = visitor.get(f"/app/replays/{first}").content
-    seat.do("seek", index=10)
-    seat.do("pause", on=False)
-    second = seat.wait(lambda: seat.room["replay"] not in (first, None) and seat.room["replay"])
-    assert visitor.get(f"/app/replays/{first}").content == original
-    assert match_of(visitor, second).actions[:10] == match_of(visitor, first).actions[:10]
-    assert [game["kind"] for game in visitor.get("/app/history").json()["games"]] == ["assisted", "ai"]
 
 
 def test_a_replay_opens_at_a_move_and_plays_back(visitor, arcade):
@@ -90,12 +78,12 @@ def test_a_hint_is_the_champions_move_and_makes_the_game_assisted(visitor):
     stored = visitor.post("/app/positions", json={"game": "tictactoe", "position": position}).json()["id"]
     seat = visitor.play("tictactoe", position=stored, opponent="person")
     seat.do("hint")
-    frame = seat.until(lambda frame: frame["insight"])
-    assert (frame["insight_action"], frame["insight_index"], frame["index"]) == (2, 0, 0)
-    assert frame["insight"]["why"]
+    hint = seat.until(lambda frame: frame["thought"])["thought"]
+    assert (hint["action"], hint["index"], hint["hint"], hint["agent"]) == (2, 0, True, "champion")
+    assert hint["insight"]["why"]
     assert seat.room["kind"] == "assisted"
     seat.do("act", action=8)
-    assert seat.frame["insight"] is None
+    assert seat.frame["thought"] is None
 
 
 def test_a_review_finds_the_move_that_lost(visitor):
@@ -103,10 +91,7 @@ def test_a_review_finds_the_move_that_lost(visitor):
     seat.do("speed", speed="turbo")
     match = match_of(visitor, play_out(seat))
     assert seat.frame["winner"] == "O"
-    seat.do("review")
-    review = seat.wait(
-        lambda: next((each for each in seat.events["review"] if each.get("progress") == 1), None)
-    )
+    review = seat.review()
     assert [index for index, _ in review["standing"]] == list(range(0, len(match.actions), 2))
     worst = review["mistakes"][0]
     assert worst["cost"] > 0
@@ -119,3 +104,96 @@ def test_a_long_game_is_reviewed_from_a_sample_that_ends_with_its_last_moves():
     assert len(set(sample)) == REVIEWED_MOVES
     assert (sample[0], list(sample[-200:])) == (0, list(range(49_800, 50_000)))
     assert sample_of([3, 5]) == [3, 5]
+
+
+def test_a_paused_search_shows_its_tree(visitor):
+    seat = visitor.play("tictactoe", agent="alphabeta", opponent="person", ai=True)
+    assert seat.until(lambda frame: frame["thought"])["thought"]["tree"] is None
+    seat.do("seek", index=0)
+    assert seat.until(lambda frame: frame["thought"])["thought"]["tree"]["children"]
+
+
+@pytest.mark.parametrize("game", ["pacman", "snake", "tetris", "2048"])
+def test_play_after_looking_back_plays_the_recording(visitor, game):
+    seat = visitor.play(game, agent="random", seed=1)
+    seat.do("speed", speed=16)
+    for _ in range(4):
+        seat.do("step")
+    end = seat.until(lambda frame: frame["index"] == 4)
+    seat.do("seek", index=0)
+    assert seat.frame["recorded_by"] == "random"
+    seat.do("pause", on=False)
+    assert seat.frame["status"] == "playback"
+    after = seat.until(lambda frame: frame["status"] == "paused")
+    assert (after["position"], after["length"], len(seat.room["lines"])) == (end["position"], 4, 1)
+
+
+def test_play_on_a_finished_game_of_the_ai_records_nothing(visitor):
+    seat = visitor.play("2048", agent="random")
+    replay = seat.finish()
+    original = visitor.get(f"/app/replays/{replay}").content
+    seat.do("seek", index=10)
+    seat.do("pause", on=False)
+    seat.until(lambda frame: frame["status"] == "over")
+    assert visitor.get(f"/app/replays/{replay}").content == original
+    assert [game["id"] for game in visitor.history()] == [replay]
+
+
+def test_lines_outlast_the_server_and_travel_in_the_file(tmp_path):
+    def shape(seat):
+        return [(line["parent"], line["fork"], line["length"]) for line in seat.room["lines"]]
+
+    with Server(tmp_path) as server:
+        visitor = server.visitor()
+        seat = visitor.play("tictactoe", opponent="person")
+        replay = play_out(seat)
+        for index, cell in (2, 8), (4, 7):
+            seat.do("seek", line=0, index=index)
+            seat.do("act", action=cell)
+        seat.do("main_line", line=1)
+        assert shape(seat) == [(1, 2, 7), (None, 0, 3), (0, 4, 5)]
+        server.stop()
+        server.start()
+        seat = visitor.join(**seat.ticket)
+        assert (shape(seat), seat.frame["line"]) == ([(1, 2, 7), (None, 0, 3), (0, 4, 5)], 2)
+        upload = visitor.post("/app/replays", data=visitor.get(f"/app/replays/{replay}").content).json()["id"]
+        assert shape(server.visitor().play("tictactoe", replay=upload)) == [
+            (None, 0, 3),
+            (0, 2, 7),
+            (1, 4, 5),
+        ]
+        seat.do("delete_line", line=2)
+        assert (shape(seat), visitor.history()[0]["lines"]) == ([(1, 2, 7), (None, 0, 3)], 2)
+
+
+def test_a_variation_on_anothers_game_is_a_copy_and_leaves_theirs_alone(visitor, arcade):
+    replay = visitor.play("2048", agent="random").finish()
+    original, other = visitor.get(f"/app/replays/{replay}").content, arcade.visitor()
+    seat = other.play("2048", replay=replay, move=10)
+    play_out(seat)
+    assert visitor.get(f"/app/replays/{replay}").content == original
+    (copy,) = other.history()
+    assert copy["id"] == seat.room["record"] != replay
+    assert copy["players"] == [{"you": True, "people": [], "agents": ["random"], "kind": "assisted"}]
+
+
+def test_two_tabs_on_one_game_never_write_over_each_other(visitor):
+    first = visitor.play("tictactoe", opponent="person")
+    replay = play_out(first)
+    second = visitor.play("tictactoe", replay=replay, move=1)
+    second.do("act", action=8)
+    first.do("seek", index=1)
+    first.do("act", action=7)
+    assert match_of(visitor, replay).seek(line_id=1).actions == [0, 7]
+    assert match_of(visitor, second.room["record"]).actions == [0, 8]
+
+
+def test_one_step_back_against_an_agent_lands_on_the_persons_turn(visitor):
+    seat = visitor.play("tictactoe", opponent="random")
+    seat.do("speed", speed=16)
+    move(seat)
+    seat.until(lambda frame: frame["index"] == 2)
+    seat.do("back")
+    assert seat.frame["index"] == 0
+    seat.do("act", action=4)
+    assert seat.until(lambda frame: frame["index"] == 2)["line"] == 1
