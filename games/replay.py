@@ -150,10 +150,12 @@ def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
 
 
 def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
-    rules = match.rules
+    rules, helps = match.rules, list(moves.help)
+    if match.start.moves:  # A file of version 1 does not say so.
+        helps += [(seat, "position", 0) for seat in range(len(rules.seats))]
     for action, name in zip(moves.actions, _names(moves), strict=True):
         seat = rules.mover(match.state)
-        given = frozenset(kind for to, kind, first in moves.help if to == seat and first <= match.index)
+        given = frozenset(kind for to, kind, first in helps if to == seat and first <= match.index)
         mover = Mover(name, person_in(seat) if name == PERSON else "", given)
         try:
             match = match.play(rules.legal_action(match.state, action), mover)

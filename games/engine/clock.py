@@ -1,5 +1,7 @@
 """What time does to a live game: it runs a person's driver, an agent's turn, or the recording."""
 
+from math import ceil
+
 from msgspec.structs import replace
 
 from games.engine.live_game import (
@@ -34,6 +36,8 @@ _MAX_AGENT_LAG_TICKS = 20
 _MIN_SHOWN_SHARE = 0.4
 """However long an agent thought, its move is on screen for this share of the usual time."""
 _KEYFRAMES_TO_SKIM = 10
+_TURBO_FRAMES_PER_KEYFRAME = 10
+"""For a shorter recording. With a frame for each move, turbo would be slower than the speed below it."""
 
 
 def advance(live: LiveGame, tick: int) -> LiveGame:
@@ -185,8 +189,9 @@ def _play_back(live: LiveGame, phase: Playback, due: int, tick: int) -> LiveGame
         action = None if in_turbo else match.line.action_at(match.index)
         animation = live.driver.animate(match.state, action, shown=not in_turbo)
         return replace(live, next_move=Plan(animation, "", tick, waited=tick - phase.since))
-    index = match.index + 1
-    if in_turbo and match.line.length > _KEYFRAMES_TO_SKIM * interval:
-        index = min(match.index - match.index % interval + interval, match.line.length)
-    live = move_cursor(live, index)
+    stride = 1
+    if in_turbo:
+        is_long = match.line.length > _KEYFRAMES_TO_SKIM * interval
+        stride = interval if is_long else ceil(interval / _TURBO_FRAMES_PER_KEYFRAME)
+    live = move_cursor(live, min(match.index - match.index % stride + stride, match.line.length))
     return pause(live, due) if live.match.at_end else replace(live, phase=Playback(due))

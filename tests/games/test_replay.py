@@ -65,6 +65,13 @@ def test_lines_and_who_earned_them_survive_the_file(game):
     assert summary(read_replay(write_replay(match))) == summary(match)
 
 
+def test_a_file_of_version_1_that_starts_in_mid_game_is_not_human():
+    document = json.loads(spoilt(version=1, movers=[["person", 20]], end=None))
+    assert credit_of(read_replay(json.dumps(document).encode()).line, 0).kind == "human"
+    document["start"]["moves"], document["result"]["moves"] = 868, 888
+    assert credit_of(read_replay(json.dumps(document).encode()).line, 0).kind == "assisted"
+
+
 def test_a_replay_of_older_rules_is_refused_by_name(monkeypatch):
     data = spoilt()
     monkeypatch.setattr(type(rules("2048")), "version", 2)

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from games.engine.events import (
@@ -17,6 +19,7 @@ from games.engine.live_game import Seat
 from games.errors import InputError
 from games.registry import MODULES, rules
 from tests.support.engine import ADA, Rig, agent_seat
+from tests.support.pacman import classroom
 from tests.support.variants import movers_of, random_match
 
 every_game = pytest.mark.parametrize("game", MODULES)
@@ -48,7 +51,6 @@ def test_play_after_looking_back_plays_the_recording(game, switch, speed):
     rig.send(Switch(ADA, False) if not switch else Pause(ADA, True), SetSpeed(ADA, speed), Seek(ADA, 0))
     rig.send(Pause(ADA, False))
     assert rig.status == "playback"
-    rig.until(lambda: rig.match.index == 1)
     rig.wait(60_000)
     assert (rig.status, rig.match.state) == ("paused", end)
     assert rig.match.lines is lines
@@ -72,13 +74,18 @@ def test_playing_a_finished_game_back_does_not_finish_it_again(game):
     assert (rig.match.lines, rig.effects) == (match.lines, [])
 
 
-def test_turbo_skims_a_long_recording():
-    rig = Rig("pacman", start=(start := rules("pacman").parse({"maze": ["%%%%%%", "%P  .%", "%%%%%%"]})))
+@pytest.mark.parametrize("moves", [50, 500, 1500])
+def test_each_speed_plays_a_recording_faster_than_the_one_below(moves):
+    rig = Rig("pacman", start=classroom("%%%%%%", "%P  .%", "%%%%%%"))
     rig.tap("left")
-    rig.until(lambda: rig.match.index == 12 * rig.rules.keyframe_interval)
-    rig.send(Seek(ADA, 0), SetSpeed(ADA, "turbo"), Pause(ADA, False))
-    assert rig.match.state == start
-    rig.until(lambda: rig.match.at_end, ticks=1000)
+    rig.until(lambda: rig.match.index == moves)
+    durations = []
+    for speed in (4, 8, 16, "turbo"):
+        rig.send(Seek(ADA, 0), SetSpeed(ADA, speed), Pause(ADA, False))
+        began = rig.tick
+        rig.until(lambda: rig.match.at_end)
+        durations.append(rig.tick - began)
+    assert all(slower > 1.5 * faster for slower, faster in pairwise(durations))
 
 
 @every_game
