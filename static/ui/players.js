@@ -56,5 +56,7 @@ export function playerNames(players, seats) {
  */
 export function describePlayers(players, seats, first) {
   const names = playerNames(players, seats);
-  return (first ? names.toReversed() : names).join(" against ");
+  return (first ? names.toReversed() : names)
+    .join(" against ")
+    .replace(/against You(?=r friend| \+|$)/, "against you");
 }

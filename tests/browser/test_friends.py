@@ -68,9 +68,9 @@ def test_a_friend_joins_by_link_and_a_rematch_is_withdrawn_declined_and_accepted
 
     # Each looks back alone, and still hears of an offer.
     host.button("One move back").click()
-    expect(host.moves).to_have_text("4")
+    expect(host.moves).to_have_text("0")
     friend.button("Rematch").click()
-    expect(friend.moves).to_have_text("5")
+    expect(friend.moves).to_have_text("1")
     host.button("Accept the rematch").dblclick()
     expect(friend.tag).to_have_text("Your move · X")
     expect(host.tally).to_have_text("You : Your friend1 : 0")

@@ -46,7 +46,7 @@ def test_a_win_is_struck_through_and_told(play, page):
 
 
 def test_a_win_on_the_most_boards_says_why_it_is_one(play):
-    state = ultimate("XOXXOOOX_", {8: "XX_OO____"}, board=8, rules="codingame")
+    state = ultimate("XOXXOOOX_", {8: "XX_OO____"}, board=8, rules="most-boards")
     game = play("ultimate", ULTIMATE.position(state), opponent="random")
     expect(game.score).to_be_hidden()
     game.mark(74)

@@ -56,7 +56,7 @@ def test_a_step_back_lands_on_your_turn_and_the_opponents_turn_says_what_to_do(p
     expect(game.moves).to_have_text("0")
     expect(game.cells.nth(0)).to_be_enabled()
     game.button("One move forward").click()
-    expect_on_screen(game.banner.get_by_text("turn. Step to a turn of yours, or press Play"))
+    expect_on_screen(game.banner.get_by_text("turn. Step back to yours, or press Play"))
 
 
 def test_play_after_looking_back_plays_the_recording_and_loses_nothing(play):

@@ -102,9 +102,7 @@ function pauseMessage(session, { room, frame, thought }) {
     return pill(`${room.players.length > 1 ? players : `Played by ${players}`}. ${advice}`);
   }
   if (opponent) {
-    const advice = lookingBack
-      ? "Step to a turn of yours, or press Play to watch"
-      : "Press Play to let it move";
+    const advice = lookingBack ? "Step back to yours, or press Play" : "Press Play to let it move";
     return pill(`It is ${agentName(opponent)}’s turn. ${advice}`, "low");
   }
   return pill(room.realtime && !thought && !lookingBack ? `Paused. ${firstTouch(session)} to go on` : "");

@@ -4,12 +4,13 @@
 import { byId, setIcon, setText } from "../../ui/dom.js";
 import { fetchGame, withQuery } from "../../net/http.js";
 import { createAgentPicker } from "../../ui/picker.js";
-import { toastError } from "../../ui/toast.js";
+import { toast, toastError } from "../../ui/toast.js";
 import { rememberChoices } from "./join.js";
 import { isOurMove, isPerson, PEOPLE } from "./session.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, "turbo"];
 const SPEED_NAMES = ["¼×", "½×", "1×", "2×", "4×", "8×", "16×", "Turbo"];
+const SLOW_HINT_MS = 700;
 
 /** @param {Session} session */
 export function mountControllers(session) {
@@ -24,8 +25,20 @@ export function mountControllers(session) {
 /** @param {Session} session */
 function mountHint(session) {
   const hint = byId("hint", HTMLButtonElement);
-  hint.onclick = () => session.send("hint");
+  /** @type {HTMLElement | undefined} */
+  let progress;
+
+  hint.onclick = async () => {
+    const index = session.now?.frame.index;
+    const accepted = await session.ask("hint").then(() => true, toastError);
+    setTimeout(() => {
+      const { room, frame, thought } = session.now ?? {};
+      const pending = accepted && frame?.index === index && !thought?.hint && !room?.notice;
+      if (pending) progress = toast("Your hint is on its way.");
+    }, SLOW_HINT_MS);
+  };
   session.watch((now) => {
+    if (now.thought?.hint) progress?.remove();
     hint.disabled = !session.inControl || now.frame.outcome !== null || (now.room.ai && !isOurMove(now));
   });
 }

@@ -20,13 +20,7 @@ export function mountFriend(session) {
     const request = offer === "sent" ? "You asked to start again." : "Your friend asks to start again.";
     fill(
       bar,
-      absent &&
-        h(
-          "div",
-          { class: "row" },
-          h("p", {}, "Your friend is away. This link brings them back."),
-          invitation(room),
-        ),
+      absent && h("div", { class: "row" }, h("p", {}, "Your friend is away."), invitation(room)),
       offer && h("div", { class: "row" }, h("p", {}, request), rematchButtons(session, room)),
     );
   });
@@ -66,6 +60,6 @@ function invitation({ game, invite }) {
   const link = linkTo(`/play/${game}?invite=${invite}`);
   return [
     h("input", { class: "link-text", readonly: true, value: link, "aria-label": "Invitation link" }),
-    copyButton("Copy the invitation", link),
+    copyButton(link),
   ];
 }

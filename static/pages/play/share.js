@@ -48,12 +48,9 @@ export function isLocal(link) {
   return /^(localhost$|127\.|\[::1\])/.test(new URL(link).hostname);
 }
 
-/**
- * @param {string} label
- * @param {string} link
- */
-export function copyButton(label, link) {
-  return button(label, () => copy(link, "Copied."), "primary");
+/** @param {string} link */
+export function copyButton(link) {
+  return button("Copy", () => copy(link, "Copied."), "primary");
 }
 
 /**
