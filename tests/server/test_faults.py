@@ -107,11 +107,11 @@ def test_frames_too_large_for_the_connection_arrive_whole(visitor):
     seat.until(lambda frame: frame["index"] == 1)
     for index in (0, 1) * 10:
         seat.do("seek", index=index)
-    seat.do("step")
-    assert (
-        slow.until(lambda frame: frame["index"] == 2)["position"]
-        == seat.until(lambda frame: frame["index"] == 2)["position"]
-    )
+    moved = seat.frame["position"]
+    seat.do("restart", same_start=True)
+    assert slow.until(lambda frame: seat.room["record"] == slow.room["record"] and frame["length"] == 0)
+    assert slow.frame["position"] == seat.frame["position"]
+    assert moved in [frame.get("position") for frame in slow.frames]
 
 
 def test_a_client_that_sends_without_reading_is_cut_off(arcade, visitor):
