@@ -1,1 +1,0 @@
-"""Users' own agents: loading their files, and running them where they can harm only themselves."""

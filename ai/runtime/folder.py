@@ -1,0 +1,187 @@
+"""Finds the agents in a folder, and the files that belong to each. It runs none of their code."""
+
+import ast
+import os
+import re
+import tomllib
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ai.runtime.loader import read_source
+from games.errors import InputError
+
+MAX_FILES = 20_000
+MAX_UNNAMED_FILES = 2000
+MAX_UNNAMED_BYTES = 256 * 2**20
+TEMPORARY_PREFIX = "pentacade-tmp-"
+
+_MAIN_FILES = ("agent.toml", "agent.py")
+_SKIPPED = (".", "__pycache__", "__MACOSX", TEMPORARY_PREFIX)
+_AGENT_CODE = re.compile(r"""^\s+(game\s*(:[^=\n]*)?=\s*["'\d]|def (decide|getAction)\(self)""", re.MULTILINE)
+_AGENT_KEYS = {"game", "command", "url", "protocol"}
+
+Stamp = tuple[int, int, int]
+
+
+class _Outline(NamedTuple):
+    """What can be told of a .py or .toml file by reading it."""
+
+    is_agent: bool = False
+    imports: tuple[str, ...] = ()
+    names: frozenset[str] = frozenset()
+    """Each part of each string, read as a path: any of them may name a file."""
+
+
+def is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py"
+
+
+def is_toml(path: Path) -> bool:
+    return path.suffix.lower() == ".toml"
+
+
+def stamp(path: Path) -> Stamp | None:
+    """Returns a value that changes when the file does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_mode
+
+
+def find_agents(folder: Path) -> list[Path]:
+    """Returns each agent's entry: a .py file, a .toml file, or a folder of its own."""
+    return [
+        path
+        for path in _listing(folder)
+        if path.name[0] != "_"
+        and (main_file(path) or (path.is_file() and (is_python(path) or _outline(path).is_agent)))
+    ]
+
+
+def main_file(folder: Path) -> Path | None:
+    """Returns the folder's agent.toml or agent.py."""
+    files = {path.name.lower(): path for path in _listing(folder)}
+    return next((files[name] for name in _MAIN_FILES if name in files), None)
+
+
+def is_one_agent(folder: Path) -> bool:
+    """Tells one student's folder from a class's, in which someone may have handed in an agent.py."""
+    others = [path for path in find_agents(folder) if path.name.lower() not in _MAIN_FILES]
+    return main_file(folder) is not None and not any(map(holds_agent, others))
+
+
+def holds_agent(entry: Path) -> bool:
+    """Tells a file or a folder that is, or has in it, somebody's agent."""
+    files = islice(_walk(entry), MAX_UNNAMED_FILES)
+    return entry.name[0] != "_" and bool(main_file(entry) or any(_outline(path).is_agent for path in files))
+
+
+def code_files(main: Path) -> list[Path]:
+    """Returns an agent's file, and the helpers beside it that it imports, directly or not."""
+    found = [main]
+    for path in found:
+        for name in _outline(path).imports:
+            package = main.parent / name.partition(".")[0]
+            for entry in (package.with_name(f"{package.name}.py"), package):
+                if entry.exists() and not holds_agent(entry):
+                    found += [file for file in _walk(entry) if is_python(file) and file not in found]
+        found += [file for file in _named(main.parent, _outline(path).names) if is_python(file) and file not in found]
+    return found
+
+
+def imported_modules(files: Collection[Path]) -> list[str]:
+    return list(dict.fromkeys(name for path in files for name in _outline(path).imports))
+
+
+def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
+    """Returns all that is in an agent's own folder. For a single file, returns its code and the data it names."""
+    if entry.is_dir():
+        files = list(islice(_walk(entry, hidden), MAX_FILES + 1))
+    else:
+        files = code_files(entry)
+        names = frozenset[str]().union(*(_outline(path).names for path in files))
+        files += [path for path in _named(entry.parent, names) if path not in files]
+    return [path for path in files if path == entry or not _is_hidden(path, hidden)]
+
+
+def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
+    """Returns the files that belong to no agent of this folder, unless they are too many or too large."""
+    agents = find_agents(folder)
+    commands = {name for path in agents if is_toml(path) for name in _outline(path).names}
+    files: list[Path] = []
+    for entry in _listing(folder):
+        if entry not in agents and entry.name not in commands and not _is_hidden(entry, hidden):
+            within = list(islice(_walk(entry, hidden), MAX_UNNAMED_FILES + 1))
+            if len(files) + len(within) > MAX_UNNAMED_FILES:
+                return []
+            if not holds_agent(entry):
+                files += [path for path in within if not _is_hidden(path, hidden)]
+    return files if size_of(files) <= MAX_UNNAMED_BYTES else []
+
+
+def size_of(files: Collection[Path]) -> int:
+    return sum(found[1] for found in map(stamp, files) if found)
+
+
+def _listing(folder: Path) -> list[Path]:
+    try:
+        return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(_SKIPPED)]  # noqa: PTH208
+    except OSError:
+        return []
+
+
+def _walk(entry: Path, hidden: Collection[Path] = ()) -> Iterator[Path]:
+    """Yields a file, or those below a folder. It enters no virtual environment, and no link to a folder."""
+    if os.path.isfile(entry):  # noqa: PTH113 - Path.is_file raises for a name that is too long.
+        yield entry
+    elif not os.path.exists(entry / "pyvenv.cfg"):  # noqa: PTH110
+        for path in _listing(entry):
+            if path.is_file() or not (path.is_symlink() or _is_hidden(path, hidden)):
+                yield from _walk(path, hidden)
+
+
+def _named(folder: Path, names: frozenset[str], is_top: bool = True) -> Iterator[Path]:
+    for path in _listing(folder):
+        if path.name in names and not (is_top and holds_agent(path)):
+            yield from [path] if path.is_file() else () if path.is_symlink() else _named(path, names, False)
+
+
+def _is_hidden(path: Path, hidden: Collection[Path]) -> bool:
+    return bool(hidden) and Path(os.path.realpath(path)) in hidden
+
+
+def _outline(path: Path) -> _Outline:
+    return _read_outline(path, stamp(path)) if is_python(path) or is_toml(path) else _Outline()
+
+
+@lru_cache(maxsize=4096)
+def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
+    """A file that cannot be read counts as an agent, whose fault is reported when it is loaded."""
+    with suppress(InputError, SyntaxError, ValueError, RecursionError, MemoryError):
+        text = read_source(path)
+        if is_toml(path):
+            table = tomllib.loads(text)
+            command = table.get("command")
+            return _Outline(not table or bool(_AGENT_KEYS & table.keys()), (), _parts(command if isinstance(command, list) else []))
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(text)))
+        strings = [node.value for node in nodes if isinstance(node, ast.Constant)]
+        imports = tuple(name for node in nodes for name in _imported_names(node))
+        return _Outline(bool(_AGENT_CODE.search(text)), imports, _parts(strings))
+    return _Outline(is_agent=True)
+
+
+def _imported_names(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        return [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+
+
+def _parts(values: Collection[object]) -> frozenset[str]:
+    return frozenset(part for value in values if isinstance(value, str) for part in re.split(r"[/\\]", value))
