@@ -15,6 +15,7 @@ COMMANDS = {
     "train": "ai.commands.train",
     "new-agent": "ai.commands.new_agent",
     "check": "ai.commands.check",
+    "debug": "ai.commands.debug",
 }
 WRONG_INPUT = 2
 

@@ -33,7 +33,7 @@ _SHAPE_FIELDS = {
 
 
 def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
-    """Raises InputError, naming the field that is malformed."""
+    """Returns the insight in JSON values. Raises InputError, naming the field that is malformed."""
     encoder = _Encoder(rules)
     document = {}
     for name, value in vars(insight).items():
@@ -46,6 +46,18 @@ def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
         if encoded:
             document[name] = encoded
     return document
+
+
+def checked_insight(document: Any, seconds: float, rules: AnyRules) -> dict[str, Any]:
+    """Returns an insight that another process sent as JSON, held to the same bounds. Raises InputError."""
+    try:
+        fields = dict(document or {})
+        fields["candidates"] = [Candidate(**each) for each in fields.get("candidates") or ()]
+        fields["work"] = {"ms": seconds * 1000, **(fields.get("work") or {})}
+        insight = Insight(**fields)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the insight is malformed: {error}") from None
+    return insight_to_json(insight, rules)
 
 
 class _Encoder:
@@ -170,7 +182,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
 
 
 def _text(value: object) -> str:
-    return str(value)[:MAX_TEXT]
+    return str(value)[:MAX_TEXT].encode(errors="replace").decode()  # Half a surrogate pair is not JSON.
 
 
 def _present(**fields: Any) -> dict[str, Any]:

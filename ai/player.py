@@ -5,19 +5,27 @@ from collections.abc import Mapping
 from dataclasses import replace
 from random import Random
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Insight
+from ai.insight_json import insight_to_json
 from games.errors import InputError, quoted
 from games.match import Match, Mover, opening
 from games.rules import AnyRules
 
 
 def agent_seed(game_seed: int, seat: int = 0) -> int:
-    """The seed of a seat's own stream. The hash keeps the game's seed from the agent."""
+    """Returns the seed of a seat's own stream. The hash hides any game's seed that cannot be guessed."""
     digest = hashlib.sha256(f"agent {seat} {game_seed}".encode()).digest()
     return int.from_bytes(digest[:6], "big")
+
+
+class Move(NamedTuple):
+    action: Any
+    seconds: float
+    insight: dict[str, Any] | None = None
+    """In JSON values."""
 
 
 class Player:
@@ -27,20 +35,29 @@ class Player:
         self.rules = rules
         self.agent = agent
         self.rng = Random(seed)
-        self.seconds_thinking = 0.0
+        self._seconds = 0.0
         agent.prepare()
 
     def move(self, state: Any, explain: bool = False) -> Decision:
-        """A decision whose action is legal, with insight only if asked. Raises InputError."""
+        """Returns a decision whose action is legal, with insight only if asked. Raises InputError."""
         turn = Turn(state, self.rules.actions(state), self.rules, self.rng, explain)
         began = perf_counter()
         answer = self.agent.decide(turn)
-        seconds = perf_counter() - began
-        self.seconds_thinking += seconds
+        self._seconds = perf_counter() - began
 
         decision = answer if isinstance(answer, Decision) else Decision(answer)
-        action = self.rules.legal_action(state, decision.action)
-        return Decision(action, _timed(decision.insight or Insight(), seconds) if explain else None)
+        try:
+            action = self.rules.legal_action(state, decision.action)
+        except InputError:
+            raise
+        except Exception:  # An array, for one, cannot even be compared with an action.
+            raise self.rules.refusal(state, decision.action) from None
+        return Decision(action, _timed(decision.insight or Insight(), self._seconds) if explain else None)
+
+    def timed_move(self, state: Any, explain: bool = False) -> Move:
+        decision = self.move(state, explain)
+        insight = decision.insight and insight_to_json(decision.insight, self.rules)
+        return Move(decision.action, self._seconds, insight or None)
 
 
 def _timed(insight: Insight, seconds: float) -> Insight:

@@ -1,9 +1,15 @@
 """Writes the files that a command was asked for. A failure is wrong input, and names the path."""
 
+import glob
+import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
+
+import click
 
 from ai.atomic import atomic_write
 from games.errors import InputError
@@ -20,6 +26,29 @@ def writing(path: Path) -> Iterator[None]:
 def save(path: Path, data: bytes) -> None:
     with writing(path), atomic_write(path) as file:
         file.write(data)
+
+
+def keep_earlier(*paths: Path) -> None:
+    """Moves whichever of these files exist to the first free number, as `results.1.json`, and says so.
+
+    Files that belong together get the same number, and their names must extend the first one's.
+    """
+    for number in count(1):
+        first = paths[0].with_name(f"{paths[0].stem}.{number}{paths[0].suffix}")
+        kept = [first.with_name(first.name + path.name.removeprefix(paths[0].name)) for path in paths]
+        if not any(map(os.path.lexists, kept)):
+            break
+    for path, target in zip(paths, kept, strict=True):
+        if path.is_file() and path.stat().st_size:
+            with writing(target):
+                # A link stays where it is, since the new file is written through it.
+                (shutil.copy2 if path.is_symlink() else shutil.move)(path, target)
+            click.echo(f"Kept the earlier {path} as {target}.", err=True)
+
+
+def earlier_versions(path: Path) -> list[Path]:
+    """Returns the files that `keep_earlier` has made of this one."""
+    return list(path.parent.glob(f"{glob.escape(path.stem)}.[0-9]*{glob.escape(path.suffix)}"))
 
 
 def check_writable(path: Path, *, is_folder: bool = False) -> None:

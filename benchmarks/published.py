@@ -14,11 +14,11 @@ import click
 from ai.arena.command_line import command_line_plan
 from ai.arena.comparison import Sample, compare
 from ai.arena.estimates import estimate_mean, estimate_rate
+from ai.arena.executor import LocalExecutor, core_count
 from ai.arena.results import Results
 from ai.arena.rows import Row
 from ai.arena.run import play_and_save
 from ai.arena.terminal import follow
-from ai.arena.venue import LocalVenue, core_count
 from ai.arena.wording import p_value, rate_with_interval
 from ai.folders import cache_folder
 from benchmarks.berkeley import berkeley_maze, berkeley_mazes
@@ -54,7 +54,7 @@ class Bench(NamedTuple):
         results = Results(command_line_plan(game, agents, None, settings, None, games, seed=seed))
         if self.resume and path.exists():
             results.resume(path)
-        follow(play_and_save(results, LocalVenue(self.jobs), path), results)
+        follow(play_and_save(results, LocalExecutor(self.jobs), path), results)
         if results.finished < results.total:
             raise click.ClickException("stopped; add --resume to carry on")
         return results.rows()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ai.commands.options import trust_option, warn_if_unconfined
 from ai.folders import data_folder
 from server.config import Config
 
@@ -33,6 +34,7 @@ from server.config import Config
     multiple=True,
     help="A site whose pages may call /api/, and whose name this server answers to. Repeat for more.",
 )
+@trust_option
 @click.option("--no-browser", is_flag=True, help="Do not open the lobby.")
 def serve(
     host: str,
@@ -40,6 +42,7 @@ def serve(
     data: Path | None,
     agents: Path | None,
     allow_origin: tuple[str, ...],
+    trust: bool,
     no_browser: bool,
 ) -> None:
     """Serve the arcade until Ctrl-C."""
@@ -47,6 +50,7 @@ def serve(
     from server.launch import launch
 
     origins = tuple(map(checked_origin, allow_origin))
-    launch(
-        Config((data or data_folder()).absolute(), host, port, agents, origins), open_browser=not no_browser
-    )
+    if agents:
+        warn_if_unconfined(trust)
+    config = Config((data or data_folder()).absolute(), host, port, agents, origins, trust=trust)
+    launch(config, open_browser=not no_browser)

@@ -5,8 +5,6 @@ from typing import Any
 
 import msgspec
 
-from ai.worker import wire
-
 _encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
 
 
@@ -15,7 +13,7 @@ def encode(value: object) -> str:
     try:
         return _encode(value).decode()
     except (UnicodeError, TypeError):  # Half of a surrogate pair, or a subclass of float.
-        return wire.encode(value)
+        return json.dumps(value)
 
 
 def decode(text: str | bytearray) -> Any:

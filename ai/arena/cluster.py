@@ -4,40 +4,41 @@ import io
 import json
 import secrets
 import sys
+import tarfile
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from distributed import Client
 
 from ai.arena.plan import Job, Plan
 from ai.arena.rows import Played
 from ai.folders import CODE_FOLDER
-from ai.outside.entrant import Entrant
-from ai.outside.sources import code_files, data_files
+from ai.runtime.entrant import Entrant
+from ai.runtime.folder import size_of
 from games.errors import InputError, quoted
 
-MAX_PARCEL_BYTES = 256 * 2**20
+MAX_ARCHIVE_BYTES = 256 * 2**20
 CONNECT_SECONDS = 10
 
 _RETRIES = 3
 _RECOUNT_SECONDS = 5
 
 
-class ClusterVenue:
+class ClusterExecutor:
     def __init__(self, plan: Plan, address: str) -> None:
-        parcels = {entrant.file: _pack(entrant, entrant.file) for entrant in plan.entrants if entrant.file}
+        snapshots = [(each, each.snapshot.path) for each in plan.entrants if each.snapshot]
+        archives = {path: _pack(entrant, Path(path).parent) for entrant, path in snapshots}
         self._address = address
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
         # Tasks rather than scattered data, which would be lost with the worker that held it.
-        self._parcels = {file: self._client.submit(bytes, parcel) for file, parcel in parcels.items()}
+        self._archives = {path: self._client.submit(bytes, archive) for path, archive in archives.items()}
         self._bench = secrets.token_hex(8)
         self._task = _on_worker(self._bench, "play")
         self._threads, self._counted_at = self._count_threads(), monotonic()
@@ -51,8 +52,9 @@ class ClusterVenue:
         return 4 * max(self._threads, 1)
 
     def submit(self, job: Job) -> Future[Played]:
-        parcels = [
-            entrant and entrant.file and self._parcels[entrant.file] for entrant in (job.agent, job.opponent)
+        archives = [
+            each and each.snapshot and self._archives[each.snapshot.path]
+            for each in (job.agent, job.opponent)
         ]
         played: Future[Played] = Future()
 
@@ -70,7 +72,7 @@ class ClusterVenue:
 
         try:
             text = json.dumps(job.model_dump())
-            task = self._client.submit(self._task, text, *parcels, pure=False, retries=_RETRIES)
+            task = self._client.submit(self._task, text, *archives, pure=False, retries=_RETRIES)
         except Exception:
             raise self._lost() from None
         task.add_done_callback(deliver)
@@ -94,7 +96,7 @@ class ClusterVenue:
 
 
 def _on_worker(bench: str, method: str) -> Callable[..., Any]:
-    """Calls a method of the bench's `Outpost`.
+    """Calls a method of the bench's `ClusterWorker`.
 
     A nested function travels by value, so the scheduler needs no copy of the arcade to pass it on.
     """
@@ -103,23 +105,19 @@ def _on_worker(bench: str, method: str) -> Callable[..., Any]:
     def pentacade(*arguments: Any) -> Any:
         if checkout not in sys.path:
             sys.path.append(checkout)  # For a worker that shares our disk and has nothing installed.
-        from ai.arena.outpost import outpost_of
+        from ai.arena.cluster_worker import worker_of
 
-        return getattr(outpost_of(bench), method)(*arguments)
+        return getattr(worker_of(bench), method)(*arguments)
 
     return pentacade
 
 
-def _pack(entrant: Entrant, main: Path) -> bytes:
-    """A zip of the files that a worker needs, with the main one first."""
-    paths = dict.fromkeys([*code_files(main), *data_files(main)] if entrant.kind == "file" else [main])
-    parcel = io.BytesIO()
-    try:
-        if sum(path.stat().st_size for path in paths) > MAX_PARCEL_BYTES:
-            raise InputError(f"the files of {entrant.label} are over the limit of {MAX_PARCEL_BYTES:,} bytes")
-        with ZipFile(parcel, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for path in paths:
-                archive.write(path, path.relative_to(main.parent))
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
-    return parcel.getvalue()
+def _pack(entrant: Entrant, folder: Path) -> bytes:
+    """Returns an archive of a snapshot's folder."""
+    if size_of(list(folder.rglob("*"))) > MAX_ARCHIVE_BYTES:
+        raise InputError(f"the files of {entrant.label} are over the limit of {MAX_ARCHIVE_BYTES:,} bytes")
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+        for path in folder.glob("*"):
+            archive.add(path, path.name)
+    return packed.getvalue()

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ai.arena.executor import Executor, LocalExecutor, core_count
 from ai.arena.limits import MAX_START_BYTES
 from ai.arena.plan import Conditions, Plan, checked_settings, opponent_spec
-from ai.arena.venue import LocalVenue, Venue, core_count
 from ai.folders import data_folder
-from ai.outside.entrant import command_line_entrants
+from ai.runtime.entrant import command_line_entrants
 from games.chance import Chance
 from games.errors import InputError, quoted
 from games.registry import rules as rules_of
@@ -23,36 +23,39 @@ def command_line_plan(
     settings: Mapping[str, str],
     start: Path | None,
     games: int,
+    trust: bool = False,
     **conditions: Any,
 ) -> Plan:
     rules = rules_of(game)
-    checked, position = _start(rules, settings, start)
+    checked, position = read_start(rules, settings, start)
     opponent = opponent_spec(rules, opponent)
-    opponents = [] if opponent is None else command_line_entrants(game, opponent, data_folder())
+    opponents = [] if opponent is None else command_line_entrants(game, opponent, data_folder(), trust)
     if len(opponents) > 1:
         raise InputError(f"--opponent takes one agent, and the folder {opponent} holds {len(opponents)}")
     return Plan(
         conditions=Conditions(game=game, settings=checked, start=position, **conditions),
-        agents=[entrant for spec in agents for entrant in command_line_entrants(game, spec, data_folder())],
+        agents=[
+            entrant for spec in agents for entrant in command_line_entrants(game, spec, data_folder(), trust)
+        ],
         opponent=next(iter(opponents), None),
         games=games,
     )
 
 
-def open_venue(plan: Plan, jobs: int | None, cluster: str | None) -> Venue:
+def open_executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor:
     if cluster is None:
-        return LocalVenue(jobs or core_count())
+        return LocalExecutor(jobs or core_count())
     try:
-        from ai.arena.cluster import ClusterVenue
+        from ai.arena.cluster import ClusterExecutor
     except ModuleNotFoundError:
         raise InputError("--cluster needs Dask: pip install distributed") from None
-    return ClusterVenue(plan, cluster)
+    return ClusterExecutor(plan, cluster)
 
 
-def _start(
+def read_start(
     rules: AnyRules, given: Mapping[str, str], position_file: Path | None
 ) -> tuple[dict[str, Any], Position | None]:
-    """The settings, and the start position if a file gives one."""
+    """Returns the settings, and the start position if a file gives one."""
     if position_file:
         return _start_from_position(rules, given, position_file)
     key = rules.file_setting
@@ -87,9 +90,7 @@ def _start_from_position(
     settings = rules.settings(state)
     for key, value in given.items():
         if str(settings.get(key)) != value:
-            raise InputError(
-                f"a --start position brings its own settings: leave out {quoted(f'{key}={value}')}"
-            )
+            raise InputError(f"a position brings its own settings: leave out {quoted(f'{key}={value}')}")
     return settings, rules.position(state)
 
 

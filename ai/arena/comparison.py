@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from ai.arena.estimates import CONFIDENCE, estimate_mean
 
@@ -76,16 +77,16 @@ def paired_test(a: Sample, b: Sample) -> dict[str, Any] | None:
         with warnings.catch_warnings(action="ignore"):
             test, p = "t", float(stats.ttest_1samp(gaps, 0).pvalue)
     else:
-        test, p = "sign", 2 * 0.5 ** len(gaps) if gaps[0] else 1.0
+        test, p = "sign", float(stats.binomtest(len(gaps), len(gaps)).pvalue) if gaps[0] else 1.0
     gap = estimate_mean(gaps)
     return {"test": test, "seeds": len(gaps), "p": p, **{key: gap[key] for key in ("mean", "low", "high")}}
 
 
 def _adjust_by_holm(tests: list[dict[str, Any]]) -> None:
-    """Many pairs give chance many tries; `p_holm` allows for that, as Tukey's test does by itself."""
-    floor = 0.0
-    for rank, test in enumerate(sorted(tests, key=lambda test: test["p"])):
-        floor = test["p_holm"] = max(floor, min(1.0, test["p"] * (len(tests) - rank)))
+    """Adds `p_holm`, which allows for the many tries that many pairs give chance, as Tukey's test does."""
+    adjusted = multipletests([test["p"] for test in tests], method="holm")[1] if tests else []
+    for test, p in zip(tests, adjusted, strict=True):
+        test["p_holm"] = float(p)
 
 
 def _differs(pair: dict[str, Any]) -> bool:

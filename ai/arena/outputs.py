@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ai.arena.plan import Plan
 from ai.arena.results import Document, to_json
 from ai.arena.spreadsheet import to_csv
-from ai.saving import check_writable, save
+from ai.saving import check_writable, earlier_versions, keep_earlier, save
 from games.errors import InputError
 
 
@@ -26,6 +26,15 @@ class Outputs(NamedTuple):
             if path.resolve() in taken:
                 raise InputError(f"--{option} {path} would write over another file of this run")
             taken.add(path.resolve())
+
+    def paths(self) -> list[Path]:
+        """Returns all that the run writes, and what earlier runs wrote under those names."""
+        return [each for path in self if path for each in (path, *earlier_versions(path))]
+
+    def keep_earlier_files(self, keeps_every_game: bool) -> None:
+        for path in (None if keeps_every_game else self.json, self.csv, self.html):
+            if path:
+                keep_earlier(path)
 
     def write(self, document: Document) -> None:
         if self.json:

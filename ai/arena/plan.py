@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ai.arena.limits import DEFAULT_OPPONENT
-from ai.outside.entrant import Entrant
+from ai.runtime.entrant import Entrant
+from ai.runtime.snapshot import Snapshots
 from games.chance import Seed, wrapped_seed
 from games.errors import InputError, Model, validated
 from games.match import opening
@@ -53,6 +54,12 @@ class Plan(Model):
     def entrants(self) -> list[Entrant]:
         return [*self.agents, *filter(None, [self.opponent])]
 
+    def with_snapshots(self, snapshots: Snapshots) -> "Plan":
+        """Returns a plan whose every game plays the agents' files as they are now."""
+        entrants = snapshots.take_all(self.entrants)
+        opponent = entrants.pop() if self.opponent else None
+        return self.model_copy(update={"agents": entrants, "opponent": opponent})
+
     def slots(self) -> list[Slot]:
         first, seats = self.conditions.seed, len(self.conditions.rules.seats)
         return [Slot(wrapped_seed(first + game // seats), game % seats) for game in range(self.games)]
@@ -61,7 +68,7 @@ class Plan(Model):
         """Every game, with its agent's index.
 
         Built-in agents take turns, so that a run that stops early can still compare them. Each outside agent
-        plays all its games together, so that its process is started once.
+        plays all its games together, so that its packages are imported once.
         """
         slots = self.slots()
         built_in = [index for index, agent in enumerate(self.agents) if agent.kind == "built-in"]

@@ -1,6 +1,5 @@
 """The results file: what has been played so far, and what the statistics make of it."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,8 @@ from pydantic import ConfigDict
 
 from ai.arena.plan import Plan, Slot
 from ai.arena.rows import Row
-from ai.outside.entrant import Entrant
-from ai.outside.sources import code_files
+from ai.runtime.entrant import Entrant
+from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
 from games.text import decode_json, read_file
 
@@ -31,6 +30,11 @@ class _StoredAgent(Model):
 class _Stored(Model):
     model_config = ConfigDict(extra="ignore")
     agents: list[_StoredAgent]
+
+
+class _StoredSeed(Model):
+    model_config = ConfigDict(extra="ignore")
+    seed: Seed
 
 
 class Results:
@@ -140,22 +144,18 @@ class Results:
         }
 
 
+def stored_seed(path: Path) -> int:
+    """Returns the first seed of an earlier results file. Raises InputError."""
+    return validated(_StoredSeed, decode_json(read_file(path, MAX_RESULTS_BYTES), str(path)), str(path)).seed
+
+
 def to_json(document: Document) -> bytes:
     return json.dumps(document, indent=1, allow_nan=False).encode() + b"\n"
 
 
 def fingerprint(entrant: Entrant) -> str | None:
-    """A hash of the user's code or weights behind an agent, to notice when they change."""
-    if entrant.file is None:
-        return None
-    digest = hashlib.sha256()
-    for path in code_files(entrant.file) if entrant.kind == "file" else [entrant.file]:
-        try:
-            with path.open("rb") as file:
-                digest.update(hashlib.file_digest(file, "sha256").digest())
-        except OSError:
-            digest.update(b"unreadable")  # Its games will say why.
-    return digest.hexdigest()[:16]
+    """Returns a hash of the user's code or weights behind an agent, to notice when they change."""
+    return entrant.snapshot.fingerprint if entrant.snapshot else None
 
 
 def _difference(name: str, before: object, now: object) -> str:

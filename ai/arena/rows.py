@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ai.outside.faults import Fault
+from ai.runtime.faults import Fault
 from games.chance import Seed
 from games.errors import Model
 from games.rules import Count

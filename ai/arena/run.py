@@ -8,23 +8,23 @@ from itertools import islice
 from pathlib import Path
 from time import monotonic
 
+from ai.arena.executor import Executor
 from ai.arena.plan import Job
 from ai.arena.results import Results, to_json
 from ai.arena.rows import Played, Row
-from ai.arena.venue import Venue
-from ai.saving import save
+from ai.saving import keep_earlier, save, writing
 
 TICK_SECONDS = 0.1
-_WORK_PER_CHORE = 10
+_PLAY_PER_PAUSE = 10
 
 
-def play_remaining(results: Results, venue: Venue, replays: Path | None = None) -> Iterator[None]:
+def play_remaining(results: Results, executor: Executor, replays: Path | None = None) -> Iterator[None]:
     """Adds games to `results` as they finish. Yields at least once a tick, for the caller to look or stop."""
     plan = results.plan
     waiting = ((index, slot) for index, slot in plan.order() if slot not in results.played[index])
     running: dict[Future[Played], tuple[int, Job]] = {}
     while True:
-        for index, slot in islice(waiting, max(0, venue.backlog - len(running))):
+        for index, slot in islice(waiting, max(0, executor.backlog - len(running))):
             job = Job(
                 conditions=plan.conditions,
                 slot=slot,
@@ -32,7 +32,7 @@ def play_remaining(results: Results, venue: Venue, replays: Path | None = None) 
                 opponent=plan.opponent,
                 wants_replay=replays is not None,
             )
-            running[venue.submit(job)] = index, job
+            running[executor.submit(job)] = index, job
         if not running:
             return
         for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
@@ -41,7 +41,7 @@ def play_remaining(results: Results, venue: Venue, replays: Path | None = None) 
         yield
 
 
-class Chore:
+class Throttle:
     """Says when to repeat work whose cost grows with the results, so that it never takes over the run."""
 
     def __init__(self, results: Results, rest_seconds: float) -> None:
@@ -56,22 +56,22 @@ class Chore:
     def done(self) -> None:
         now = monotonic()
         self._covered = self._results.finished
-        self._next_time = now + max(self._rest_seconds, _WORK_PER_CHORE * (now - self._began))
+        self._next_time = now + max(self._rest_seconds, _PLAY_PER_PAUSE * (now - self._began))
 
 
 def play_and_save(
-    results: Results, venue: Venue, path: Path | None, replays: Path | None = None
+    results: Results, executor: Executor, path: Path | None, replays: Path | None = None
 ) -> Generator[None, None, None]:
     """As `play_remaining`, keeping `path` close enough behind that a killed run can be continued."""
-    saving, before = Chore(results, TICK_SECONDS), results.finished
+    saving, before = Throttle(results, TICK_SECONDS), results.finished
     try:
-        for _ in play_remaining(results, venue, replays):
+        for _ in play_remaining(results, executor, replays):
             if path and saving.is_due():
                 save(path, to_json(results.checkpoint()))
                 saving.done()
             yield
     finally:
-        venue.close()
+        executor.close()
         if path and results.finished > before:
             save(path, to_json(results.checkpoint()))
 
@@ -85,5 +85,9 @@ def _keep_replay(job: Job, played: Played, folder: Path | None) -> Row:
     name = re.sub(r"[^A-Za-z0-9]+", "-", job.agent.label)[-40:].strip("-")
     parts = [job.conditions.game, name, mark, f"seed{job.slot.seed}", played.row.seat]
     path = folder / f"{'-'.join(filter(None, parts))}.json"
-    save(path, played.replay.encode())
+    replay = played.replay.encode()
+    with writing(path):
+        if path.is_file() and path.read_bytes() != replay:
+            keep_earlier(path)
+    save(path, replay)
     return played.row.model_copy(update={"replay": str(path)})

@@ -6,24 +6,29 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from ai.arena.executor import LocalExecutor, core_count
 from ai.arena.outputs import Outputs
 from ai.arena.plan import Plan
 from ai.arena.report import to_html_body
 from ai.arena.results import Document, Results
-from ai.arena.run import Chore, play_remaining
-from ai.arena.venue import LocalVenue, core_count
+from ai.arena.run import Throttle, play_remaining
+from ai.runtime.snapshot import Snapshots
 
-MOST_JOBS = 4
+MAX_SERVER_JOBS = 4
 _STRIDE_SECONDS = 0.3
 _REPORT_SECONDS = 1
 
 
 class Session:
-    def start(self, plan: dict[str, Any]) -> None:
-        self._results = Results(Plan(**plan))
-        self._venue = LocalVenue(min(max(core_count() - 1, 1), MOST_JOBS))  # One core is left to the rooms.
-        self._playing = play_remaining(self._results, self._venue)
-        self._reporting = Chore(self._results, _REPORT_SECONDS)
+    def start(self, plan: dict[str, Any], scratch: str) -> None:
+        """`scratch` is a folder that the server removes."""
+        self._snapshots = Snapshots(within=Path(scratch))
+        self._results = Results(Plan(**plan).with_snapshots(self._snapshots))
+        self._executor = LocalExecutor(
+            min(max(core_count() - 1, 1), MAX_SERVER_JOBS)
+        )  # One core is left to the rooms.
+        self._playing = play_remaining(self._results, self._executor)
+        self._reporting = Throttle(self._results, _REPORT_SECONDS)
 
     def advance(self) -> dict[str, Any]:
         """The count of finished games, and now and then a report on them."""
@@ -39,7 +44,8 @@ class Session:
 
     def finish(self, files: dict[str, str]) -> str:
         """Stops playing, writes the files of these formats, and gives the last report."""
-        self._venue.close()
+        self._executor.close()
+        self._snapshots.close()
         document = self._document()
         Outputs(**{kind: Path(path) for kind, path in files.items()}).write(document)
         return to_html_body(document)
@@ -48,7 +54,7 @@ class Session:
         """Visitors have no need to know where on the server an agent's file lies."""
         text = json.dumps(self._results.document())
         for entrant in self._results.plan.entrants:
-            if entrant.file:
-                text = text.replace(json.dumps(f"{entrant.file.parent}{os.sep}")[1:-1], "")
+            if path := Path(entrant.source) if entrant.kind == "file" else entrant.file:
+                text = text.replace(json.dumps(f"{path.parent}{os.sep}")[1:-1], "")
         document: Document = json.loads(text)
         return document

@@ -8,7 +8,7 @@ from rich import box, progress, table
 
 from ai.arena.digest import describe_anova, describe_conditions, incidents, tables
 from ai.arena.results import Document, Results
-from ai.outside.text import printable
+from ai.runtime.text import printable
 from ai.terminal import plain_console, stop_requests
 
 

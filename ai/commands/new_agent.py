@@ -15,7 +15,7 @@ from games.registry import find_game
 def new_agent(game: str, file: Path) -> None:
     """Write a working agent to start from."""
     from ai.commands.starter import starter_source
-    from ai.outside.files import is_python
+    from ai.runtime.folder import is_python
 
     source = starter_source(find_game(game))
     if not is_python(file):

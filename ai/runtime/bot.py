@@ -12,7 +12,13 @@ from typing import NamedTuple, NoReturn, Protocol
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault, Fault, describe_stack, timeout_fault
 from ai.runtime.launcher import Process, home_of, start_process
-from ai.runtime.limits import FLOOD_BYTES, KEPT_OUTPUT_CHARACTERS, MAX_REPLY_BYTES, START_SECONDS, in_mebibytes
+from ai.runtime.limits import (
+    FLOOD_BYTES,
+    KEPT_OUTPUT_CHARACTERS,
+    MAX_REPLY_BYTES,
+    START_SECONDS,
+    in_mebibytes,
+)
 from ai.runtime.loader import read_source
 from ai.runtime.process import Pipes
 from ai.runtime.text import one_line, printable
@@ -20,7 +26,9 @@ from ai.runtime.text import one_line, printable
 _SECONDS_TO_DIE = 1
 _TAIL_BYTES = 2**16
 _MARK = b"\0caught up\0"
-_DUMP = re.compile(r"^Fatal Python error: |(?:Current thread|Thread) 0x\w+.* \(most recent call first\):", re.M)
+_DUMP = re.compile(
+    r"^Fatal Python error: |(?:Current thread|Thread) 0x\w+.* \(most recent call first\):", re.M
+)
 _DUMPED_FRAME = re.compile(r'File "(.*)", line (\d{1,9}) in (.*)')
 _DUMPED_LETTER = re.compile(r"\\(x[89a-f][0-9a-f]|u[0-9a-f]{4}|U000[0-9a-f]{5})")
 
@@ -125,7 +133,9 @@ class ProcessBot:
         if ending.kind:
             raise AgentFault(ending.kind, ending.message, stack) from None
         if ending.status < 0:
-            raise AgentFault("crash", f"the agent's process died: {signal.strsignal(-ending.status)}", stack) from None
+            raise AgentFault(
+                "crash", f"the agent's process died: {signal.strsignal(-ending.status)}", stack
+            ) from None
         last_line = stack.strip().rpartition("\n")[2] if self._command else ""
         message = f"the agent's process exited with {ending.status}: {one_line(last_line)}"
         raise AgentFault("exit", message.removesuffix(": "), stack) from None
@@ -141,7 +151,10 @@ class ProcessBot:
         # The main thread is dumped last.
         dump = _DUMPED_LETTER.sub(lambda code: chr(int(code[0][2:], 16)), threads[-1]) if threads else ""
         frames = reversed(_DUMPED_FRAME.findall(dump))
-        return describe_stack(FrameSummary(file, int(line), name, line=self._source_line(file, int(line))) for file, line, name in frames)
+        return describe_stack(
+            FrameSummary(file, int(line), name, line=self._source_line(file, int(line)))
+            for file, line, name in frames
+        )
 
     def _source_line(self, file: str, number: int) -> str:
         """The agent could have printed the dump itself, so only its own files are read."""
@@ -162,7 +175,7 @@ class _Output:
         Thread(target=self._drain, args=[outlet], daemon=True).start()
 
     def take(self) -> tuple[int, str]:
-        """Returns all that has been written since the last call. A mark sent after it shows when it is read."""
+        """Returns all that was written since the last call. A mark sent after it shows when it is read."""
         self._caught_up.clear()
         with suppress(BlockingIOError):  # A program may have made the pipe non-blocking.
             os.write(self.inlet, _MARK)

@@ -5,22 +5,25 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
-from ai.outside.faults import AgentFailed, Fault
-from ai.outside.seat import Move, Seat
-from ai.outside.text import shortened
+from ai.player import Move
+from ai.runtime.faults import AgentFault, Fault
+from ai.runtime.seat import Seat
+from ai.runtime.text import shortened
 from games.errors import IllegalAction, quoted
-from games.match import Match, Mover, advance, opening
+from games.match import AnyMatch, Match, Mover, opening
 from games.rules import AnyRules
 
 SEED = 1
-_LONGEST_RANDOM_GAME = 300
-_POSITION_SHOWN = 2000
+_MAX_RANDOM_MOVES = 300
+_MAX_POSITION_CHARACTERS = 2000
+_MOVER = Mover("check")
 
 _ADVICE = {
     "illegal": "Return one of turn.actions, or a Decision that holds one.",
     "timeout": "Bound the search by its work, such as a depth or a number of simulations.",
     "exit": "Keep calls to exit, and any script, under `if __name__ == '__main__':`.",
     "memory": "Bound whatever the agent caches.",
+    "position": "Offered a single legal move, a bot should play it. It can still play whole games.",
     "flood": "Print less, and show the agent's thinking with an Insight instead.",
 }
 
@@ -46,7 +49,7 @@ def finding_of(claim: str, fault: Fault, position: str = "") -> Finding:
 def run_checks(
     rules: AnyRules, seat: Seat, settings: Sequence[Mapping[str, Any]] = ({},), moves: int = 30
 ) -> Iterator[Finding]:
-    """One finding for each check, over games of `moves` moves under each of `settings`.
+    """Yields one finding for each check, over games of `moves` moves under each of `settings`.
 
     A check that builds on a failed one is left out.
     """
@@ -69,7 +72,7 @@ class _Trial:
     def __init__(self, rules: AnyRules, seat: Seat, starts: list[Any], moves: int) -> None:
         self._rules, self._seat, self._starts, self._moves = rules, seat, starts, moves
         self._state: Any = None
-        self._games: list[list[tuple[Any, Any]]] = []
+        self._games: list[list[tuple[AnyMatch, Any]]] = []
         self._watched: list[tuple[Any, Any, Move]] = []
         self._flood: Fault | None = None
 
@@ -77,7 +80,7 @@ class _Trial:
         self._state = None
         try:
             test()
-        except AgentFailed as failed:
+        except AgentFault as failed:
             return finding_of(claim, failed.fault, self._position())
         except _Broken as broken:
             problem, advice = broken.args
@@ -87,26 +90,26 @@ class _Trial:
         return Finding(claim)
 
     def plays(self) -> None:
-        for state in self._starts:
+        for start in self._starts:
             self._begin()
-            game: list[tuple[Any, Any]] = []
-            rng, mine = Random(SEED), self._rules.mover(state)
-            while len(game) < self._moves and (actions := self._rules.actions(state)):
-                if self._rules.mover(state) == mine:
-                    game.append((state, action := self._move(state).action))
+            game: list[tuple[AnyMatch, Any]] = []
+            match, rng = Match.begin(self._rules, start, SEED), Random(SEED)
+            while len(game) < self._moves and (actions := self._rules.actions(match.state)):
+                if self._rules.mover(match.state) == self._rules.mover(start):
+                    game.append((match, action := self._move(match).action))
                 else:
                     action = rng.choice(actions)
-                state = advance(self._rules, state, action, SEED)
+                match = match.play(action, _MOVER)
             self._games.append(game)
 
     def takes_over(self) -> None:
         for start in self._starts:
-            states = self._random_game(start)
-            middle = len(states) // 2
+            match = self._random_game(start)
+            indexes, middle = range(match.index), match.index // 2
             # Neighbouring positions cover both seats, and the last ones are the most cramped.
-            for state in dict.fromkeys([*states[1:2], *states[middle : middle + 2], *states[-2:]]):
+            for index in sorted({*indexes[1:2], *indexes[middle : middle + 2], *indexes[-2:]}):
                 self._begin()
-                self._move(state)
+                self._move(match.seek(index))
 
     def repeats(self) -> None:
         for state, first, again in self._replay(explain=False):
@@ -127,13 +130,13 @@ class _Trial:
 
     def is_quiet(self) -> None:
         if self._flood:
-            raise AgentFailed(**self._flood.model_dump())
+            raise AgentFault(**self._flood.model_dump())
 
     def _replay(self, explain: bool) -> Iterator[tuple[Any, Any, Move]]:
         for game in self._games:
             self._begin()
-            for state, first in game:
-                yield state, first, (move := self._move(state, explain))
+            for match, first in game:
+                yield match.state, first, (move := self._move(match, explain))
                 if move.action != first:
                     break  # The rest of this game is not one that the agent would meet.
 
@@ -143,25 +146,25 @@ class _Trial:
             before, after = (quoted(self._rules.action_to_json(action)) for action in (first, again.action))
             raise _Broken(f"it played {before} the first time, and then {after}", advice)
 
-    def _random_game(self, start: Any) -> list[Any]:
+    def _random_game(self, start: Any) -> AnyMatch:
         match, rng = Match.begin(self._rules, start, SEED), Random(SEED)
-        while match.index < _LONGEST_RANDOM_GAME and (actions := self._rules.actions(match.state)):
-            match = match.play(rng.choice(actions), Mover("random"))
-        return [state for state, action in match.history() if action is not None]
+        while match.index < _MAX_RANDOM_MOVES and (actions := self._rules.actions(match.state)):
+            match = match.play(rng.choice(actions), _MOVER)
+        return match
 
     def _begin(self) -> None:
         self._note_flood()
         self._state = None
         self._seat.begin(SEED)
 
-    def _move(self, state: Any, explain: bool = False) -> Move:
-        self._state = state
-        return self._seat.move(state, explain)
+    def _move(self, match: AnyMatch, explain: bool = False) -> Move:
+        self._state = match.state
+        return self._seat.move(match.state, explain, lambda: (match.start, match.actions))
 
     def _note_flood(self) -> None:
-        self._flood = self._seat.end().flood or self._flood
+        self._flood = self._seat.take_printed().flood or self._flood
 
     def _position(self) -> str:
         if self._state is None:
             return ""
-        return shortened(json.dumps(self._rules.position(self._state)), _POSITION_SHOWN)
+        return shortened(json.dumps(self._rules.position(self._state)), _MAX_POSITION_CHARACTERS)

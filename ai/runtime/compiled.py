@@ -2,11 +2,11 @@
 
 import hashlib
 import shutil
+import sys
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-import sys
 
 from ai.agent import Agent
 from ai.folders import CODE_FOLDER, kernel_folder
@@ -41,9 +41,7 @@ def _marker(game: str, name: str) -> Path:
 
 @cache
 def _sources_digest(game: str) -> str:
-    """Returns a hash of whatever the game's kernels could be compiled from."""
-    digest = hashlib.sha256(f"{sys.version} {version('numba')}".encode())
-    for folder in (folder_of(game), CODE_FOLDER / "ai" / "kernels", CODE_FOLDER / "games"):
-        for path in sorted(folder.rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    """Returns a hash of the path and the time of each possible source of the game's kernels."""
+    folders = folder_of(game), CODE_FOLDER / "ai" / "kernels", CODE_FOLDER / "games"
+    stamps = [(path, path.stat().st_mtime_ns) for folder in folders for path in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256(repr((sys.version, version("numba"), stamps)).encode()).hexdigest()[:16]

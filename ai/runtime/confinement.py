@@ -1,15 +1,13 @@
-"""Confines a Linux process. Landlock decides which files it opens, and seccomp forbids what Landlock leaves."""
+"""Confines a Linux process. Landlock decides which files it opens, and seccomp which calls it makes."""
 
 import ctypes
 import errno
 import os
-import shutil
 import socket
 import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from glob import glob
 from pathlib import Path
 
 from ai.folders import CODE_FOLDER
@@ -31,14 +29,28 @@ SHARED_MEMORY = Path("/dev/shm")
 _TRUNCATION_ABI, _SIGNALS_ABI, _UNIX_SOCKETS_ABI = 3, 6, 9
 
 _SYSTEM_FILES = (
-    "/usr/bin /usr/sbin /usr/lib* /usr/include /usr/share /usr/local/lib* /usr/local/share /bin /lib* /nix/store "
-    "/etc/ld.so.* /etc/alternatives /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf /etc/os-release "
+    "/usr/bin /usr/sbin /usr/lib* /usr/include /usr/share /usr/local/lib* /usr/local/share /bin /lib* "
+    "/nix/store /etc/ld.so.* /etc/alternatives /etc/localtime /etc/passwd /etc/group /etc/nsswitch.conf "
+    "/etc/os-release "
     "/etc/mime.types /etc/ssl/openssl.cnf /etc/java* /etc/mono /etc/perl /etc/php /etc/python3* /etc/R "
     "/dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /proc/stat /proc/cgroups /proc/sys/vm "
     "/sys/devices/system /sys/kernel/mm"
 )
 _INSTALLATION_FOLDERS = ("bin", "lib", "lib64", "libexec", "conf", "pyvenv.cfg")
-_KEPT_VARIABLES = ("PATH", "LANG", "LC_", "TZ", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONHOME", "JAVA_HOME", "OMP_", "OPENBLAS_", "MKL_", "NUMBA_")
+_KEPT_VARIABLES = (
+    "PATH",
+    "LANG",
+    "LC_",
+    "TZ",
+    "LD_LIBRARY_PATH",
+    "PYTHONPATH",
+    "PYTHONHOME",
+    "JAVA_HOME",
+    "OMP_",
+    "OPENBLAS_",
+    "MKL_",
+    "NUMBA_",
+)
 
 _FORBIDDEN_CALLS = (
     # A file's owner, mode, times and attributes, and watching a folder to learn the names in it.
@@ -64,7 +76,9 @@ def is_available() -> bool:
     if sys.platform != "linux":
         return False
     with suppress(OSError):  # A container's own filter may forbid the question.
-        return landlockpy.abi_version() >= _TRUNCATION_ABI and bool(syscall_nr("kill")) and seccompy.supported()
+        return (
+            landlockpy.abi_version() >= _TRUNCATION_ABI and bool(syscall_nr("kill")) and seccompy.supported()
+        )
     return False
 
 
@@ -78,24 +92,26 @@ def kept_environment() -> dict[str, str]:
 
 
 def readable_paths(hidden: Collection[Path], program: str | None) -> list[str]:
-    """Returns Python, its packages, the system's programs and libraries, and the arcade's rules, less `hidden`."""
-    prefixes = {sys.prefix, sys.base_prefix}
-    programs = [*os.get_exec_path(), Path(shutil.which(program or "") or "/").resolve().parent] if program and os.sep not in program else os.get_exec_path()
-    prefixes |= {str(folder.parent) for folder in map(Path, programs) if folder.is_absolute() and folder.name == "bin"}
+    """Returns Python, its packages, the system's programs and libraries, and the arcade, less `hidden`."""
+    programs = [Path(program).resolve()] if program else []
+    folders = [*map(Path, os.get_exec_path()), *(path.parent for path in programs)]
+    prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
+    prefixes |= {folder.parent for folder in folders if folder.is_absolute() and folder.name == "bin"}
+    # A checkout may hold other agents, so only its packages are readable.
+    checkout = None if CODE_FOLDER.name.endswith("-packages") else CODE_FOLDER
     roots = [
-        *(Path(path) for pattern in _SYSTEM_FILES.split() for path in glob(pattern)),  # noqa: PTH207
-        *(Path(prefix, name) for prefix in prefixes for name in _INSTALLATION_FOLDERS),
-        *(path for path in map(Path, sys.path) if path.is_absolute() and (path != CODE_FOLDER or path.name.endswith("-packages"))),
+        *(path for pattern in _SYSTEM_FILES.split() for path in Path("/").glob(pattern[1:])),
+        *(prefix / name for prefix in prefixes for name in _INSTALLATION_FOLDERS),
+        *(path for path in map(Path, sys.path) if path.is_absolute() and path != checkout),
         *ARCADE_CODE,
+        *programs,
     ]
-    if program and Path(program).is_absolute() and os.path.isfile(program) and os.access(program, os.X_OK):  # noqa: PTH113
-        roots.append(Path(program))
     resolved = {Path(os.path.realpath(root)) for root in roots}
     return sorted(str(path) for root in resolved for path in _without(root, hidden))
 
 
 def _without(root: Path, hidden: Collection[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder with something hidden in it is allowed a part at a time."""
+    """Yields a folder, or its parts if something in it is hidden, since Landlock can only allow."""
     if not any(path.is_relative_to(root) for path in hidden):
         yield root
     elif root not in hidden:
@@ -105,9 +121,13 @@ def _without(root: Path, hidden: Collection[Path]) -> Iterator[Path]:
 
 
 def mount_private_folders(*folders: Path) -> bool:
-    """Covers each folder with an empty one of bounded size. Returns False if user namespaces are forbidden."""
+    """Covers each folder with an empty, bounded one. Returns False if user namespaces are forbidden."""
     libc = ctypes.CDLL(None)
-    identity = {"setgroups": "deny", "uid_map": f"{os.getuid()} {os.getuid()} 1", "gid_map": f"{os.getgid()} {os.getgid()} 1"}
+    identity = {
+        "setgroups": "deny",
+        "uid_map": f"{os.getuid()} {os.getuid()} 1",
+        "gid_map": f"{os.getgid()} {os.getgid()} 1",
+    }
     if libc.unshare(_CLONE_NEWUSER | _CLONE_NEWNS):
         return False
     try:
@@ -116,16 +136,21 @@ def mount_private_folders(*folders: Path) -> bool:
     except OSError:
         return False
     options = f"size={DISK_BYTES},nr_inodes=65536".encode()
-    return not any(libc.mount(b"tmpfs", bytes(folder), b"tmpfs", ctypes.c_ulong(0), options) for folder in folders)
+    return not any(
+        libc.mount(b"tmpfs", bytes(folder), b"tmpfs", ctypes.c_ulong(0), options) for folder in folders
+    )
 
 
 def restrict_files(readable: Iterable[str | Path], writable: Iterable[str | Path]) -> None:
-    """Also keeps this process from signalling or tracing any but those that it starts."""
+    """Limits this process to these paths, and keeps it from signalling or tracing any but its own."""
     read = AccessFS.READ_FILE | AccessFS.EXECUTE
     write = read | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
     write_in_folder = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
-        for paths, in_file, in_folder in ((readable, read, read | AccessFS.READ_DIR), ([*writable, os.devnull], write, write_in_folder)):
+        for paths, in_file, in_folder in (
+            (readable, read, read | AccessFS.READ_DIR),
+            ([*writable, os.devnull], write, write_in_folder),
+        ):
             for path in paths:
                 with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
                     rules.allow_path(path, in_folder if os.path.isdir(path) else in_file)  # noqa: PTH112
@@ -167,6 +192,11 @@ def system_call_filter() -> "Filter":
             calls.notify(name)
             calls.errno(syscall_nr(name) | _X32_CALL, errno.ENOSYS)
         answer("pidfd_send_signal", errno.ENOSYS)
-        for name, request in (("fcntl", _F_SETOWN), ("fcntl", _F_SETOWN_EX), ("ioctl", _FIOSETOWN), ("ioctl", _SIOCSPGRP)):
+        for name, request in (
+            ("fcntl", _F_SETOWN),
+            ("fcntl", _F_SETOWN_EX),
+            ("ioctl", _FIOSETOWN),
+            ("ioctl", _SIOCSPGRP),
+        ):
             answer(name, errno.EPERM, equals(1, request))
     return calls

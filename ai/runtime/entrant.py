@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -45,13 +46,23 @@ class Entrant(Model):
     snapshot: Snapshot | None = None
 
     @classmethod
-    def on_disk(cls, label: str, entry: Path, values: dict[str, Any] | None = None, trusted: bool = False) -> Self:
+    def built_in(cls, name: str, values: Mapping[str, Any] | None = None, label: str | None = None) -> Self:
+        return cls(label=label or name, kind="built-in", source=name, values=dict(values or {}))
+
+    @classmethod
+    def on_disk(
+        cls, label: str, entry: Path, values: dict[str, Any] | None = None, trusted: bool = False
+    ) -> Self:
         """Returns the agent in a file, or in a folder of its own."""
-        entry = entry.absolute()
-        main = folder.main_file(entry)
-        if entry == folder.main_file(entry.parent) and folder.is_one_agent(entry.parent):
-            entry, main = entry.parent, entry
-        return cls(label=label, kind="file", source=str(entry), main=main.name if main else None, values=values or {}, trusted=trusted)
+        entry, main = entry.absolute(), folder.main_file(entry)
+        return cls(
+            label=label,
+            kind="file",
+            source=str(entry),
+            main=main.name if main else None,
+            values=values or {},
+            trusted=trusted,
+        )
 
     @property
     def has_own_folder(self) -> bool:
@@ -83,7 +94,9 @@ def read_bot_file(path: Path) -> BotFile:
     for key in table.keys() & {"game", "protocol"}:
         table[key] = str(table[key]).strip().lower()  # `game = 2048` means only one thing.
     if isinstance(table.get("command"), str):
-        raise InputError(f'{path.name}: no shell runs the command, so give a list, such as ["./bot", "--fast"]')
+        raise InputError(
+            f'{path.name}: no shell runs the command, so give a list, such as ["./bot", "--fast"]'
+        )
     bot = validated(BotFile, table, path.name)
     if (bot.command is None) == (bot.url is None):
         raise InputError(f"{path.name} should give either a command or a url")
@@ -107,6 +120,8 @@ def command_line_entrants(game: str | None, spec: str, data: Path, trusted: bool
     """Returns the agents that a SPEC stands for, where it may also be a file, a folder or a URL."""
     if _URL.match(spec):
         _check_url(spec)
+        if game is None:
+            raise InputError("a URL does not say what it plays: give --game")
         return [Entrant(label=spec, kind="url", source=spec)]
     try:
         if not (game and is_built_in(game, spec)) and (found := _entrants_on_disk(spec, trusted)):
@@ -116,20 +131,24 @@ def command_line_entrants(game: str | None, spec: str, data: Path, trusted: bool
     if game is None:
         raise InputError(f"there is no agent file or folder {spec}; for a built-in agent, give --game")
     choice = choose(game, spec, data=data, allow_files=True)
-    return [Entrant(label=spec, kind="built-in", source=choice.name, values=dict(choice.values))]
+    return [Entrant.built_in(choice.name, choice.values, spec)]
 
 
 def _entrants_on_disk(spec: str, trusted: bool) -> list[Entrant]:
     path, values = Path(spec), {}
     if is_class_folder(spec):
         if not (entries := folder.find_agents(path)):
-            raise InputError(f"the folder {spec} holds no agent: no .py or .toml file, and no folder with an agent.py")
+            raise InputError(
+                f"the folder {spec} holds no agent: no .py or .toml file, and no folder with an agent.py"
+            )
         return [Entrant.on_disk(str(entry), entry, trusted=trusted) for entry in entries]
     if not path.exists() and (parts := _PATH_WITH_VALUES.fullmatch(spec)):
         path, values = Path(parts[1]), parse_spec(f"file:{parts[2]}")[1]
     is_agent_file = folder.is_python(path) or folder.is_toml(path)
     if path.is_file() and not is_agent_file:
         raise InputError(f"{path} is not a .py or .toml file")
+    if path == folder.main_file(path.parent) and folder.is_one_agent(path.parent):
+        path = path.parent
     if path.is_file() or folder.is_one_agent(path):
         return [Entrant.on_disk(spec, path, values, trusted)]
     if is_agent_file or re.search(r"[/\\]", str(path)):

@@ -16,7 +16,9 @@ MAX_TRACEBACK_CHARACTERS = 6000
 
 _OUR_FOLDERS = tuple(f"{CODE_FOLDER / package}{os.sep}" for package in ("ai", "games"))
 
-Kind = Literal["load", "syntax", "crash", "exit", "memory", "limit", "timeout", "illegal", "position", "flood"]
+Kind = Literal[
+    "load", "syntax", "crash", "exit", "memory", "limit", "timeout", "illegal", "position", "flood"
+]
 _KINDS: dict[type, Kind] = {SyntaxError: "syntax", SystemExit: "exit", MemoryError: "memory"}
 
 
@@ -80,7 +82,9 @@ def describe_error(error: BaseException) -> tuple[str, str]:
         place = error.filename, error.lineno
     where = f" ({Path(place[0]).name}, line {place[1]})" if place else ""
     traceback = describe_stack(frames) if isinstance(error, BdbQuit) else "".join(report.format())
-    return one_line(_headline(error, report)) + printable(where), shortened(traceback, MAX_TRACEBACK_CHARACTERS)
+    return one_line(_headline(error, report)) + printable(where), shortened(
+        traceback, MAX_TRACEBACK_CHARACTERS
+    )
 
 
 def _headline(error: BaseException, report: TracebackException) -> str:

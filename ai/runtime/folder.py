@@ -22,7 +22,9 @@ TEMPORARY_PREFIX = "pentacade-tmp-"
 
 _MAIN_FILES = ("agent.toml", "agent.py")
 _SKIPPED = (".", "__pycache__", "__MACOSX", TEMPORARY_PREFIX)
-_AGENT_CODE = re.compile(r"""^\s+(game\s*(:[^=\n]*)?=\s*["'\d]|def (decide|getAction)\(self)""", re.MULTILINE)
+_AGENT_CODE = re.compile(
+    r"""^\s+(game\s*(:[^=\n]*)?=\s*["'\d]|def (decide|evaluate|getAction)\(self)""", re.MULTILINE
+)
 _AGENT_KEYS = {"game", "command", "url", "protocol"}
 
 Stamp = tuple[int, int, int]
@@ -56,11 +58,13 @@ def stamp(path: Path) -> Stamp | None:
 
 def find_agents(folder: Path) -> list[Path]:
     """Returns each agent's entry: a .py file, a .toml file, or a folder of its own."""
+    programs = _programs(folder)
     return [
         path
         for path in _listing(folder)
         if path.name[0] != "_"
-        and (main_file(path) or (path.is_file() and (is_python(path) or _outline(path).is_agent)))
+        and (main_file(path) or _outline(path).is_agent or (is_python(path) and path.name not in programs))
+        and (path.is_file() or main_file(path))
     ]
 
 
@@ -91,8 +95,18 @@ def code_files(main: Path) -> list[Path]:
             for entry in (package.with_name(f"{package.name}.py"), package):
                 if entry.exists() and not holds_agent(entry):
                     found += [file for file in _walk(entry) if is_python(file) and file not in found]
-        found += [file for file in _named(main.parent, _outline(path).names) if is_python(file) and file not in found]
+        found += [
+            file
+            for file in _named(main.parent, _outline(path).names)
+            if is_python(file) and file not in found
+        ]
     return found
+
+
+def program_files(main: Path, files: Collection[Path]) -> list[Path]:
+    """Returns those of an agent's files that are code, or that its command names."""
+    named = _outline(main).names if is_toml(main) else ()
+    return [path for path in files if path == main or is_python(path) or path.name in named]
 
 
 def imported_modules(files: Collection[Path]) -> list[str]:
@@ -100,23 +114,26 @@ def imported_modules(files: Collection[Path]) -> list[str]:
 
 
 def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
-    """Returns all that is in an agent's own folder. For a single file, returns its code and the data it names."""
+    """Returns all that is in an agent's own folder, or else a file's code and the data that it names."""
     if entry.is_dir():
         files = list(islice(_walk(entry, hidden), MAX_FILES + 1))
     else:
         files = code_files(entry)
         names = frozenset[str]().union(*(_outline(path).names for path in files))
         files += [path for path in _named(entry.parent, names) if path not in files]
+        others = _programs(entry.parent) - (_outline(entry).names if is_toml(entry) else set())
+        files = [
+            path for path in files if path == entry or path.relative_to(entry.parent).parts[0] not in others
+        ]
     return [path for path in files if path == entry or not _is_hidden(path, hidden)]
 
 
 def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
     """Returns the files that belong to no agent of this folder, unless they are too many or too large."""
-    agents = find_agents(folder)
-    commands = {name for path in agents if is_toml(path) for name in _outline(path).names}
+    agents, programs = find_agents(folder), _programs(folder)
     files: list[Path] = []
     for entry in _listing(folder):
-        if entry not in agents and entry.name not in commands and not _is_hidden(entry, hidden):
+        if entry not in agents and entry.name not in programs and not _is_hidden(entry, hidden):
             within = list(islice(_walk(entry, hidden), MAX_UNNAMED_FILES + 1))
             if len(files) + len(within) > MAX_UNNAMED_FILES:
                 return []
@@ -127,6 +144,16 @@ def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
 
 def size_of(files: Collection[Path]) -> int:
     return sum(found[1] for found in map(stamp, files) if found)
+
+
+def stamps_below(folder: Path, hidden: Collection[Path]) -> list[tuple[Path, Stamp | None]]:
+    return [(path, stamp(path)) for path in islice(_walk(folder, hidden), MAX_FILES)]
+
+
+def _programs(folder: Path) -> set[str]:
+    """Returns the names that stand in the commands of the folder's .toml files, less those of helpers."""
+    tables = filter(is_toml, _listing(folder))
+    return {name for path in tables for name in _outline(path).names if not name.startswith("_")}
 
 
 def _listing(folder: Path) -> list[Path]:
@@ -168,7 +195,11 @@ def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
         if is_toml(path):
             table = tomllib.loads(text)
             command = table.get("command")
-            return _Outline(not table or bool(_AGENT_KEYS & table.keys()), (), _parts(command if isinstance(command, list) else []))
+            return _Outline(
+                not table or bool(_AGENT_KEYS & table.keys()),
+                (),
+                _parts(command if isinstance(command, list) else []),
+            )
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(text)))
         strings = [node.value for node in nodes if isinstance(node, ast.Constant)]

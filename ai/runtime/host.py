@@ -1,4 +1,4 @@
-"""Plays one game with a user's Python agent, in the agent's own process. It is told positions, never the seed."""
+"""Plays one game with a user's Python agent, in the agent's own process. It never sees the game's seed."""
 
 import faulthandler
 import gc
@@ -35,7 +35,9 @@ class Host:
 
     def describe(self, path: str, copy: str, game: str | None) -> Message:
         agent = load_agent_class(Path(path), game, Path(copy))
-        checked_values(agent, {name: known.default for name, known in parameters_of(agent).items()}, "default")
+        checked_values(
+            agent, {name: known.default for name, known in parameters_of(agent).items()}, "default"
+        )
         return {
             "name": agent.__name__,
             "game": agent.game,
@@ -43,7 +45,9 @@ class Host:
             "parameters": describe_parameters(agent),
         }
 
-    def begin(self, path: str, copy: str, game: str, values: Message, seed: int, seed_globals: bool) -> Message:
+    def begin(
+        self, path: str, copy: str, game: str, values: Message, seed: int, seed_globals: bool
+    ) -> Message:
         random.seed(f"global {seed}" if seed_globals else None)
         library_seed = seed % 2**32 if seed_globals else random.getrandbits(32)
         np.random.seed(library_seed)
@@ -71,7 +75,9 @@ class _CountedOutput(io.TextIOWrapper):
     """The agent's `sys.stdout` or `sys.stderr`. It notes the line at which printing became a flood."""
 
     def __init__(self, descriptor: int) -> None:
-        super().__init__(io.FileIO(descriptor, "w", closefd=False), "utf-8", "backslashreplace", write_through=True)
+        super().__init__(
+            io.FileIO(descriptor, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
+        )
         self._written = 0
         self.flooded_at = ""
 

@@ -26,14 +26,14 @@ from games.errors import InputError, quoted
 CAN_FORK = sys.platform == "linux"
 """macOS has a fork too, but its own libraries do not survive one."""
 IDLE_SECONDS = 30
-MAX_IDLE_TEMPLATES = 4
+MAX_IDLE_SERVERS = 4
 
 _HOST = "ai.runtime.host"
 _SETS_A_VARIABLE = re.compile(r"environ(\[.*\]\s*=[^=]|\.setdefault|\.update)|putenv")
 
 
 class Setup(NamedTuple):
-    """All that a template is told."""
+    """All that a fork server is told."""
 
     folder: str
     """The agent's working folder."""
@@ -75,33 +75,43 @@ def home_of(entrant: Entrant) -> Path:
     return entrant.file.parent if is_real else Path(entrant.snapshot.path).parent
 
 
-def start_process(entrant: Entrant, command: list[str] | None, game: str, pipes: list[int], seconds: float) -> Process:
+def start_process(
+    entrant: Entrant, command: list[str] | None, game: str, pipes: list[int], seconds: float
+) -> Process:
     """Starts a command, or else the host of a Python agent, on these standard streams. Raises AgentFault."""
     assert entrant.snapshot
     folder = str(Path.cwd() if entrant.trusted and not command else home_of(entrant))
     environment = confinement.kept_environment() if is_confined(entrant) else dict(os.environ)
-    # A bare `python` is then the one that has the arcade's packages.
-    environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
-    command = command and _located(command, entrant, environment["PATH"])
+    environment["PATH"] = _search_path()
+    command = command and locate_command(command, entrant)
     try:
         if not CAN_FORK:
             stdin, stdout, stderr = pipes
-            return _FreshProcess(launch(command or python_command(_HOST), environment, cwd=folder, stdin=stdin, stdout=stdout, stderr=stderr))
-        template = _Template.take_idle(entrant.snapshot.path)
-        template = template or _Template(entrant, command, folder, environment, seconds)
-        socket.send_fds(template.control, [f"start {game}".encode()], pipes)
+            return _FreshProcess(
+                launch(
+                    command or python_command(_HOST),
+                    environment,
+                    cwd=folder,
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=stderr,
+                )
+            )
+        server = _ForkServer.take_idle(entrant.snapshot.path)
+        server = server or _ForkServer(entrant, command, folder, environment, seconds)
+        socket.send_fds(server.control, [f"start {game}".encode()], pipes)
     except OSError as error:
         raise AgentFault("load", f"the agent's process could not be started: {error}") from None
-    return template
+    return server
 
 
-def _located(command: list[str], entrant: Entrant, search_path: str) -> list[str]:
+def locate_command(command: list[str], entrant: Entrant) -> list[str]:
     """Returns the command with its program found, and with the copy of each file that it names."""
     assert entrant.snapshot and entrant.file
     copy, home = Path(entrant.snapshot.path).parent, home_of(entrant)
     name, *arguments = command
     local = home / name
-    program = shutil.which(name, path=search_path) if Path(name).name == name else None
+    program = shutil.which(name, path=_search_path()) if Path(name).name == name else None
     program = program or shutil.which(copy / name) or shutil.which(local)
     if program is None:
         reason = "is not executable; use chmod +x" if os.path.isfile(local) else "was not found"  # noqa: PTH113
@@ -109,6 +119,11 @@ def _located(command: list[str], entrant: Entrant, search_path: str) -> list[str
     if home != copy:
         arguments = [str(copy / each) if os.path.isfile(copy / each) else each for each in arguments]  # noqa: PTH113
     return [str(program), *arguments]
+
+
+def _search_path() -> str:
+    """Returns a PATH on which a bare `python` is the one that has the arcade's packages."""
+    return os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 
 
 class _FreshProcess:
@@ -128,25 +143,46 @@ class _FreshProcess:
         self._process.wait()
 
 
-class _Template:
-    """The parent's end of `ai.runtime.template`. It stands for the game's process until that is killed."""
+class _ForkServer:
+    """The parent's end of `ai.runtime.forkserver`. It stands for the game's process until that is killed."""
 
-    _idle: list["_Template"] = []
+    _idle: list["_ForkServer"] = []
     _idle_lock = Lock()
 
-    def __init__(self, entrant: Entrant, command: list[str] | None, folder: str, environment: dict[str, str], seconds: float) -> None:
-        assert (snapshot := entrant.snapshot)
-        self._key, self._ending, self._idle_since = snapshot.path, None, 0.0
+    def __init__(
+        self,
+        entrant: Entrant,
+        command: list[str] | None,
+        folder: str,
+        environment: dict[str, str],
+        seconds: float,
+    ) -> None:
+        snapshot = entrant.snapshot
+        assert snapshot
+        self._key, self._idle_since = snapshot.path, 0.0
+        self._ending: Ending | None = None
         self._scratch = mkdtemp(dir=Path(snapshot.path).parents[1])
         hidden = list(map(Path, snapshot.hidden))
-        readable = confinement.readable_paths(hidden, command and command[0]) if is_confined(entrant) else None
+        readable = (
+            confinement.readable_paths(hidden, command[0] if command else None)
+            if is_confined(entrant)
+            else None
+        )
         imports = [] if command else [_HOST, "pentacade", "numpy.random", *_safe_imports(entrant)]
         setup = Path(self._scratch, "setup.json")
-        setup.write_text(json.dumps(Setup(folder, self._scratch, command, imports, not entrant.trusted, readable)))
+        setup.write_text(
+            json.dumps(Setup(folder, self._scratch, command, imports, not entrant.trusted, readable))
+        )
 
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._process = launch(python_command("ai.runtime.template", str(setup)), environment, stdin=theirs, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            self._process = launch(
+                python_command("ai.runtime.forkserver", str(setup)),
+                environment,
+                stdin=theirs,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
         self.control.settimeout(seconds)
         try:
             if not self.control.recv(256):
@@ -156,15 +192,19 @@ class _Template:
             raise timeout_fault("loading", seconds) if isinstance(error, TimeoutError) else error from None
 
     @classmethod
-    def take_idle(cls, key: str) -> "_Template | None":
+    def take_idle(cls, key: str) -> "_ForkServer | None":
         with cls._idle_lock:
-            for template in list(cls._idle):
-                if monotonic() > template._idle_since + IDLE_SECONDS or template._process.poll() is not None or len(cls._idle) > MAX_IDLE_TEMPLATES:
-                    cls._idle.remove(template)
-                    template._close()
-                elif template._key == key:
-                    cls._idle.remove(template)
-                    return template
+            for server in list(cls._idle):
+                if (
+                    monotonic() > server._idle_since + IDLE_SECONDS
+                    or server._process.poll() is not None
+                    or len(cls._idle) > MAX_IDLE_SERVERS
+                ):
+                    cls._idle.remove(server)
+                    server._close()
+                elif server._key == key:
+                    cls._idle.remove(server)
+                    return server
         return None
 
     def interrupt(self) -> None:
@@ -200,6 +240,8 @@ def _safe_imports(entrant: Entrant) -> list[str]:
     assert entrant.snapshot
     with suppress(InputError):
         # A package may read, as it is imported, a variable that the agent means to set first.
-        if not any(_SETS_A_VARIABLE.search(read_source(path)) for path in code_files(Path(entrant.snapshot.path))):
+        if not any(
+            _SETS_A_VARIABLE.search(read_source(path)) for path in code_files(Path(entrant.snapshot.path))
+        ):
             return [name for name in entrant.snapshot.imports if "__main__" not in name]
     return []

@@ -53,7 +53,11 @@ def run_agent_file() -> ModuleType:
 
     def find_helpers(entry: str) -> machinery.FileFinder:
         # The folder may hold a virtual environment, whose packages are no helpers.
-        if Path(entry).is_relative_to(path.parent) and _in_copy(entry).is_dir() and "site-packages" not in entry:
+        if (
+            Path(entry).is_relative_to(path.parent)
+            and _in_copy(entry).is_dir()
+            and "site-packages" not in entry
+        ):
             return machinery.FileFinder(entry, extensions, (_Loader, [".py"]))
         raise ImportError
 
@@ -104,7 +108,7 @@ def _in_copy(path: str) -> Path:
 
 
 def _agent_classes(module: ModuleType) -> list[type[Agent]]:
-    """Returns the user's agents, with the likeliest last: its own after imported ones, public after private."""
+    """Returns the user's agents, likeliest last: its own after imported ones, public after private."""
     found = [
         value
         for value in vars(module).values()

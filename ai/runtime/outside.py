@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -15,7 +15,7 @@ from ai.runtime.bot import Bot, Printed, ProcessBot
 from ai.runtime.entrant import BotFile, Entrant, read_bot_file
 from ai.runtime.faults import AgentFault, Fault, Kind
 from ai.runtime.folder import is_toml
-from ai.runtime.launcher import home_of, is_confined
+from ai.runtime.launcher import home_of, is_confined, locate_command
 from ai.runtime.limits import LOAD_SECONDS, MOVE_SECONDS
 from ai.runtime.protocols import DEFAULT_AGENT, Adapter, JsonAdapter, Past, find_adapter, read_reply
 from ai.runtime.text import one_line, printable, shortened
@@ -28,7 +28,8 @@ _SECONDS_TO_END = 1
 _MAX_FAULT_CHARACTERS = 800
 _DENIAL = re.compile(
     "permission ?(denied|error)|not permitted|access ?denied|EACCES|EPERM|ENOENT|no such file|not found"
-    "|name resolution|name or service|no space|too large|size limit|out of memory|bad_alloc|can't start new|temporarily unavailable",
+    "|name resolution|name or service|no space|too large|size limit"
+    "|out of memory|bad_alloc|can't start new|temporarily unavailable",
     re.IGNORECASE,
 )
 _MISSING_MODULE = re.compile(r"No module named '(\w{1,100})")
@@ -60,13 +61,15 @@ class PythonAdapter(Adapter):
     def move(self, state: Any, explain: bool, past: Past | None) -> Move:
         assert isinstance(self.bot, ProcessBot)
         began = perf_counter()
-        result = _ask_host(self.bot, "move", self.move_seconds, position=self.rules.position(state), explain=explain)
+        result = _ask_host(
+            self.bot, "move", self.move_seconds, position=self.rules.position(state), explain=explain
+        )
         move = validated(_HostMove, result, "the agent's reply")
         return Move(move.action, min(max(move.seconds, 0), perf_counter() - began), move.insight)
 
 
 class OutsideSeat:
-    """With `seed_globals`, an agent that draws from the `random` module, NumPy or PyTorch is repeatable too."""
+    """With `seed_globals`, an agent that draws from `random`, NumPy or PyTorch is repeatable too."""
 
     def __init__(
         self,
@@ -91,11 +94,18 @@ class OutsideSeat:
                 web.agent = unquote(urlsplit(file.url).fragment) or DEFAULT_AGENT
                 return
             adapter = find_adapter(rules.name, file.protocol) if file else PythonAdapter
-            self._bot = bot = ProcessBot(entrant, file.command if file else None, rules.name, self._load_seconds)
+            self._bot = bot = ProcessBot(
+                entrant, file.command if file else None, rules.name, self._load_seconds
+            )
             self._adapter = adapter(rules, bot, seed, self._move_seconds)
             bot.start()
             if not file:
-                arguments = {"game": rules.name, "values": entrant.values, "seed": seed, "seed_globals": self._seed_globals}
+                arguments = {
+                    "game": rules.name,
+                    "values": entrant.values,
+                    "seed": seed,
+                    "seed_globals": self._seed_globals,
+                }
                 _ask_host(bot, "begin", self._load_seconds, **_paths(entrant), **arguments)
 
     def move(self, state: Any, explain: bool = False, past: Past | None = None) -> Move:
@@ -130,7 +140,9 @@ def describe(entrant: Entrant, game: str | None = None, load_seconds: float = LO
             if file.command:
                 locate_command(file.command, entrant)
             kind = "A service" if file.url else f"A program that speaks the {file.protocol} protocol"
-            return Description(name="the service" if file.url else "the program", game=file.game, text=f"{kind}.")
+            return Description(
+                name="the service" if file.url else "the program", game=file.game, text=f"{kind}."
+            )
         bot = ProcessBot(entrant, None, "", load_seconds)
         try:
             bot.start()
@@ -145,8 +157,7 @@ def describe(entrant: Entrant, game: str | None = None, load_seconds: float = LO
 def _bot_file(entrant: Entrant, game: str | None) -> BotFile | None:
     """Returns what the agent's .toml file says, or would if it had one. Returns None for a Python agent."""
     if entrant.kind == "url":
-        if game is None:
-            raise InputError("a URL does not say what it plays: give --game")
+        assert game
         return BotFile(game=game, url=entrant.source)
     assert entrant.snapshot
     if entrant.snapshot.problem:
@@ -168,7 +179,9 @@ def _paths(entrant: Entrant) -> dict[str, str]:
 
 
 def _ask_host(bot: ProcessBot, request: str, seconds: float, /, **arguments: Any) -> dict[str, Any]:
-    line = bot.ask(json.dumps({"ask": request, **arguments}), seconds, "a move" if request == "move" else "loading")
+    line = bot.ask(
+        json.dumps({"ask": request, **arguments}), seconds, "a move" if request == "move" else "loading"
+    )
     reply = validated(_HostReply, read_reply(line), "the agent's reply")
     bot.flooded_at = reply.flooded_at
     if reply.fault:
@@ -183,7 +196,9 @@ def _explained(entrant: Entrant, kind: Kind) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            raise AgentFault("illegal" if isinstance(error, IllegalAction) else kind, one_line(str(error))) from None
+            raise AgentFault(
+                "illegal" if isinstance(error, IllegalAction) else kind, one_line(str(error))
+            ) from None
     except AgentFault as failed:
         failed.fault = _in_users_terms(failed.fault, entrant)
         failed.args = (failed.fault.message,)
@@ -196,8 +211,15 @@ def _in_users_terms(fault: Fault, entrant: Entrant) -> Fault:
     if entrant.file and not entrant.trusted:
         missing = _MISSING_MODULE.search(message)
         if missing and any((entrant.file.parent / f"{missing[1]}{end}").exists() for end in ("", ".py")):
-            message += f". {missing[1]} is taken for another agent, and hidden; begin a helper's name with _, or use --trust."
-        elif fault.kind in ("memory", "limit") or (is_confined(entrant) and fault.kind != "illegal" and _DENIAL.search(f"{message}\n{fault.traceback}") and "the command '" not in message):
+            message += (
+                f". {missing[1]} is hidden as another agent; begin a helper's name with _, or use --trust."
+            )
+        elif fault.kind in ("memory", "limit") or (
+            is_confined(entrant)
+            and fault.kind != "illegal"
+            and _DENIAL.search(f"{message}\n{fault.traceback}")
+            and "the command '" not in message
+        ):
             message += f". {_CONFINED}"
     return Fault(kind=fault.kind, message=message, traceback=_with_real_paths(fault.traceback, entrant))
 

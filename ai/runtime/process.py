@@ -12,7 +12,12 @@ from typing import IO, Any
 
 from ai.folders import CODE_FOLDER
 
-_DEFAULTS = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_DEFAULTS = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "2",
+}
 """Unless the user asks for more: there is already a process for each core."""
 _FIXED = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8:backslashreplace"}
 
@@ -23,7 +28,10 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
 
 def launch(
-    command: list[str], environment: Mapping[str, str] = os.environ, low_priority: bool = False, **options: Any
+    command: list[str],
+    environment: Mapping[str, str] = os.environ,
+    low_priority: bool = False,
+    **options: Any,
 ) -> subprocess.Popen[bytes]:
     """Starts a command that can import the arcade. `options` go to Popen.
 
@@ -37,7 +45,9 @@ def launch(
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP | priority
     else:
         options["process_group"] = 0
-    return subprocess.Popen(command, env={**_DEFAULTS, **environment, **_FIXED, "PYTHONPATH": search_path}, **options)
+    return subprocess.Popen(
+        command, env={**_DEFAULTS, **environment, **_FIXED, "PYTHONPATH": search_path}, **options
+    )
 
 
 def kill_group(pid: int) -> None:

@@ -45,7 +45,11 @@ class JsonAdapter(Adapter):
     agent = DEFAULT_AGENT
 
     def move(self, state: Any, explain: bool, past: Past | None) -> Move:
-        question = {"position": self.rules.position(state), "agent": self.agent, "seed": self.rng.randint(0, MAX_SEED)}
+        question = {
+            "position": self.rules.position(state),
+            "agent": self.agent,
+            "seed": self.rng.randint(0, MAX_SEED),
+        }
         began = perf_counter()
         reply = read_reply(self.bot.ask(json.dumps(question), self.move_seconds))
         if not isinstance(reply, dict) or "action" not in reply:

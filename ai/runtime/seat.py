@@ -6,7 +6,6 @@ from typing import Any, Protocol
 from ai.agent import Agent
 from ai.player import Move, Player
 from ai.runtime.bot import Printed
-from ai.runtime.compiled import note_compiled
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import fault_of
 from ai.runtime.limits import LOAD_SECONDS, MOVE_SECONDS
@@ -30,14 +29,15 @@ class Seat(Protocol):
     def close(self) -> None: ...
 
 
-def open_seat(rules: AnyRules, entrant: Entrant, move_seconds: float = MOVE_SECONDS, load_seconds: float = LOAD_SECONDS) -> Seat:
+def open_seat(
+    rules: AnyRules, entrant: Entrant, move_seconds: float = MOVE_SECONDS, load_seconds: float = LOAD_SECONDS
+) -> Seat:
     """Returns a seat that costs nothing until it begins. The limits hold only an outside agent."""
     if entrant.kind != "built-in":
         return OutsideSeat(rules, entrant, move_seconds, load_seconds)
     if (snapshot := entrant.snapshot) and not snapshot.problem:
         entrant = entrant.model_copy(update={"values": entrant.values | {WEIGHTS: snapshot.path}})
-    choice = Choice(rules.name, entrant.source, entrant.values)
-    return LocalSeat(rules, choice.create, prepared=lambda: note_compiled(rules.name, choice.name))
+    return LocalSeat(rules, Choice(rules.name, entrant.source, entrant.values).create)
 
 
 class LocalSeat:
@@ -45,21 +45,21 @@ class LocalSeat:
 
     _player: Player
 
-    def __init__(self, rules: AnyRules, create: Callable[[], Agent], prepared: Callable[[], None] = lambda: None) -> None:
-        self._rules, self._create, self._prepared = rules, create, prepared
+    def __init__(self, rules: AnyRules, create: Callable[[], Agent], is_built_in: bool = True) -> None:
+        self._rules, self._create, self._is_built_in = rules, create, is_built_in
 
     def begin(self, seed: int) -> None:
         try:
             self._player = Player(self._rules, self._create(), seed)
         except (Exception, SystemExit) as error:
-            raise fault_of(error, "load" if isinstance(error, InputError) else "crash", built_in=True) from error
-        self._prepared()
+            is_our_bug = self._is_built_in and not isinstance(error, InputError)
+            raise fault_of(error, "crash" if is_our_bug else "load", self._is_built_in) from error
 
     def move(self, state: Any, explain: bool = False, past: Past | None = None) -> Move:
         try:
             return self._player.timed_move(state, explain)
         except (Exception, SystemExit) as error:
-            raise fault_of(error, built_in=True) from error
+            raise fault_of(error, built_in=self._is_built_in) from error
 
     def take_printed(self) -> Printed:
         return Printed()

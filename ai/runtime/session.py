@@ -16,15 +16,16 @@ from msgspec.json import encode
 from ai.player import is_stalled
 from ai.registry import PACKAGES, agents_of
 from ai.runtime import outside
-from ai.runtime.compiled import has_kernels
+from ai.runtime.compiled import has_kernels, note_compiled
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault
 from ai.runtime.seat import Seat, open_seat
-from games.match import advance
+from games.match import advance, opening
 from games.registry import rules as rules_of
 
 _CROWD = 2
 _CROWDED_NICENESS = 15
+_NOTHING = Raw()
 
 _loading = threading.Lock()
 """Numba's settings are global, so one agent loads its kernels at a time."""
@@ -46,9 +47,9 @@ class Judgement(TypedDict, total=False):
 
 class Answer(Struct, omit_defaults=True):
     actions: list[Any] = []
-    insight: Raw = Raw(b"null")
+    insight: Raw = _NOTHING
     """Already encoded, since the server only passes it on."""
-    tree: Raw = Raw(b"null")
+    tree: Raw = _NOTHING
     """Apart, since it is large and wanted only in a pause."""
     judgement: Judgement = {}
     description: dict[str, Any] = {}
@@ -75,10 +76,12 @@ class Session:
         self._thinker: int | None = None
         self._cancelled = False
 
-    def import_games(self) -> None:
+    def warm_up(self) -> None:
+        """Imports each game's agents and builds what reads its positions, ahead of the first move."""
         for game in PACKAGES:
             agents_of(game)
-            rules_of(game)
+            rules = rules_of(game)
+            rules.parse(rules.position(opening(rules, 0)))
 
     def describe(self, entrant: dict[str, Any], seconds: float) -> Answer:
         try:
@@ -86,21 +89,32 @@ class Session:
         except AgentFault as failed:
             return Answer(fault=failed.fault.message, traceback=failed.fault.traceback)
 
-    def begin(self, game: str, entrant: dict[str, Any], seed: int, move_seconds: float, load_seconds: float) -> Answer:
+    def begin(self, game: str, entrant: dict[str, Any], seed: int, **limits: float) -> Answer:
         agent = Entrant(**entrant)
         self._rules, self._seed = rules_of(game), seed
-        self._seat = open_seat(self._rules, agent, move_seconds, load_seconds)
+        self._seat = open_seat(self._rules, agent, **limits)
         self._has_kernels = agent.kind == "built-in" and has_kernels(game, agent.source)
         try:
-            with _loading if self._has_kernels and (game, agent.source) not in _loaded else nullcontext():
-                self._seat.begin(seed)
+            if agent.kind != "built-in":
+                with self._thinking():
+                    self._seat.begin(seed)
+            else:  # It is not to be cancelled, since it may be halfway through loading what others share.
+                with _loading if self._has_kernels and (game, agent.source) not in _loaded else nullcontext():
+                    self._seat.begin(seed)
+                _loaded.add((game, agent.source))
+                note_compiled(game, agent.source)
         except AgentFault as failed:
             return self._failure(failed)
-        _loaded.add((game, agent.source))
         return Answer()
 
     def play(
-        self, position: object, game_seed: int | None, moves: int, seconds: float, explain: bool, past: tuple[object, list[Any]] | bool
+        self,
+        position: object,
+        game_seed: int | None,
+        moves: int,
+        seconds: float,
+        explain: bool,
+        past: tuple[object, list[Any]] | bool,
     ) -> Answer:
         """Returns up to `moves` moves, made in about `seconds`, with the insight behind the last.
 
@@ -116,19 +130,26 @@ class Session:
             with self._thinking():
                 while True:
                     is_last = game_seed is None or len(actions) + 1 >= moves or perf_counter() >= deadline
-                    move = self._seat.move(self._state, explain and is_last, (lambda: self._read_past(past)) if past else None)
+                    move = self._seat.move(
+                        self._state, explain and is_last, (lambda: self._read_past(past)) if past else None
+                    )
                     actions.append(rules.action_to_json(move.action))
                     if game_seed is not None:
                         self._state = advance(rules, self._state, move.action, game_seed)
                     state = self._state
-                    if is_last or rules.outcome(state) or rules.mover(state) != mover or is_stalled(rules, state):
+                    if (
+                        is_last
+                        or rules.outcome(state)
+                        or rules.mover(state) != mover
+                        or is_stalled(rules, state)
+                    ):
                         break
         except _NeedsPast:
             return Answer(needs_past=True)
         except AgentFault as failed:
             return self._failure(failed)
         tree = move.insight.pop("tree", None) if move.insight else None
-        return Answer(actions, Raw(encode(move.insight)), Raw(encode(tree)), printed=self._seat.take_printed().tail)
+        return Answer(actions, _raw(move.insight), _raw(tree), printed=self._seat.take_printed().tail)
 
     def judge(self, position: object, played: object) -> Answer:
         """Returns what a fresh agent makes of a move that someone else played."""
@@ -146,10 +167,20 @@ class Session:
         if not valued:
             return Answer()
         own = json.loads(encode(rules.action_to_json(move.action)))
-        listed = json.loads(encode(rules.action_to_json(rules.listed_action(state, rules.legal_action(state, played)))))
+        listed = json.loads(
+            encode(rules.action_to_json(rules.listed_action(state, rules.legal_action(state, played))))
+        )
         best = max(valued, key=lambda candidate: (candidate["value"], candidate["action"] == own))
         cost = next((best["value"] - each["value"] for each in valued if each["action"] == listed), None)
-        return Answer(judgement=Judgement(standing=best["value"], cost=cost, better=best["action"], why=insight.get("why"), unit=insight.get("unit")))
+        return Answer(
+            judgement=Judgement(
+                standing=best["value"],
+                cost=cost,
+                better=best["action"],
+                why=insight.get("why"),
+                unit=insight.get("unit"),
+            )
+        )
 
     def cancel(self) -> None:
         """Ends the thinking, from another thread: at once in Python code, and in a kernel when it returns."""
@@ -158,7 +189,9 @@ class Session:
             if self._thinker and isinstance(self._seat, outside.OutsideSeat):
                 self._seat.cancel()
             elif self._thinker:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thinker), ctypes.py_object(_Cancelled))
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                    ctypes.c_ulong(self._thinker), ctypes.py_object(_Cancelled)
+                )
 
     def close(self) -> None:
         _in_kernels.discard(self)
@@ -174,7 +207,7 @@ class Session:
                 self._thinker = threading.get_ident()
             if self._has_kernels:
                 _in_kernels.add(self)
-                # Each kernel's thread has a claim on the cores, and many together would outweigh the server's.
+                # Each kernel's thread has a claim on the cores, and many would outweigh the server's.
                 if len(_in_kernels) > _CROWD and sys.platform == "linux":
                     with suppress(OSError):
                         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _CROWDED_NICENESS)
@@ -191,4 +224,12 @@ class Session:
 
     def _failure(self, failed: AgentFault) -> Answer:
         assert self._seat
-        return Answer(fault=failed.fault.message, traceback=failed.fault.traceback, printed=self._seat.take_printed().tail)
+        return Answer(
+            fault=failed.fault.message,
+            traceback=failed.fault.traceback,
+            printed=self._seat.take_printed().tail,
+        )
+
+
+def _raw(value: object) -> Raw:
+    return Raw(encode(value)) if value else _NOTHING

@@ -38,7 +38,9 @@ class WebBot:
                     reply = response.read(MAX_REPLY_BYTES + 1)
         except (OSError, HTTPException, UnicodeError) as error:
             if monotonic() < deadline:
-                raise AgentFault("crash", one_line(f"the service at {url.netloc} did not answer: {error}")) from None
+                raise AgentFault(
+                    "crash", one_line(f"the service at {url.netloc} did not answer: {error}")
+                ) from None
         finally:
             timer.cancel()
         if monotonic() >= deadline:

@@ -1,11 +1,10 @@
 """A worker of the server: `python -m ai.runtime.worker MODULE NICENESS`.
 
-It reads a token from its standard input, and prints the loopback port on which it listens. Each connection
-sends that token, gets a `MODULE.Session` of its own, and calls its methods with lines of `[name, arguments]`.
+For each line of its standard input, a port and a token, it connects to the server. Each connection gets
+a `MODULE.Session` of its own, and calls its methods with lines of `[name, arguments]`.
 """
 
 import os
-import secrets
 import socket
 import sys
 from collections.abc import Callable
@@ -23,7 +22,6 @@ from games.errors import InputError
 
 _SWITCH_SECONDS = 0.001
 """Threads take short turns, so that a quick agent is not kept waiting beside a slow one."""
-_GREETING_SECONDS = 30
 
 _encode = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode  # For NumPy's numbers.
 
@@ -37,16 +35,13 @@ class Reply(msgspec.Struct, omit_defaults=True):
 
 
 def main(module: str, niceness: int) -> None:
-    lines, output = talk_to_parent()
-    token = next(lines)
-    listener = socket.create_server(("127.0.0.1", 0), backlog=1024)
-    output.write(b"%d\n" % listener.getsockname()[1])
-    output.close()
+    lines, _ = talk_to_parent()
     _give_way(niceness)
     sys.setswitchinterval(_SWITCH_SECONDS)
     create_session = import_module(module).Session
-    while True:
-        Thread(target=_listen, args=[listener.accept()[0], token, create_session], daemon=True).start()
+    for line in lines:
+        port, token = line.split()
+        Thread(target=_listen, args=[int(port), token, create_session], daemon=True).start()
 
 
 def _give_way(niceness: int) -> None:
@@ -57,18 +52,15 @@ def _give_way(niceness: int) -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-def _listen(connection: socket.socket, token: bytes, create_session: Callable[[], object]) -> None:
+def _listen(port: int, token: bytes, create_session: Callable[[], object]) -> None:
     """Reads on while another thread answers, so that hanging up can cancel a request."""
-    with suppress(OSError), connection, connection.makefile("rb") as lines:
-        connection.settimeout(_GREETING_SECONDS)
-        if not secrets.compare_digest(lines.readline(len(token)), token):
-            return
-        connection.settimeout(None)
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as connection:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.sendall(token + b"\n")
         session, requests = create_session(), SimpleQueue[bytes]()
         answering = Thread(target=_answer_all, args=[connection, session, requests], daemon=True)
         answering.start()
-        with suppress(OSError):
+        with suppress(OSError), connection.makefile("rb") as lines:
             for line in lines:
                 requests.put(line)
         requests.put(b"")
@@ -88,7 +80,9 @@ def _answer(session: object, name: str, arguments: dict[str, Any]) -> Reply:
         return Reply(msgspec.Raw(_encode(getattr(session, name)(**arguments))))
     except BaseException as error:
         line, traceback = describe_error(error)
-        return Reply(refusal=line) if isinstance(error, InputError) else Reply(failure=line, traceback=traceback)
+        return (
+            Reply(refusal=line) if isinstance(error, InputError) else Reply(failure=line, traceback=traceback)
+        )
 
 
 if __name__ == "__main__":

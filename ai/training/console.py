@@ -1,5 +1,6 @@
 """Runs training in a terminal: progress, checkpoints, and a Ctrl-C that keeps what was learnt."""
 
+from collections.abc import Callable
 from pathlib import Path
 from threading import Event
 from time import monotonic
@@ -7,7 +8,7 @@ from time import monotonic
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from ai.saving import check_writable, writing
+from ai.saving import check_writable, keep_earlier, writing
 from ai.terminal import plain_console, stop_requests
 from ai.training.run import Run, checkpoint_path
 from ai.training.weights import Header, Weights
@@ -25,17 +26,27 @@ def train_in_terminal(
     console.soft_wrap = True
     check_writable(out)
     check_writable(checkpoint_path(out))
+    is_ours = resumed is not None
+
+    def save_checkpoint() -> None:
+        nonlocal is_ours
+        with writing(out):
+            if not is_ours:
+                keep_earlier(out, checkpoint_path(out))
+            is_ours = True
+            run.save_checkpoint(out)
+
     console.print(f"Preparing {header.game} {header.agent}...")
     with stop_requests(once=True) as stop:
         run = Run(header, resumed)
         if steps is None and seconds is None:
             steps = run.trainer.default_steps
-        _train(run, out, steps, seconds, stop, console)
+        _train(run, save_checkpoint, steps, seconds, stop, console)
         if stop.is_set() and run.steps == header.steps:
             console.print("Stopped before anything was learnt; nothing is written.")
             return
+        save_checkpoint()
         with writing(out):
-            run.save_checkpoint(out)
             run.save(out)
     ending = "Stopped" if stop.is_set() else "Done"
     console.print(
@@ -45,7 +56,12 @@ def train_in_terminal(
 
 
 def _train(
-    run: Run, out: Path, steps: int | None, seconds: float | None, stop: Event, console: Console
+    run: Run,
+    save_checkpoint: Callable[[], None],
+    steps: int | None,
+    seconds: float | None,
+    stop: Event,
+    console: Console,
 ) -> None:
     first_step, first_second = run.steps, run.seconds
     next_checkpoint, next_log = monotonic() + CHECKPOINT_SECONDS, monotonic() + 1
@@ -67,8 +83,7 @@ def _train(
                 next_log = monotonic() + LOG_SECONDS
             if monotonic() >= next_checkpoint and done < 1:
                 began = monotonic()
-                with writing(out):
-                    run.save_checkpoint(out)
+                save_checkpoint()
                 next_checkpoint = monotonic() + max(
                     CHECKPOINT_SECONDS, (monotonic() - began) / MAX_CHECKPOINT_SHARE
                 )

@@ -3,13 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from msgspec.json import encode
+
 from ai.insight import Insight
 from ai.insight_json import insight_to_json
 from ai.player import Player, is_stalled
 from ai.spec import WEIGHTS, Choice
 from ai.training.run import Run
 from ai.training.weights import Header
-from ai.worker.wire import encode
 from games.errors import InputError
 from games.match import advance
 from games.registry import rules as rules_of
@@ -37,7 +38,7 @@ class Session:
             decision = self._player.move(state, explain=True)
             insight = insight_to_json(decision.insight or Insight(), rules)
             insight.pop("tree", None)
-            played.append((rules.action_to_json(decision.action), encode(insight)))
+            played.append((rules.action_to_json(decision.action), encode(insight).decode()))
             state = advance(rules, state, decision.action, seed)
         return played
 

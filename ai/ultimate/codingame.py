@@ -39,16 +39,23 @@ class CodinGameAdapter(Adapter):
     def _reply_that_led_to(self, state: UltimateState) -> int | None:
         left = self._left
         replies = self.rules.actions(left) if left else ()
-        return next((reply for reply in replies if left and state.cells[reply] != EMPTY and self._step(left, reply).cells == state.cells), None)
+        return next(
+            (
+                reply
+                for reply in replies
+                if left and state.cells[reply] != EMPTY and self._step(left, reply).cells == state.cells
+            ),
+            None,
+        )
 
     def _catch_up(self, state: UltimateState, past: Past | None) -> int | None:
         """Leads a fresh bot through the game so far, and returns the last move.
 
         The protocol cannot tell a bot its own moves, so each is offered as the only legal one.
         """
+        earlier, actions = past() if past else (state, ())
         if self._left:
             self.bot.start()
-        earlier, actions = past() if past else (state, ())
         marks = [cell for cell, mark in enumerate(earlier.cells) if mark != EMPTY]
         if len(marks) > 1 or (marks and earlier.player != state.player):
             raise CannotFollow("the game did not begin on an empty board")

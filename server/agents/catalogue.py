@@ -1,62 +1,69 @@
 """Every agent that the server offers, built in or a user's own, and the way to put one in a seat."""
 
-from collections.abc import Mapping
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ai.parameters import checked_values, describe_parameters, parameters_of
 from ai.registry import agents_of
+from ai.runtime.entrant import Entrant
 from ai.spec import WEIGHTS, choose, parse_spec, saved_weights, unknown_agent
 from games.errors import InputError
-from server.agents.own import OwnAgents, Version
+from server.agents.compiler import Compiler
+from server.agents.own import OwnAgents
 from server.agents.pool import Pool
 from server.config import Config
 
 
 class ChosenAgent(NamedTuple):
-    """A checked SPEC: all that a worker needs to build the agent."""
+    """A checked SPEC."""
 
     game: str
     spec: str
     name: str
-    values: Mapping[str, Any]
-    version: Version | None = None
-    """That of its file, if it is a user's."""
+    entrant: Entrant
+    """All that a worker needs to build the agent."""
 
 
 class Catalogue:
     def __init__(self, config: Config) -> None:
         self.limits = config.limits
         self.pool = Pool()
-        self.own = OwnAgents(config, self.pool)
-        self.listeners = self.own.listeners
+        self.pool.start_plain_workers()
+        self.compiler = Compiler(self.pool, config.limits.warm_up_seconds)
+        self._own = OwnAgents(config, self.pool)
+        self.listeners = self._own.listeners
         self._data = config.data
 
     def close(self) -> None:
-        self.own.close()
+        self.compiler.close()
         self.pool.close()
+        self._own.close()
 
     def with_weights(self, game: str, name: str, path: Path) -> ChosenAgent:
         """Returns a built-in learner that plays with a weights file of the server's own."""
-        return ChosenAgent(game, name, name, {WEIGHTS: str(path)})
+        return ChosenAgent(game, name, name, Entrant.built_in(name, {WEIGHTS: str(path)}))
 
     def has_changed(self, chosen: ChosenAgent) -> bool:
-        return self.own.has_changed(chosen.version)
+        """Tells whether a user's agent has been saved again, or removed, since it was chosen."""
+        return chosen.entrant.kind == "file" and self._own.has_changed(chosen.entrant)
 
     def choose(self, game: str, spec: str) -> ChosenAgent:
-        """Raises InputError. Nothing in `spec` can name a file or a URL."""
+        """Checks a SPEC, in which nothing can name a file or a URL. Raises InputError."""
         name, given = parse_spec(spec)
         if name in agents_of(game):
-            return ChosenAgent(game, spec, name, choose(game, spec, data=self._data).values)
-        own_agents = self.own.of(game)
+            return ChosenAgent(
+                game, spec, name, Entrant.built_in(name, choose(game, spec, data=self._data).values, spec)
+            )
+        own_agents = self._own.of(game)
         if (own := own_agents.get(name)) is None:
             raise unknown_agent(game, name, [*agents_of(game), *own_agents])
         if own.error:
-            raise InputError(f"{own.version[0].name} does not load: {own.error}")
+            raise InputError(f"{own.entrant.label} does not load: {own.error}")
         if given.get(WEIGHTS):
             raise InputError(f"the {WEIGHTS} of {name} can be chosen only on the command line")
-        return ChosenAgent(game, spec, name, checked_values(own.tunable, given, name), own.version)
+        chosen = {"label": spec, "values": checked_values(own.tunable, given, name)}
+        return ChosenAgent(game, spec, name, own.entrant.model_copy(update=chosen))
 
     def describe(self, game: str) -> list[dict[str, Any]]:
         built_in = [
@@ -80,5 +87,5 @@ class Catalogue:
                 "saved": [],
             }
             | ({"error": own.error} if own.error else {})
-            for name, own in self.own.of(game).items()
+            for name, own in self._own.of(game).items()
         ]

@@ -1,82 +1,102 @@
 """Starts workers, picks one for each seat, and ends those that nobody needs."""
 
 import os
-from collections.abc import Hashable
+from contextlib import closing, suppress
 from time import monotonic
 
 from server import runtime
-from server.agents.process import Worker
-from server.agents.switchboard import Switchboard
+from server.agents.process import Worker, WorkerError
 
 AGENT_NICENESS = 5
 BACKGROUND_NICENESS = 15
-SEAT_MODULE = "ai.worker.seat"
+SEAT_MODULE = "ai.runtime.session"
 
-_CORES = os.cpu_count() or 1
-PLAIN_WORKERS = min(max(_CORES, 2), 4)
+CORES = os.cpu_count() or 1
+PLAIN_WORKERS = min(max(CORES, 2), 4)
 COMPILED_WORKERS = 2
 """Each holds Numba and the champions' weights, so memory sets their number."""
-_IDLE_SECONDS = {"plain": 600, "compiled": 1800}
-_OWN_IDLE_SECONDS = 30
+MAX_OUTSIDE_AGENTS = 120
+"""Each has processes of its own."""
+_IDLE_SECONDS = 1800
 _SWEEP_SECONDS = 5
+_WARM_UP_SECONDS = 60
 
 
 class Pool:
-    """Plain Python agents, compiled ones and each user's file have workers of their own.
+    """Plain Python agents, compiled ones and the referees of outside ones have workers of their own.
 
     So a textbook agent never waits for a compiler, and a kernel never waits for the interpreter's lock.
     """
 
     def __init__(self) -> None:
-        self._switchboard = Switchboard()
-        self._groups: dict[Hashable, list[Worker]] = {}
+        self._groups: dict[str, list[Worker]] = {"plain": [], "compiled": [], "outside": [], "dedicated": []}
         self._homes: dict[str, Worker] = {}
-        self._dedicated: list[Worker] = []
         self._closed = False
         runtime.spawn(self._sweep)
+
+    def start_plain_workers(self) -> None:
+        """Starts them ahead of the first move, which then waits for no import. They are never idled out."""
+        while len(self._groups["plain"]) < PLAIN_WORKERS:
+            runtime.spawn(_warm_up, self._start("plain"))
 
     def for_plain(self) -> Worker:
         return self._least_busy("plain", PLAIN_WORKERS)
 
     def for_compiled(self, game: str) -> Worker:
-        """A game's kernels and weights are loaded once. Kernels use every core from one process."""
+        """Returns the one worker that loads this game's kernels and weights. They use every core."""
         if game not in self._homes or not self._homes[game].alive:
             self._homes[game] = self._least_busy("compiled", COMPILED_WORKERS)
         return self._homes[game]
 
-    def for_own(self, version: Hashable) -> Worker:
-        """The one process of this version of a user's file."""
-        return self._least_busy(version, 1)
+    def for_outside(self) -> Worker:
+        """Returns the worker that starts outside agents' processes, and checks what they say."""
+        worker = self._least_busy("outside", 1)
+        if worker.channels >= MAX_OUTSIDE_AGENTS:
+            raise WorkerError(f"{MAX_OUTSIDE_AGENTS} of the folder's agents are playing already")
+        return worker
+
+    def has_prepared(self, game: str, name: str) -> bool:
+        home = self._homes.get(game)
+        return home is not None and home.alive and (game, name) in home.prepared
 
     def dedicated(self, module: str, niceness: int = BACKGROUND_NICENESS) -> Worker:
-        """A process for the caller alone, who closes it. `module` offers a `Session`."""
-        worker = Worker(self._switchboard, module, niceness)
-        self._dedicated.append(worker)
-        return worker
+        """Returns a process for the caller alone, who closes it. `module` offers a `Session`."""
+        return self._start("dedicated", module, niceness)
 
     def close(self) -> None:
         self._closed = True
-        workers = [*self._dedicated, *(worker for group in self._groups.values() for worker in group)]
-        self._switchboard.close()
+        workers = [worker for group in self._groups.values() for worker in group]
         for worker in workers:
             worker.close()
         for worker in workers:
             worker.wait()
 
-    def _least_busy(self, key: Hashable, size: int) -> Worker:
-        group = self._groups[key] = [worker for worker in self._groups.get(key, []) if worker.alive]
+    def _start(self, group: str, module: str = SEAT_MODULE, niceness: int = AGENT_NICENESS) -> Worker:
+        if self._closed:
+            raise WorkerError("the server is stopping")
+        try:
+            self._groups[group].append(worker := Worker(module, niceness))
+        except OSError as error:
+            raise WorkerError(f"no process could be started for it: {error.strerror}") from None
+        return worker
+
+    def _least_busy(self, name: str, size: int) -> Worker:
+        group = [worker for worker in self._groups[name] if worker.alive]
         if len(group) < size and all(worker.channels for worker in group):
-            group.append(Worker(self._switchboard, SEAT_MODULE, AGENT_NICENESS))
+            return self._start(name)
         return min(group, key=lambda worker: (worker.calls, worker.channels))
 
     def _sweep(self) -> None:
         while not self._closed:
-            for key, group in list(self._groups.items()):
-                patience = _IDLE_SECONDS.get(str(key), _OWN_IDLE_SECONDS)
+            for name, group in self._groups.items():
                 for worker in group:
-                    if not worker.channels and monotonic() - worker.last_used > patience:
+                    is_idle = not worker.channels and monotonic() > worker.last_used + _IDLE_SECONDS
+                    if not worker.alive or (is_idle and name in ("compiled", "outside")):
                         worker.close()
-                if not any(worker.alive for worker in group):
-                    del self._groups[key]
-            self._dedicated = [worker for worker in self._dedicated if worker.alive]
+                group[:] = [worker for worker in group if worker.alive]
             runtime.sleep(_SWEEP_SECONDS)
+
+
+def _warm_up(worker: Worker) -> None:
+    with suppress(WorkerError), closing(worker.open()) as channel:
+        channel.call("warm_up", _WARM_UP_SECONDS)

@@ -1,23 +1,26 @@
 """A worker process, and the channels on which it answers requests."""
 
-import subprocess
-from collections.abc import Callable
+import secrets
 from contextlib import suppress
-from socket import SHUT_RDWR, socket
+from socket import SHUT_WR, socket
+from subprocess import DEVNULL, PIPE
 from time import monotonic
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar
 
-from ai.worker import wire
-from ai.worker.launch import launch
+import msgspec
+
+from ai.runtime.process import launch, python_command
+from ai.runtime.worker import Reply
 from games.errors import InputError
-from server import quick_json, runtime
-from server.agents.switchboard import Switchboard
+from server import runtime
+
+T = TypeVar("T")
 
 _START_SECONDS = 60
+_POLL_SECONDS = 0.1
 _READ_BYTES = 2**16
 _GRACE_SECONDS = 1
 """How long a request past its deadline has to notice that it is cancelled, before the process is killed."""
-_ENVIRONMENT = {"MALLOC_ARENA_MAX": "2"}
 
 
 class WorkerError(Exception):
@@ -29,50 +32,49 @@ class WorkerLost(WorkerError):
 
 
 class Worker:
-    """A process, started on demand, in which each channel has a thread and a `module.Session`."""
+    """A process in which each channel has a thread and a `module.Session`."""
 
-    def __init__(self, switchboard: Switchboard, module: str, niceness: int) -> None:
-        self._switchboard = switchboard
-        self._arguments = [str(switchboard.port), module, str(niceness)]
-        self._process: subprocess.Popen[bytes] | None = None
-        self._orders: socket | None = None
-        self._lock = runtime.new_lock()
-        self._closed = False
+    def __init__(self, module: str, niceness: int) -> None:
+        command = python_command("ai.runtime.worker", module, str(niceness))
+        self._process = launch(
+            command, low_priority=True, bufsize=0, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL
+        )
+        self._has_connected = self._closed = False
         self.channels = 0
         self.calls = 0
         """Requests that it is working on."""
         self.last_used = monotonic()
+        self.prepared: set[tuple[str, str]] = set()
+        """The game and the name of each agent that it has prepared, and so can prepare again at once."""
 
     @property
     def alive(self) -> bool:
-        return not self._closed and (self._process is None or self._process.poll() is None)
+        return not self._closed and self._process.poll() is None
 
     def open(self, seconds: float = _START_SECONDS) -> "Channel":
         """Raises WorkerLost."""
         self.channels += 1
         try:
-            with self._lock:
-                if self._orders is None:
-                    _, self._orders = self._connect(self._start, _START_SECONDS)
-                    seconds = _START_SECONDS  # It has yet to import its module.
-            return Channel(self, *self._connect(lambda token: self.order("open", token), seconds))
+            return Channel(
+                self, self._connect(seconds if self._has_connected else max(seconds, _START_SECONDS))
+            )
         except OSError:
             self.channels -= 1
             self.close()
             raise WorkerLost("its process stopped") from None
 
-    def order(self, order: str, token: str) -> None:
-        with self._lock, suppress(OSError):  # A dead worker shows itself on the channel.
-            if self._orders:
-                wire.send(self._orders, [order, token])
-
     def close(self) -> None:
-        self._closed = True
-        if self._orders:
-            self._orders.close()
-        if self._process and self._process.poll() is None:
+        """Never waits."""
+        if not self._closed:
+            self._closed = True
             self._process.kill()
-            runtime.spawn(runtime.off_hub, self._process.wait)
+            runtime.spawn(runtime.off_hub, self.wait)
+
+    def wait(self) -> None:
+        """Blocks until a closed worker has gone."""
+        assert self._process.stdin
+        self._process.stdin.close()
+        self._process.wait()
 
     def __enter__(self) -> Self:
         return self
@@ -80,45 +82,50 @@ class Worker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def wait(self) -> None:
-        """Blocks until a closed worker has gone."""
-        if self._process:
-            self._process.wait()
-
-    def _connect(self, invite: Callable[[str], object], seconds: float) -> tuple[str, socket]:
-        if not self.alive:
-            raise ConnectionError("the worker has gone")
-        return self._switchboard.connect(invite, lambda: self.alive, seconds)
-
-    def _start(self, token: str) -> None:
-        unheard = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-        environment = {**_ENVIRONMENT, wire.TOKEN_VARIABLE: token}
-        self._process = launch(
-            "ai.worker", *self._arguments, environment=environment, low_priority=True, **unheard
-        )
+    def _connect(self, seconds: float) -> socket:
+        """Has the worker call back on a loopback socket, since a pipe cannot be green on Windows."""
+        token, deadline = b"%s\n" % secrets.token_hex(16).encode(), monotonic() + seconds
+        if not (self.alive and self._process.stdin):
+            raise ConnectionError
+        with runtime.listen("127.0.0.1", 0) as listener:
+            listener.settimeout(_POLL_SECONDS)
+            self._process.stdin.write(b"%d %s" % (listener.getsockname()[1], token))
+            while self.alive and monotonic() < deadline:
+                with suppress(TimeoutError):
+                    connection = listener.accept()[0]
+                    connection.settimeout(seconds)
+                    if secrets.compare_digest(connection.recv(len(token)), token):
+                        self._has_connected = True
+                        return connection
+                    connection.close()
+        raise ConnectionError
 
 
 class Channel:
     """Requests to one session, one at a time."""
 
-    def __init__(self, worker: Worker, token: str, connection: socket) -> None:
-        self._worker = worker
-        self._token = token
-        self._connection = connection
-        self._reader = runtime.Reader(connection, _READ_BYTES)
+    def __init__(self, worker: Worker, connection: socket) -> None:
+        self._worker, self._connection = worker, connection
         self._lock = runtime.new_lock()
-        self._calling = False
-        self._closed = False
+        self._calling = self._closed = False
 
     def call(self, request: str, deadline: float, /, **arguments: Any) -> Any:
-        """What the session's method of that name returns. Raises its InputError, or WorkerError."""
+        """Returns what the session's method of that name does. Raises its InputError, or WorkerError."""
+        return self.call_for(object, request, deadline, **arguments)
+
+    def call_for(self, kind: type[T], request: str, deadline: float, /, **arguments: Any) -> T:
+        """Does as `call`, and reads the result as this type."""
+        try:
+            line = msgspec.json.encode([request, arguments]) + b"\n"
+        except UnicodeError:
+            raise InputError("it was given text that is not valid Unicode") from None
         with self._lock:
             if self._closed:
                 raise WorkerError("it was stopped")
             self._calling = True
             self._worker.calls += 1
             try:
-                reply = self._exchange([request, arguments], deadline)
+                reply = self._exchange(line, deadline)
             finally:
                 self._calling = False
                 self._worker.calls -= 1
@@ -127,53 +134,51 @@ class Channel:
                     self._hang_up()
         if self._closed:
             raise WorkerError("it was stopped")
-        if "printed" in reply:
-            runtime.log.warning("%s", reply["printed"].rstrip())
-        if "refused" in reply:
-            raise InputError(reply["refused"])
-        if "failed" in reply:
-            runtime.log.warning("%s", reply["traceback"].rstrip() or reply["failed"])
-            raise WorkerError(reply["failed"])
-        return reply["result"]
+        if reply.refusal is not None:
+            raise InputError(reply.refusal)
+        if reply.failure is not None:
+            runtime.log.warning("%s", reply.traceback.rstrip() or reply.failure)
+            raise WorkerError(reply.failure)
+        return msgspec.json.decode(reply.result, type=kind)
 
     def close(self) -> None:
         """Never waits. A request in progress is cancelled, and its deadline still holds."""
-        if self._closed:
-            return
-        self._closed = True
-        if self._calling:
-            runtime.spawn(self._worker.order, "cancel", self._token)
-        else:
-            self._hang_up()
+        if not self._closed:
+            self._cancel()
+            if not self._calling:
+                self._hang_up()
 
-    def _exchange(self, message: object, deadline: float) -> dict[str, Any]:
+    def _cancel(self) -> None:
+        self._closed = True
+        with suppress(OSError):
+            self._connection.shutdown(SHUT_WR)
+
+    def _exchange(self, line: bytes, deadline: float) -> Reply:
+        overtime = f"it took more than {deadline:g} s"
         try:
             try:
                 self._connection.settimeout(deadline)
-                self._reader.timeout = deadline
-                wire.send(self._connection, message, quick_json.encode)
-                return self._reply()
+                self._connection.sendall(line)
+                return msgspec.json.decode(self._read_line(), type=Reply)
             except TimeoutError:
-                self._closed = True
-                self._worker.order("cancel", self._token)
-                self._reader.timeout = _GRACE_SECONDS
-                self._reply()
-                raise WorkerError(f"it took more than {deadline:g} s") from None
+                self._cancel()
+                self._connection.settimeout(_GRACE_SECONDS)
+                self._read_line()
+                raise WorkerError(overtime) from None
         except OSError as error:
             self._closed = True
             self._worker.close()
-            hung = isinstance(error, TimeoutError)
-            raise WorkerLost(f"it took more than {deadline:g} s" if hung else "its process stopped") from None
+            raise WorkerLost(overtime if isinstance(error, TimeoutError) else "its process stopped") from None
 
-    def _reply(self) -> dict[str, Any]:
-        while True:
-            reply: dict[str, Any] = wire.receive(cast(socket, self._reader), quick_json.decode)
-            if "waiting" not in reply:
-                return reply
+    def _read_line(self) -> bytearray:
+        runtime.sleep()  # A worker that always has its answer ready would otherwise keep the hub from others.
+        line = bytearray()
+        while not line.endswith(b"\n"):
+            if not (part := self._connection.recv(_READ_BYTES)):
+                raise ConnectionError
+            line += part
+        return line
 
     def _hang_up(self) -> None:
         self._worker.channels -= 1
-        self._reader.stop()
-        with suppress(OSError):
-            self._connection.shutdown(SHUT_RDWR)
         self._connection.close()

@@ -1,29 +1,38 @@
 """A seat's agent, which lives in a worker. Each call blocks only the green thread that makes it."""
 
-import shutil
-from collections.abc import Callable
-from typing import Any, NamedTuple, Self, TypedDict
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic
+from typing import Any, NamedTuple, Self
 
 from msgspec import Raw
 
-from ai.folders import kernel_folder
-from ai.registry import folder_of
-from ai.worker.seat import is_compiled
+from ai.registry import package_of
+from ai.runtime.compiled import forget_kernels, has_kernels
+from ai.runtime.session import Answer, Judgement
 from games.errors import InputError
 from games.registry import rules as rules_of
 from server import runtime
 from server.agents.catalogue import Catalogue, ChosenAgent
 from server.agents.process import Channel, WorkerError, WorkerLost
 
+__all__ = ["AgentFailed", "Judgement", "RemoteAgent", "Thought"]
+
 _TRIES = 3
-_OWN_TRIES = 1
-"""A user's file has its process to itself, so a crash there is its own."""
+_STAND_IN_MOVE_SECONDS = 0.05
+"""The least time between a stand-in's moves, so that in turbo it leaves the game to the real agent."""
+_MAX_LOGGED_CHARACTERS = 20_000
 
 
 class AgentFailed(Exception):
     """The agent cannot move. The message says why, and is fit to show."""
 
-    printed = ""
+    def __init__(self, message: str, printed: str = "") -> None:
+        super().__init__(message)
+        self.printed = printed
+        """An outside agent's last output, and its traceback."""
 
 
 class Thought(NamedTuple):
@@ -43,18 +52,12 @@ class Thought(NamedTuple):
         return text or None
 
 
-class Judgement(TypedDict, total=False):
-    """Empty if the agent gave its moves no values."""
-
-    standing: float
-    cost: float | None
-    better: Any
-    why: str | None
-    unit: str | None
-
-
 class RemoteAgent:
-    """Costs nothing until its first call. If its worker dies, it is built again in another."""
+    """Costs nothing until its first call. If its worker dies, it is built again in another.
+
+    With `stand_in`, the game's `STAND_IN` moves until the agent's kernels are compiled and loaded.
+    With `background`, its kernels are not compiled ahead of those that a person is waiting for.
+    """
 
     def __init__(
         self,
@@ -67,34 +70,36 @@ class RemoteAgent:
     ) -> None:
         self.chosen = chosen
         self.ready = False
-        """False while it warms up."""
-        self._catalogue = catalogue
+        """False while it warms up, even if a stand-in is moving."""
+        self._catalogue, self._seed, self._background = catalogue, seed, background
         self._rules = rules_of(chosen.game)
-        self._seed = seed
+        self._is_outside = chosen.entrant.kind != "built-in"
+        self._has_kernels = not self._is_outside and has_kernels(chosen.game, chosen.name)
+        self._stand_in_spec = getattr(package_of(chosen.game), "STAND_IN", None) if stand_in else None
+        self._stand_in: RemoteAgent | None = None
+        self._stand_in_due = 0.0
         self._channel: Channel | None = None
-        self._closed = False
-        limits, own = catalogue.limits, chosen.version is not None
-        self._move_seconds = limits.own_move_seconds if own else limits.move_seconds
-        self._warm_up_seconds = limits.own_warm_up_seconds if own else limits.warm_up_seconds
-        self._compiled = not own and is_compiled(chosen.game, chosen.name)
-        self._tries = _OWN_TRIES if own else _TRIES
+        self._preparing = runtime.new_lock()
+        self._has_position = self._closed = False
+        self._failure: AgentFailed | None = None
+        self._logged_characters = 0
 
     def prepare(self) -> None:
-        """Builds the agent, unless that is done. Raises AgentFailed."""
-        if self.ready:
-            return
-        try:
+        """Builds the agent itself, unless that is done. Raises AgentFailed."""
+        with self._preparing:
+            if self._failure:
+                raise self._failure
+            if self.ready:
+                return
             try:
-                self._create()
-            except WorkerLost:
-                if self._closed or self.chosen.version:
-                    raise
-                if self._compiled:  # A damaged cache entry can crash the process that loads it.
-                    runtime.off_hub(_forget_kernels, self.chosen.game)
-                self._create()
-        except (WorkerError, InputError) as error:
-            self.close()
-            raise AgentFailed(f"{self.chosen.name} could not start: {error}") from None
+                try:
+                    self._begin()
+                except WorkerLost:
+                    if self._has_kernels and not self._closed:  # A damaged entry can crash its loader.
+                        runtime.off_hub(forget_kernels, self.chosen.game)
+                    self._begin()
+            except (WorkerError, InputError, AgentFailed) as error:
+                raise self._fail("could not start", error) from None
 
     def play(
         self,
@@ -105,28 +110,39 @@ class RemoteAgent:
         moves: int = 1,
         seconds: float = 0.03,
         follows: bool = False,
-        past: Callable[[], tuple[Any, list[Any]]] | None = None,
+        past: Callable[[], tuple[Any, Sequence[Any]]] | None = None,
     ) -> Thought:
-        """Up to `moves` moves in a row, in about `seconds`. Raises AgentFailed.
+        """Returns up to `moves` moves in a row, made in about `seconds`. Raises AgentFailed.
 
-        `follows` says that `state` is where its last moves led, so that no position need be sent.
+        The worker needs `game_seed` for that, and keeps it from the agent. `follows` says that `state` is
+        where its last moves led, so that no position need be sent. `past` returns the game's first state and
+        the actions since, and is called only for a bot that keeps its own board.
         """
-        reply = self._call(
-            "play", state, follows, game_seed=game_seed, moves=moves, seconds=seconds, explain=explain
+        if stand_in := self._current_stand_in():
+            runtime.sleep(max(self._stand_in_due - monotonic(), 0))
+            self._stand_in_due = monotonic() + _STAND_IN_MOVE_SECONDS
+            return stand_in.play(state, explain=explain)
+        request = {"game_seed": game_seed, "moves": moves, "seconds": seconds, "explain": explain}
+        answer = self._ask("play", state, follows and game_seed is not None, past=past is not None, **request)
+        if answer.needs_past and past:
+            start, actions = past()
+            told = self._rules.position(start), [self._rules.action_to_json(action) for action in actions]
+            answer = self._ask("play", state, False, past=told, **request)
+        self._has_position = True
+        return Thought(
+            answer.actions, self.chosen.spec, answer.insight or None, answer.tree or None, answer.printed
         )
-        insight, tree = (Raw(reply[name]) if reply.get(name) else None for name in ("insight", "tree"))
-        return Thought(reply["actions"], self.chosen.spec, insight, tree)
 
     def judge(self, state: Any, played: Any) -> Judgement:
-        """See `ai.worker.judge`. Raises AgentFailed."""
-        verdict: Judgement = self._call("judge", state, False, played=self._rules.action_to_json(played))
-        return verdict
+        """Returns what the agent itself makes of a move that was played. Raises AgentFailed."""
+        return self._ask("judge", state, False, played=self._rules.action_to_json(played)).judgement
 
     def close(self) -> None:
         """Never waits. A call in progress raises AgentFailed."""
         self._closed = True
-        if self._channel:
-            self._channel.close()
+        for part in (self._channel, self._stand_in):
+            if part:
+                part.close()
 
     def __enter__(self) -> Self:
         return self
@@ -134,39 +150,86 @@ class RemoteAgent:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _call(self, request: str, state: Any, follows: bool, **arguments: Any) -> Any:
-        tries = self._tries
-        while True:
-            position = None if follows and self.ready else self._rules.position(state)
+    def _current_stand_in(self) -> "RemoteAgent | None":
+        catalogue, game = self._catalogue, self.chosen.game
+        if self.ready or self._closed or not (self._stand_in_spec and self._has_kernels):
+            if self._stand_in:
+                self._stand_in.close()
+            self._stand_in = None
+        elif not self._stand_in and not catalogue.pool.has_prepared(game, self.chosen.name):
+            self._stand_in = RemoteAgent(catalogue, catalogue.choose(game, self._stand_in_spec), self._seed)
+            runtime.spawn(self._prepare_meanwhile)
+        return self._stand_in
+
+    def _prepare_meanwhile(self) -> None:
+        with suppress(AgentFailed):  # The next move raises it.
             self.prepare()
-            assert self._channel
+
+    def _begin(self) -> None:
+        game, name, pool, limits = (
+            self.chosen.game,
+            self.chosen.name,
+            self._catalogue.pool,
+            self._catalogue.limits,
+        )
+        if self._has_kernels:
+            self._catalogue.compiler.wait(game, name, not self._background, lambda: not self._closed)
+        if not self._closed:
+            plain = pool.for_outside if self._is_outside else pool.for_plain
+            worker = pool.for_compiled(game) if self._has_kernels else plain()
+            self._channel = worker.open(limits.move_seconds)
+        if self._closed:
+            raise WorkerError("it was stopped")
+        self._call(
+            "begin",
+            limits.warm_up_seconds,
+            game=game,
+            entrant=self.chosen.entrant.model_dump(),
+            seed=self._seed,
+            move_seconds=limits.own_move_seconds,
+            load_seconds=limits.own_warm_up_seconds,
+        )
+        worker.prepared.add((game, name))
+        self.ready, self._has_position = True, False
+
+    def _ask(self, request: str, state: Any, follows: bool, **arguments: Any) -> Answer:
+        # The worker itself holds an outside agent to its limits.
+        limits, tries = self._catalogue.limits, _TRIES
+        deadline = limits.warm_up_seconds if self._is_outside else limits.move_seconds
+        while True:
+            self.prepare()
+            position = None if follows and self._has_position else self._rules.position(state)
             try:
-                return self._channel.call(request, self._move_seconds, position=position, **arguments)
-            except (WorkerError, InputError) as error:
+                return self._call(request, deadline, position=position, **arguments)
+            except (WorkerError, InputError, AgentFailed) as error:
                 tries -= 1
                 if self._closed or not tries or not isinstance(error, WorkerLost):
-                    self.close()
-                    raise AgentFailed(f"{self.chosen.name} failed: {error}") from None
+                    raise self._fail("failed", error) from None
                 self.ready = False
 
-    def _create(self) -> None:
-        game, _, name, values, version = self.chosen
-        pool = self._catalogue.pool
-        if version:
-            worker = pool.for_own(version)
-        else:
-            worker = pool.for_compiled(game) if self._compiled else pool.for_plain()
-        if not self._closed:
-            self._channel = worker.open(self._move_seconds)
-        if self._closed or not self._channel:
-            raise WorkerError("it was stopped")
-        path = version and str(version[0])
-        self._channel.call(
-            "create", self._warm_up_seconds, game=game, name=name, values=values, path=path, seed=self._seed
+    def _call(self, request: str, deadline: float, **arguments: Any) -> Answer:
+        assert self._channel
+        answer = self._channel.call_for(Answer, request, deadline, **arguments)
+        self._log(answer.printed)
+        if answer.fault is None:
+            return answer
+        runtime.log.warning("%s", answer.traceback.rstrip() or answer.fault)
+        if not self._is_outside:
+            raise AgentFailed(answer.fault)
+        # Visitors have no need to know where on the server an agent's file lies.
+        folder = f"{Path(self.chosen.entrant.source).parent}{os.sep}"
+        raise AgentFailed(
+            answer.fault.replace(folder, ""), answer.printed + answer.traceback.replace(folder, "")
         )
-        self.ready = True
 
+    def _fail(self, doing: str, error: Exception) -> AgentFailed:
+        self.close()
+        self._failure = AgentFailed(f"{self.chosen.name} {doing}: {error}", getattr(error, "printed", ""))
+        return self._failure
 
-def _forget_kernels(game: str) -> None:
-    for folder in kernel_folder().glob(f"{folder_of(game).name}-*"):
-        shutil.rmtree(folder, ignore_errors=True)
+    def _log(self, printed: str) -> None:
+        if printed and self._logged_characters < _MAX_LOGGED_CHARACTERS:
+            self._logged_characters += len(printed)
+            is_last = self._logged_characters >= _MAX_LOGGED_CHARACTERS
+            note = "\n[The rest of what it prints in this game is left out here.]" if is_last else ""
+            runtime.log.warning("%s%s", printed.rstrip(), note)

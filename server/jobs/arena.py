@@ -80,7 +80,8 @@ class Run:
             self._folder = None
 
     def _follow(self, channel: Channel) -> None:
-        channel.call("start", _PATIENCE_SECONDS, plan=self._plan.model_dump())
+        self._folder = Path(mkdtemp(prefix="pentacade-arena-"))
+        channel.call("start", _PATIENCE_SECONDS, plan=self._plan.model_dump(), scratch=str(self._folder))
         while self._finished < self._total and not self._notice:
             progress = channel.call("advance", _PATIENCE_SECONDS)
             self._finished = progress["finished"]
@@ -90,7 +91,6 @@ class Run:
             elif monotonic() > self._watched + UNATTENDED_SECONDS:
                 self.stop("Stopped, since its page was closed.")
         if self._finished:
-            self._folder = Path(mkdtemp(prefix="pentacade-arena-"))
             files = {kind: str(self._path(kind)) for kind in FORMATS}
             self._publish(channel.call("finish", _PATIENCE_SECONDS, files=files))
         if self._finished == self._total:
@@ -102,7 +102,7 @@ class Run:
             self._edition += 1
 
     def _has_files(self) -> bool:
-        return self._folder is not None and not self.running
+        return self._folder is not None and self._finished > 0 and not self.running
 
     def _path(self, kind: str) -> Path:
         assert self._folder

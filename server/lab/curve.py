@@ -1,6 +1,6 @@
 """A learning curve that stays small however long training runs."""
 
-from ai.worker.wire import encode
+from server.quick_json import encode
 
 SPACING = 1.03
 """Points are this far apart, as a ratio, since the curve is drawn on a logarithmic axis."""

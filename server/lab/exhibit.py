@@ -5,11 +5,11 @@ from typing import Any
 
 from ai.player import is_stalled
 from ai.training.request import Request
-from ai.worker.wire import encode
 from games.chance import wrapped_seed
 from games.match import advance, opening
 from games.registry import find_game
 from server.agents.process import Channel
+from server.quick_json import encode
 from server.scene import Move, scene_of
 
 _SECONDS_AHEAD = 0.6

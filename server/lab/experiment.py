@@ -7,13 +7,13 @@ from pathlib import Path
 from time import monotonic
 
 from ai.training.request import Request
-from ai.worker.wire import encode
 from games.errors import InputError
 from server import runtime
 from server.agents.process import Channel, WorkerError
 from server.errors import Unavailable
 from server.lab.curve import Curve
 from server.lab.exhibit import Exhibit
+from server.quick_json import encode
 from server.services import Services
 from server.sockets.audience import Audience
 

@@ -5,10 +5,10 @@ from time import monotonic
 from typing import Any
 
 from ai.player import agent_seed
-from ai.worker.wire import encode
 from server import runtime
 from server.agents.catalogue import Catalogue, ChosenAgent
 from server.agents.remote import RemoteAgent
+from server.quick_json import encode
 from server.race.lanes import AgentLane, Course, Lane, PersonLane
 from server.rooms.controls import check_key
 from server.sockets.audience import Audience

@@ -6,7 +6,6 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from ai.player import is_stalled
-from ai.worker.wire import encode
 from games.chance import wrapped_seed
 from games.driver import View
 from games.errors import InputError
@@ -14,6 +13,7 @@ from games.game import Game, Settings
 from games.match import PERSON, advance, opening
 from server import runtime
 from server.agents.remote import AgentFailed, RemoteAgent
+from server.quick_json import encode
 from server.rooms.clocks import PersonClock
 from server.rooms.timeline import Timeline
 from server.scene import Move, scene_of

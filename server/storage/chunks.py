@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ai.worker.wire import encode
 from games.linear import Match
+from server.quick_json import encode
 
 CHUNK_MOVES = 500
 

@@ -10,7 +10,6 @@ from typing import Any
 from sqlalchemy import Connection, delete, insert, select
 
 from ai.registry import showcase_of
-from ai.worker.wire import encode
 from games.errors import InputError, quoted
 from games.registry import MODULES
 from games.registry import rules as rules_of
@@ -20,6 +19,7 @@ from server.agents.pool import AGENT_NICENESS, Pool
 from server.agents.process import WorkerError
 from server.config import Limits
 from server.errors import NotFound
+from server.quick_json import encode
 from server.storage.chunks import Chunk
 from server.storage.database import Database
 from server.storage.record import Conduct, Record

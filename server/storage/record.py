@@ -9,12 +9,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal, Self
 
-from ai.worker.wire import encode
 from games import replay
 from games.linear import PERSON, Match
 from games.registry import rules as rules_of
 from games.rules import Outcome
 from server import quick_json
+from server.quick_json import encode
 from server.storage.chunks import Chunk, chunks_from
 
 Kind = Literal["human", "assisted", "ai"]

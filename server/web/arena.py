@@ -10,7 +10,6 @@ from pydantic import Field
 import ai.arena
 from ai.arena.limits import DEFAULT_GAMES
 from ai.arena.plan import Conditions, Plan, checked_settings, opponent_spec
-from ai.outside.entrant import Entrant
 from games.chance import Seed
 from games.errors import Model
 from games.registry import rules as rules_of
@@ -51,17 +50,9 @@ class Order(Model):
             conditions=Conditions(
                 game=self.game, settings=settings, start=start, seed=self.seed, max_moves=self.max_moves
             ),
-            agents=[self._entrant(catalogue, spec) for spec in self.agents],
-            opponent=None if opponent is None else self._entrant(catalogue, opponent),
+            agents=[catalogue.choose(self.game, spec).entrant for spec in self.agents],
+            opponent=None if opponent is None else catalogue.choose(self.game, opponent).entrant,
             games=self.games,
-        )
-
-    def _entrant(self, catalogue: Catalogue, spec: str) -> Entrant:
-        chosen = catalogue.choose(self.game, spec)
-        if chosen.version is None:
-            return Entrant(label=spec, kind="built-in", source=chosen.name, values=dict(chosen.values))
-        return Entrant(
-            label=spec, kind="file", source=str(chosen.version[0].absolute()), values=dict(chosen.values)
         )
 
 

@@ -1,15 +1,12 @@
 """The server's shortcuts past the socket libraries, which must change nothing but the cost."""
 
 import json
-import socket
 import time
-from math import inf
 from random import Random
 
 import pytest
 from websocket import ABNF
 
-from ai.worker import wire
 from games.match import advance, opening
 from games.registry import all_games
 from server import quick_json, runtime
@@ -98,14 +95,6 @@ def test_a_timed_key_stops_acting_when_it_comes_up(visitor):
 @pytest.mark.parametrize("value", [2**70, "\ud800", "李", 0.1, {"a": [None, True]}], ids=ascii)
 def test_quick_json_takes_all_that_json_does(value):
     assert json.loads(quick_json.encode(value).encode()) == value == quick_json.decode(json.dumps(value))
-
-
-@pytest.mark.parametrize("value", [2**70, "\ud800", "李", 1e-320, inf], ids=ascii)
-def test_a_workers_reply_is_read_as_it_was_sent(value):
-    worker, server = socket.socketpair()
-    with worker, server:
-        wire.send(worker, {"result": value})
-        assert wire.receive(server, quick_json.decode) == {"result": value}
 
 
 def test_a_number_that_is_not_one_is_refused_by_name(visitor):

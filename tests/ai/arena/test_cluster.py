@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from ai.arena import cluster
-from ai.arena.command_line import open_venue
+from ai.arena.command_line import open_executor
 from games.errors import InputError
 from tests.support.arena import agent_options, bench, read_results, untimed, write_agent
 from tests.support.command import pentacade
@@ -106,4 +106,4 @@ def test_without_dask_it_names_the_package_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "ai.arena.cluster")
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"pip install distributed$"):
-        open_venue(plan=None, jobs=None, cluster="tcp://127.0.0.1:8786")
+        open_executor(plan=None, jobs=None, cluster="tcp://127.0.0.1:8786")

@@ -5,11 +5,11 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-
 from ai.outside import hosted
-from ai.outside.entrant import file_entrant
-from ai.outside.faults import AgentFailed
-from ai.outside.hosted import HostedSeat
+from ai.runtime.hosted import HostedSeat
+
+from ai.runtime.entrant import file_entrant
+from ai.runtime.faults import AgentFault
 from games.registry import rules
 from tests.support.arena import FIRST_MOVE, bench, write_agent
 
@@ -74,7 +74,7 @@ def test_a_file_that_hangs_while_loading_is_waited_for_once(tmp_path, monkeypatc
     entrant = file_entrant("a", write_agent(tmp_path / "a.py", top=top))
     with closing(HostedSeat(rules("2048"), entrant, 0.1)) as seat:
         for seed in range(3):
-            with pytest.raises(AgentFailed, match="loading took longer"):
+            with pytest.raises(AgentFault, match="loading took longer"):
                 seat.begin(seed)
     assert (tmp_path / "runs").read_text() == "."
 

@@ -11,7 +11,7 @@ from ai.arena.results import Results
 from ai.arena.rows import Row
 from ai.arena.spreadsheet import to_csv
 from ai.arena.terminal import show
-from ai.outside.entrant import Entrant
+from ai.runtime.entrant import Entrant
 
 HOSTILE = '=1+1,"é" <script>[/bold]:smile:\x1b[2J'
 

@@ -1,7 +1,7 @@
 """Forks a clean, confined process for each game of one outside agent, and holds it to its limits. Linux only.
 
-It imports the installed packages that the agent uses, once, but runs none of the agent's own code. Its standard
-input is a socket, on which each order to start a game gets one `Ending` in reply.
+It imports the installed packages that the agent uses, once, but runs none of the agent's own code.
+Its standard input is a socket, on which each order to start a game gets one `Ending` in reply.
 """
 
 import ctypes
@@ -31,6 +31,7 @@ from seccompy.notify import Listener, RespFlag
 
 from ai.folders import CODE_FOLDER
 from ai.runtime import confinement
+from ai.runtime.faults import Kind
 from ai.runtime.launcher import IDLE_SECONDS, Ending, Setup
 from ai.runtime.limits import DISK_BYTES, MAX_THREADS, MEMORY_BYTES, in_mebibytes
 from ai.runtime.process import kill_group
@@ -41,7 +42,7 @@ _WATCH_SECONDS = 0.05
 _PR_SET_PDEATHSIG = 1
 
 
-class Template:
+class ForkServer:
     def __init__(self, setup: Setup, control: socket.socket) -> None:
         self._setup, self._control = setup, control
         self._disk = Path(setup.scratch, "tmp")
@@ -76,7 +77,7 @@ class Template:
         if str(CODE_FOLDER) not in readable:
             sys.path[sys.path.index(str(CODE_FOLDER))] = str(links)
             os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].replace(str(CODE_FOLDER), str(links), 1)
-        self._readable = [*readable, links, self._setup.folder]
+        self._readable: list[str | Path] = [*readable, links, self._setup.folder]
         self._filter = confinement.system_call_filter()
         assert self._filter.program  # Compiled here once, rather than in each game.
 
@@ -86,7 +87,10 @@ class Template:
         self._compiled.mkdir()
         os.environ.update(HOME=str(self._home), TMPDIR=str(self._home), NUMBA_CACHE_DIR=str(self._compiled))
         tempfile.tempdir = None
-        if not confinement.allows_unix_sockets() and multiprocessing.get_all_start_methods()[0] == "forkserver":
+        if (
+            not confinement.allows_unix_sockets()
+            and multiprocessing.get_all_start_methods()[0] == "forkserver"
+        ):
             multiprocessing.set_start_method("spawn")
         confinement.restrict_files([*self._readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
 
@@ -106,7 +110,7 @@ class Template:
             excess = self._supervise(pid, listeners)
         finally:
             kill_group(pid)
-        return Ending(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), *excess)
+        return Ending(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), *(excess or (None, "")))
 
     def _become_agent(self, pipes: list[int], parent: socket.socket) -> NoReturn:
         try:
@@ -133,38 +137,48 @@ class Template:
                 os.execvp(command[0], command)
             import_module("ai.runtime.host").main()
         except BaseException as error:
-            os.write(2, "".join(["It could not be started: ", *traceback.format_exception_only(error)]).encode(errors="replace"))
+            os.write(
+                2,
+                "".join(["It could not be started: ", *traceback.format_exception_only(error)]).encode(
+                    errors="replace"
+                ),
+            )
         finally:
             os._exit(127)
 
     def _set_limits(self) -> None:
         # Data rather than address space, of which numerical libraries reserve far more than they use.
-        limits = {resource.RLIMIT_DATA: MEMORY_BYTES, resource.RLIMIT_FSIZE: DISK_BYTES, resource.RLIMIT_CORE: 0}
+        limits = {
+            resource.RLIMIT_DATA: MEMORY_BYTES,
+            resource.RLIMIT_FSIZE: DISK_BYTES,
+            resource.RLIMIT_CORE: 0,
+        }
         if self._has_own_mounts:  # Outside a user namespace, this would count all of the user's processes.
             limits[resource.RLIMIT_NPROC] = 2 * MAX_THREADS
         for kind, limit in limits.items():
             with suppress(ValueError):  # The system has set a lower one.
                 resource.setrlimit(kind, (limit, limit))
 
-    def _supervise(self, pid: int, listeners: list[Listener]) -> tuple[str, ...]:
+    def _supervise(self, pid: int, listeners: list[Listener]) -> tuple[Kind, str] | None:
         """Waits until the game's process ends, or is to be ended. Returns the limit that it broke, if any."""
         due = monotonic() + _WATCH_SECONDS
         while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
-            for ready in select.select([self._control, *listeners], [], [], max(0, due - monotonic()))[0]:
+            sources: list[socket.socket | Listener] = [self._control, *listeners]
+            for ready in select.select(sources, [], [], max(0, due - monotonic()))[0]:
                 if isinstance(ready, Listener):
                     _judge_signal(ready, pid)
                 elif self._control.recv(256) == b"interrupt":
                     os.kill(pid, signal.SIGUSR2)
                 else:
-                    return ()
+                    return None
             if monotonic() >= due:
                 if self._setup.is_limited and (excess := self._excess(pid)):
                     return excess
                 due = monotonic() + _WATCH_SECONDS
-        return ()
+        return None
 
-    def _excess(self, group: int) -> tuple[str, ...]:
-        """The kernel limits each process alone, and this limits them together."""
+    def _excess(self, group: int) -> tuple[Kind, str] | None:
+        """Returns the limit that the processes break together. The kernel limits each one alone."""
         members, threads, resident = [], 0, 0
         for pid in psutil.pids():
             with suppress(OSError, psutil.Error):
@@ -180,7 +194,11 @@ class Template:
             written = sum(dict(_disk_use(self._disk, members)).values())
         except PermissionError:  # It has made a folder that cannot be measured.
             written = DISK_BYTES + 1
-        return ("limit", f"the agent wrote more than {in_mebibytes(DISK_BYTES)}") if written > DISK_BYTES else ()
+        return (
+            ("limit", f"the agent wrote more than {in_mebibytes(DISK_BYTES)}")
+            if written > DISK_BYTES
+            else None
+        )
 
     def _clean(self) -> None:
         if self._setup.readable is not None:
@@ -220,7 +238,7 @@ def _own_memory(process: psutil.Process) -> int:
 
 
 def _disk_use(folder: Path, members: list[psutil.Process]) -> Iterator[tuple[int, int]]:
-    """Yields the inode and the bytes of each file in the folder, and of each deleted one that is still open."""
+    """Yields the inode and the bytes of each file in the folder, and of each deleted one still open."""
     pending = [(folder, False), *((Path(f"/proc/{process.pid}/fd"), True) for process in members)]
     while pending:
         folder, is_open = pending.pop()
@@ -236,5 +254,5 @@ def _disk_use(folder: Path, members: list[psutil.Process]) -> Iterator[tuple[int
 if __name__ == "__main__":
     control = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    Template(Setup(*json.loads(Path(sys.argv[1]).read_bytes())), control).serve()
+    ForkServer(Setup(*json.loads(Path(sys.argv[1]).read_bytes())), control).serve()
     os._exit(0)

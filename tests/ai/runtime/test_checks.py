@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from ai.outside.checks import run_checks
-from ai.outside.seat import LocalSeat
+from ai.runtime.checks import run_checks
+from ai.runtime.seat import LocalSeat
 from games.errors import InputError
 from games.registry import MODULES, rules
 from pentacade import Agent, Candidate, Decision, Insight

@@ -4,10 +4,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
 import pytest
+from ai.runtime.web_agent import MAX_REPLY_BYTES, WebAgent
 
-from ai.outside.faults import AgentFailed
-from ai.outside.seat import LocalSeat
-from ai.outside.web_agent import MAX_REPLY_BYTES, WebAgent
+from ai.runtime.faults import AgentFault
+from ai.runtime.seat import LocalSeat
 from games.match import opening
 from games.registry import rules
 from tests.support.arena import bench
@@ -72,7 +72,7 @@ def test_it_is_asked_as_the_move_route_would_be(service):
 )
 def test_a_bad_answer_is_a_fault(service, status, body, kind, message):
     service.reply = status, body
-    with pytest.raises(AgentFailed, match=message) as caught:
+    with pytest.raises(AgentFault, match=message) as caught:
         ask(service.url)
     assert caught.value.fault.kind == kind
 
@@ -94,5 +94,5 @@ def test_the_example_in_javascript_plays_until_it_is_stopped(tmp_path):
             node.kill()
     assert [game["outcome"] for game in games] == ["loss"] * 3
     assert min(game["score"] for game in games) >= 5
-    with pytest.raises(AgentFailed, match="did not answer"):
+    with pytest.raises(AgentFault, match="did not answer"):
         ask(url)

@@ -2,10 +2,10 @@ import codecs
 import sys
 
 import pytest
+from ai.runtime.files import agent_files, forget_agent_modules, load_agent_class
+from ai.runtime.sources import code_files, data_files
 
-from ai.outside.faults import describe_fault
-from ai.outside.files import agent_files, forget_agent_modules, load_agent_class
-from ai.outside.sources import code_files, data_files
+from ai.runtime.faults import describe_fault
 from games.errors import InputError
 from tests.support.arena import agent_source, write_agent
 

@@ -3,8 +3,8 @@ import weakref
 from unittest.mock import MagicMock
 
 import pytest
-
 from ai.worker import seat
+
 from games.match import opening
 from games.registry import all_games
 

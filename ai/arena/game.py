@@ -5,24 +5,25 @@ from typing import Any
 
 from ai.arena.plan import Job
 from ai.arena.rows import Ending, Played, Row
-from ai.outside.entrant import Entrant
-from ai.outside.faults import AgentFailed, Fault
-from ai.outside.hosted import overtime
-from ai.outside.seat import Seat
 from ai.player import agent_seed, is_stalled
+from ai.runtime.entrant import Entrant
+from ai.runtime.faults import AgentFault, CannotFollow, Fault, timeout_fault
+from ai.runtime.seat import Seat
 from ai.spec import MAX_SPEC_LENGTH
 from games.chance import pick_index
 from games.errors import InputError
-from games.match import Match, Mover, opening
+from games.match import OPENING, Match, Mover, opening
 from games.registry import find_game
 from games.replay import write_replay
 
-OPENING_MOVER = "opening"
 POINTS = {"win": 1, "draw": 0.5, "cutoff": 0.5}
 """A two-player game's score. Any other ending scores nothing."""
 
+_too_slow_to_load: dict[str, Fault] = {}
+"""By snapshot. Waiting for such an agent again in each game would only hold the run up."""
 
-class Bout:
+
+class ArenaGame:
     """One job's game, played to its end or to the first fault."""
 
     def __init__(self, job: Job, seats: list[Seat]) -> None:
@@ -36,43 +37,58 @@ class Bout:
         self._began = False
 
     def play(self) -> Played:
+        has_opening = self._job.opponent and self._conditions.start is None
         try:
-            self._begin()
-            self._play_opening()
-            while self._rules.outcome(self._match.state) is None and not self._cutoff():
-                self._play_move()
-        except AgentFailed as failed:
+            self._play_from_opening(find_game(self._conditions.game).opening_moves if has_opening else 0)
+        except AgentFault as failed:
             self._fault = failed.fault
+            snapshot = self._entrants[self._turn].snapshot
+            if snapshot and failed.fault.kind == "timeout" and not self._began:
+                _too_slow_to_load[snapshot.path] = failed.fault
             if failed.fault.kind == "load" and self._entrants[self._turn].kind == "built-in":
                 raise InputError(f"{self._entrants[self._turn].label}: {failed}") from None
         replay = write_replay(self._match).decode() if self._job.wants_replay else None
         return Played(row=self._row(), replay=replay)
 
+    def _play_from_opening(self, opening_moves: int) -> None:
+        """Starts again from a shorter opening if a bot that keeps its own board will not follow it."""
+        self._begin()
+        self._play_opening(opening_moves)
+        try:
+            while self._rules.outcome(self._match.state) is None and not self._cutoff():
+                self._play_move()
+        except CannotFollow as refusal:
+            if refusal.followed >= opening_moves:
+                raise
+            self._match, self._seconds = Match.begin(self._rules, self._match.start, self._match.seed), []
+            self._play_from_opening(refusal.followed)
+
     def _begin(self) -> None:
         # The agent goes first: one that cannot load does not win by its opponent's failing too.
         for seat in sorted(range(len(self._seats)), key=lambda seat: seat != self._job.slot.seat):
             self._turn = seat
+            if (snapshot := self._entrants[seat].snapshot) and snapshot.path in _too_slow_to_load:
+                raise AgentFault(**_too_slow_to_load[snapshot.path].model_dump())
             self._seats[seat].begin(agent_seed(self._match.seed, seat))
         self._began = True
 
-    def _play_opening(self) -> None:
-        """Two agents that draw no lots would otherwise play one game over and over."""
-        if self._job.opponent is None or self._conditions.start is not None:
-            return
+    def _play_opening(self, moves: int) -> None:
+        """Plays random moves, without which agents that draw no lots would play one game over and over."""
         rng = Random(f"opening {self._match.seed}")
-        for _ in range(find_game(self._conditions.game).opening_moves):
+        for _ in range(moves):
             if not self._cutoff():
                 actions = self._rules.actions(self._match.state)
-                self._match = self._match.play(actions[pick_index(rng, len(actions))], Mover(OPENING_MOVER))
+                self._match = self._match.play(actions[pick_index(rng, len(actions))], Mover(OPENING))
 
     def _play_move(self) -> None:
         self._turn = self._rules.mover(self._match.state)
-        move = self._seats[self._turn].move(self._match.state)
+        match = self._match
+        move = self._seats[self._turn].move(match.state, past=lambda: (match.start, match.actions))
         if self._turn == self._job.slot.seat:
             # A built-in agent is judged once it has moved, and not at all as the opponent.
             limit = self._conditions.move_timeout
             if limit is not None and move.seconds > limit:
-                raise AgentFailed("timeout", overtime("a move", limit))
+                raise timeout_fault("a move", limit)
             self._seconds.append(move.seconds)
         self._match = self._match.play(move.action, Mover(self._entrants[self._turn].label[:MAX_SPEC_LENGTH]))
 
@@ -95,7 +111,7 @@ class Bout:
 
     def _row(self) -> Row:
         seat, ending = self._job.slot.seat, self._ending()
-        printed = [each.end() for each in self._seats][seat]
+        printed = self._seats[seat].take_printed()
         forfeit = self._fault is not None and self._turn != seat
         notes = {
             "cutoff": self._cutoff() if ending == "cutoff" else None,
@@ -107,7 +123,7 @@ class Bout:
 
 
 def lost_game(job: Job) -> Played:
-    """What stands for a game whose referee died."""
+    """Returns what stands for a game whose referee died."""
     fault = Fault(
         kind="crash", message="the process that played this game died; it may have run out of memory"
     )
