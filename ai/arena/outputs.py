@@ -31,12 +31,10 @@ class Outputs(NamedTuple):
         """Returns all that the run writes, and what earlier runs wrote under those names."""
         return [each for path in self if path for each in (path, *earlier_versions(path))]
 
-    def keep_earlier_files(self, keeps_every_game: bool) -> None:
-        for path in (None if keeps_every_game else self.json, self.csv, self.html):
-            if path:
-                keep_earlier(path)
-
     def write(self, document: Document) -> None:
+        """Writes each file. The results file is this run's by now, and an earlier report is kept."""
+        for path in filter(None, [self.csv, self.html]):
+            keep_earlier(path)
         if self.json:
             save(self.json, to_json(document))
         if self.csv:

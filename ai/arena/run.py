@@ -62,18 +62,30 @@ class Throttle:
 def play_and_save(
     results: Results, executor: Executor, path: Path | None, replays: Path | None = None
 ) -> Generator[None, None, None]:
-    """As `play_remaining`, keeping `path` close enough behind that a killed run can be continued."""
+    """Does as `play_remaining`, and keeps `path` close enough behind that a killed run can be continued.
+
+    Unless the run has resumed it, a file that is there already is kept under another name.
+    """
     saving, before = Throttle(results, TICK_SECONDS), results.finished
+    is_ours = before > 0
+
+    def save_to(path: Path) -> None:
+        nonlocal is_ours
+        if not is_ours:
+            keep_earlier(path)
+        is_ours = True
+        save(path, to_json(results.checkpoint()))
+
     try:
         for _ in play_remaining(results, executor, replays):
             if path and saving.is_due():
-                save(path, to_json(results.checkpoint()))
+                save_to(path)
                 saving.done()
             yield
     finally:
         executor.close()
         if path and results.finished > before:
-            save(path, to_json(results.checkpoint()))
+            save_to(path)
 
 
 def _keep_replay(job: Job, played: Played, folder: Path | None) -> Row:

@@ -107,7 +107,7 @@ def bench(
     from ai.arena.terminal import follow, show
     from ai.runtime.entrant import is_built_in, is_class_folder
     from ai.runtime.snapshot import Snapshots
-    from ai.saving import save
+    from ai.saving import keep_earlier, save
 
     if move_timeout is not None and not 0 < move_timeout <= MAX_MOVE_SECONDS:
         raise InputError(f"--move-timeout should be above 0 and at most {MAX_MOVE_SECONDS:,} seconds")
@@ -142,11 +142,12 @@ def bench(
             click.echo(f"{label} has changed, so its games are played again.", err=True)
         if earlier:
             click.echo(f"Resuming with {results.finished:,} of {results.total:,} games played.", err=True)
-        executor = open_executor(results.plan, jobs, cluster)
-        outputs.keep_earlier_files(keeps_every_game=bool(earlier and not changed))
-        if changed and json_file:
-            save(json_file, to_json(results.checkpoint()))
-        follow(play_and_save(results, executor, json_file, replays), results)
+        if earlier and changed and results.finished:  # The file is about to lose the changed agents' games.
+            keep_earlier(earlier)
+            save(earlier, to_json(results.checkpoint()))
+        follow(
+            play_and_save(results, open_executor(results.plan, jobs, cluster), json_file, replays), results
+        )
     document = results.document()
     try:
         if results.finished:

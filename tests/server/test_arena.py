@@ -105,10 +105,10 @@ def test_only_its_owner_cancels_a_run_which_keeps_its_games(server):
 def test_a_run_has_the_lowest_priority_and_dies_with_the_server(tmp_path):
     pid = tmp_path / "pid"
     write_agent(tmp_path / "slow.py", f"open({str(pid)!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)")
-    with Server(tmp_path, agents=tmp_path) as server:
+    with Server(tmp_path, "--trust", agents=tmp_path) as server:
         start(server.visitor(), {**ENDLESS, "agents": ["slow"], "games": 100})
         agent = psutil.Process(int(wait_for(lambda: pid.exists() and pid.read_text())))
-        family = [agent, *agent.parents()[:2]]
-        assert [process.nice() for process in family] == [19] * 3
+        family = [agent, *agent.parents()[: 3 if sys.platform == "linux" else 2]]
+        assert {process.nice() for process in family} == {19}
         server.stop(signal.SIGKILL)
     wait_for(lambda: not any(map(is_running, family)))

@@ -21,11 +21,16 @@ def endless_game(server):
     return seat
 
 
+def seated_workers(server, niceness="5"):
+    """Workers with a channel open: by default those in which agents play, and at 10 those that compile."""
+    return [each for each in server.workers() if each.cmdline()[-1:] == [niceness] and each.net_connections()]
+
+
 @pytest.mark.parametrize("fault", ["kill", "suspend"])
 def test_a_worker_that_dies_or_hangs_is_replaced_and_the_game_goes_on(tmp_path, fault):
     with Server(tmp_path, limits={"move_seconds": 3}) as server:
         seat = endless_game(server)
-        (worker,) = server.workers()
+        (worker,) = wait_for(lambda: len(seated := seated_workers(server)) == 1 and seated)
         getattr(worker, fault)()
         seat.do("release")
         index = seat.frame["index"]
@@ -44,7 +49,8 @@ def test_a_damaged_kernel_cache_costs_only_a_compilation(tmp_path):
         seat = server.visitor().play("ultimate", ai=True, **wish)
         # A damaged entry can crash the worker that loads it.
         seat.until(lambda frame: frame["status"] == "warming")
-        wait_for(server.workers)[0].kill()
+        wait_for(lambda: len(list(stale.parent.parent.glob("ultimate-*"))) > 1)
+        wait_for(lambda: seated_workers(server, "10"))[0].kill()
         move(server.visitor().play("2048"), 3)
         endless_game(server).close()
         seat.until(lambda frame: frame["index"] == 1)
@@ -64,14 +70,15 @@ def test_no_worker_outlives_the_server(tmp_path, how):
         "from pentacade import Agent\nclass Mine(Agent):\n    game = '2048'\n    def decide(self, turn):\n"
         f"        open({str(stuck)!r}, 'w').close()\n        sum(range(10**15))\n"
     )
-    with Server(tmp_path, agents=tmp_path) as server:
+    with Server(tmp_path, "--trust", agents=tmp_path) as server:
         wait_for(lambda: "mine" in server.visitor().get("/api/v1/games").text.split('"'))
         endless_game(server)
         server.visitor().play("2048", agent="mine", ai=True)
         wait_for(stuck.exists)
         workers = server.workers()
         assert len(workers) >= 2
-        assert all(worker.nice() > psutil.Process(server.process.pid).nice() for worker in workers)
+        own = psutil.Process(server.process.pid).nice()
+        wait_for(lambda: all(worker.nice() > own for worker in workers if is_running(worker)))
         assert server.stop(how) == (-how if how == signal.SIGKILL else 0)
         wait_for(lambda: not any(map(is_running, workers)), "the workers to end")
         assert "Traceback" not in server.log

@@ -1,10 +1,12 @@
 import os
+from contextlib import suppress
 from itertools import count
 
+import psutil
 import pytest
 
 from tests.support.playing import match_of, move
-from tests.support.server import Server, is_running, wait_for
+from tests.support.server import Server, wait_for
 from tests.support.variants import movers_of
 
 AGENT = '''
@@ -37,9 +39,22 @@ def server(folder, tmp_path_factory):
         yield server
 
 
+@pytest.fixture(autouse=True)
+def _leave_no_game_running(server):
+    yield
+    server.close_sockets()
+
+
 def listed(server):
     games = server.visitor().get("/api/v1/games").json()["games"]
     return {agent["name"]: agent for game in games if game["name"] == "2048" for agent in game["agents"]}
+
+
+def agent_processes(server):
+    """The processes in which users' code runs, each of which is a fork of its parent."""
+    with suppress(psutil.NoSuchProcess):
+        return [each for each in server.workers() if "ai.runtime.forkserver" in each.parent().cmdline()]
+    return agent_processes(server)
 
 
 def save(server, folder, name, line="", why="first"):
@@ -95,7 +110,7 @@ def test_saving_a_file_reloads_it_in_mid_game_and_its_prints_are_shown(server, f
     [
         ("raises", "1 / 0", "ZeroDivisionError: division by zero (raises.py, line 11)"),
         ("exits", "sys.exit(3)", "exited with 3"),
-        ("dies", "os._exit(1)", "its process stopped"),
+        ("dies", "os._exit(1)", "process exited with 1"),
         ("cheats", "return 'sideways'", "'sideways' is not legal"),
     ],
 )
@@ -141,18 +156,13 @@ def test_a_flood_of_prints_is_cut_short(server, folder):
 
 
 def test_no_stale_move_lands_when_the_switch_is_flipped_during_a_slow_move(server, folder):
-    begun, go = folder / "begun", folder / "go"
-    wait = f"pathlib.Path({str(begun)!r}).touch()\n        while not os.path.exists({str(go)!r}): pass"
-    save(server, folder, "slow", wait)
+    save(server, folder, "slow", "while turn.state.moves == 0: pass")
     seat = server.visitor().play("2048", agent="slow", ai=True)
-    wait_for(begun.exists)
+    wait_for(lambda: any(each.cpu_times().user > 0.1 for each in agent_processes(server)))
     for flip in range(1, 52):
         seat.do("switch", on=flip % 2 == 0)
     move(seat, 3)
-    wait_for(
-        lambda: all(worker.num_threads() == 1 for worker in server.workers()), "thinking to be cancelled"
-    )
-    go.touch()
+    wait_for(lambda: not agent_processes(server), "thinking to be cancelled")
     move(seat, 2)
     assert movers_of(match_of(server.visitor(), seat.finish()))[:6] == ["person"] * 5 + ["slow"]
 
@@ -164,5 +174,5 @@ def test_an_agent_that_hangs_is_stopped_at_its_deadline(tmp_path):
         wait_for(lambda: {"loops", "sticks"} <= listed(server).keys())
         for name in ("loops", "sticks"):
             seat = server.visitor().play("2048", agent=name, ai=True)
-            assert "took more than 1 s" in seat.wait(lambda seat=seat: seat.room["notice"])
-        wait_for(lambda: sum(map(is_running, server.workers())) <= 1, "the stuck process to be killed")
+            assert "took longer than the limit of 1 s" in seat.wait(lambda seat=seat: seat.room["notice"])
+        wait_for(lambda: not agent_processes(server), "the stuck process to be killed")

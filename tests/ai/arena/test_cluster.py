@@ -51,7 +51,7 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
         "import pathlib\nINDEX = int(pathlib.Path(__file__).with_name('index.txt').read_text())"
     )
     (folder / "index.txt").write_text("-1")
-    agents, options = ["random", folder], ("--games", 6, "--move-timeout", 600)
+    agents, options = ["random", folder], ("--games", 6, "--move-timeout", 600, "--trust")
     local = bench(tmp_path / "local.json", "2048", agents, *options)
 
     contact = tmp_path / "scheduler.json"
@@ -91,6 +91,8 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
     assert untimed(read_results(tmp_path / "r.json")) == untimed(local)
     assert [agent["games"][0]["outcome"] for agent in local["agents"]] == ["loss", "crash", "loss"]
     wait_for(lambda: not is_running(host))
+    confined = bench(tmp_path / "confined.json", "2048", agents, *options[:-1], "--cluster", address)
+    assert untimed(confined) == untimed(local)
     (survivor,) = [psutil.Process(each.pid) for each in workers if each is not victim]
     wait_for(lambda: not any(map(is_running, survivor.children(recursive=True))))
 

@@ -2,15 +2,16 @@
 
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
-from ai.outside import hosted
-from ai.runtime.hosted import HostedSeat
 
-from ai.runtime.entrant import file_entrant
-from ai.runtime.faults import AgentFault
-from games.registry import rules
+from ai.arena import referee
+from ai.arena.command_line import command_line_plan
+from ai.arena.plan import Job
+from ai.runtime.seat import open_seat
+from ai.runtime.snapshot import Snapshots
 from tests.support.arena import FIRST_MOVE, bench, write_agent
 
 LATER = f"if turn.state.moves < 3: {FIRST_MOVE}\n"
@@ -25,6 +26,9 @@ FILES = {
     "exits_at_once": ("sys.exit(0)", FIRST_MOVE, "crash", "exit", "sys.exit(0)"),
     "vanishes": ("", "os._exit(7)", "crash", "exit", "exited with 7"),
     "illegal": ("", LATER + "return 'north'", "illegal", "illegal", "'north' is not legal"),
+    "array": ("import numpy", "return numpy.array(turn.actions * 2)", "illegal", "illegal", "is not legal"),
+    "breaks": ("", "breakpoint()", "crash", "crash", "`pentacade debug`"),
+    "traces": ("import pdb", "pdb.set_trace()\n" + FIRST_MOVE, "crash", "crash", "`pentacade debug`"),
     "forgets": ("", "pass", "illegal", "illegal", "None is not legal"),
     "floods": ("", "print('x' * 10**5)\n" + FIRST_MOVE, "loss", "flood", "print('x'"),
     "floods_raw": ("", "os.write(1, b'x' * 50_000)\n" + FIRST_MOVE, "loss", "flood", "MiB"),
@@ -54,7 +58,7 @@ def test_a_fault_is_recorded_by_kind_with_its_traceback(games, name):
     assert [(game["outcome"], game["fault"]["kind"]) for game in games[name]] == [(outcome, kind)] * 2
     for game in games[name]:
         assert shown in game["fault"]["message"] + game["fault"]["traceback"]
-        assert "ai/outside" not in game["fault"]["traceback"]
+        assert "ai/runtime" not in game["fault"]["traceback"]
         assert len(game.get("output", "")) <= 2000
 
 
@@ -69,13 +73,15 @@ def test_the_sound_file_is_untouched_and_its_prints_are_kept(games):
 
 
 def test_a_file_that_hangs_while_loading_is_waited_for_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(hosted, "SETUP_SECONDS", 2)
+    monkeypatch.setattr(referee, "open_seat", partial(open_seat, load_seconds=5))
     top = f"open({str(tmp_path / 'runs')!r}, 'a').write('.')\ntime.sleep(600)"
-    entrant = file_entrant("a", write_agent(tmp_path / "a.py", top=top))
-    with closing(HostedSeat(rules("2048"), entrant, 0.1)) as seat:
-        for seed in range(3):
-            with pytest.raises(AgentFault, match="loading took longer"):
-                seat.begin(seed)
+    agent = str(write_agent(tmp_path / "a.py", top=top))
+    with closing(Snapshots()) as snapshots:
+        plan = command_line_plan("2048", [agent], None, {}, None, 3, trust=True, move_timeout=0.1)
+        (entrant,) = plan.with_snapshots(snapshots).agents
+        for slot in plan.slots():
+            job = Job(conditions=plan.conditions, slot=slot, agent=entrant, opponent=None, wants_replay=False)
+            assert "loading took longer" in referee.play(job)["row"]["fault"]["message"]
     assert (tmp_path / "runs").read_text() == "."
 
 
@@ -107,12 +113,12 @@ def test_a_built_in_agent_is_held_to_a_limit_that_was_asked_for(tmp_path):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="there, a launcher stands between parent and child")
 def test_a_game_whose_referee_is_killed_is_played_once_more(tmp_path):
-    kill = "psutil.Process().parent().kill()\ntime.sleep(600)"
+    kill = "psutil.Process().parents()[sys.platform == 'linux'].kill()\ntime.sleep(600)"
     once = (
         f"if os.path.exists(__file__ + '.done'): {FIRST_MOVE}\nopen(__file__ + '.done', 'w').close()\n{kill}"
     )
     agents = [
         write_agent(tmp_path / f"{name}.py", code, "import psutil") for name, code in enumerate([once, kill])
     ]
-    results = bench(tmp_path / "r.json", "2048", agents, "--games", 1)
+    results = bench(tmp_path / "r.json", "2048", agents, "--games", 1, "--trust")
     assert [agent["games"][0]["outcome"] for agent in results["agents"]] == ["loss", "crash"]

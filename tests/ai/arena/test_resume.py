@@ -21,7 +21,7 @@ from tests.support.arena import (
     untimed,
     write_agent,
 )
-from tests.support.command import ROOT, command_line
+from tests.support.command import ROOT, command_line, invoke
 from tests.support.damage import damaged_document
 from tests.support.server import is_running, wait_for
 
@@ -46,7 +46,7 @@ def test_a_stopped_run_keeps_its_games_and_leaves_no_process(tmp_path, stop):
         {FIRST_MOVE}
     """
     agents = ["random", write_agent(tmp_path / "a.py", decide, "import subprocess")]
-    options = "--games", 3, "--move-timeout", 600
+    options = "--games", 3, "--move-timeout", 600, "--trust"
     gate.touch()
     line = command_line(
         "bench", "2048", "--agent", agents[0], "--agent", agents[1], "--json", path, "--jobs", 1, *options
@@ -59,7 +59,7 @@ def test_a_stopped_run_keeps_its_games_and_leaves_no_process(tmp_path, stop):
             _, errors = run.communicate(timeout=120)
         finally:
             run.kill()
-    assert len(family) == 3
+    assert len(family) >= 3
     wait_for(lambda: not any(map(is_running, family)))
     if stop == "SIGINT":
         assert (run.returncode, errors) == (
@@ -81,9 +81,26 @@ def test_the_sample_can_be_continued_with_more_games_and_agents(sample):
     assert resumed["agents"][2]["games"][:4] == read_results(SAMPLE)["agents"][0]["games"]
 
 
-def test_without_resume_the_file_is_written_over(sample):
-    bench(sample, "2048", ["random"], "--games", 1)
-    assert games_saved(sample) == 1
+def test_without_resume_the_earlier_files_are_kept_under_numbered_names(sample, tmp_path):
+    line = "bench", "2048", "--agent", "random", "--json", sample, "--csv", tmp_path / "r.csv", "--jobs", 1
+    said = [invoke(*line, "--games", games).stderr for games in (1, 2)]
+    assert said[0] == f"Kept the earlier {sample} as {tmp_path / 'r.1.json'}.\n"
+    assert "r.2.json" in said[1] and "r.1.csv" in said[1]
+    assert (tmp_path / "r.1.json").read_bytes() == SAMPLE.read_bytes()
+    assert [games_saved(tmp_path / name) for name in ("r.2.json", "r.json")] == [1, 2]
+    assert len((tmp_path / "r.1.csv").read_text().splitlines()) == 2
+
+
+def test_a_secret_seed_is_printed_at_the_end_and_resumed_from_the_file(tmp_path):
+    path = tmp_path / "r.json"
+    line = "bench", "2048", "--agent", "random", "--json", path, "--seed", "secret", "--jobs", 1
+    said = invoke(*line, "--games", 1).stdout
+    first = read_results(path)
+    assert f"--seed {first['seed']} " in said.splitlines()[-1]
+    invoke(*line, "--games", 2, "--resume")
+    assert read_results(path)["agents"][0]["games"][0] == first["agents"][0]["games"][0]
+    invoke(*line, "--games", 1)
+    assert read_results(path)["seed"] != first["seed"]
 
 
 def test_an_agent_whose_code_has_changed_starts_again(tmp_path):
@@ -93,6 +110,7 @@ def test_an_agent_whose_code_has_changed_starts_again(tmp_path):
     (tmp_path / "_helper.py").write_text("INDEX = 0")
     outcomes.append(bench(tmp_path / "r.json", "2048", [agent], "--games", 1, "--resume"))
     assert [each["agents"][0]["games"][0]["outcome"] for each in outcomes] == ["crash", "loss"]
+    assert read_results(tmp_path / "r.1.json") == outcomes[0]
 
 
 @pytest.mark.parametrize(

@@ -2,21 +2,17 @@ import codecs
 import sys
 
 import pytest
-from ai.runtime.files import agent_files, forget_agent_modules, load_agent_class
-from ai.runtime.sources import code_files, data_files
 
-from ai.runtime.faults import describe_fault
+from ai.runtime.faults import describe_error
+from ai.runtime.folder import code_files, find_agents, needed_files
+from ai.runtime.loader import load_agent_class
 from games.errors import InputError
 from tests.support.arena import agent_source, write_agent
 
 SOURCE = agent_source(top='GREETING = "héllo"')
 
 
-@pytest.fixture(autouse=True)
-def _leave_no_trace(monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    forget_agent_modules()
+pytestmark = pytest.mark.usefixtures("forget_agent_files")
 
 
 @pytest.mark.parametrize(
@@ -39,7 +35,7 @@ def test_a_file_loads_however_it_was_saved(tmp_path, data):
 def test_its_name_does_not_matter(tmp_path, name):
     agent = load_agent_class(write_agent(tmp_path / name))
     assert agent.decide.__globals__["random"].Random is sys.modules["random"].Random
-    assert agent_files(tmp_path) == [tmp_path / name]
+    assert find_agents(tmp_path) == [tmp_path / name]
 
 
 def test_helpers_dataclasses_and_siblings(tmp_path):
@@ -56,7 +52,7 @@ def test_helpers_dataclasses_and_siblings(tmp_path):
     path.write_text(f"{path.read_text()}class _Rollout(Mine): ...\n")
     agent = load_agent_class(path)
     assert (agent.__name__, agent.decide.__globals__["Node"]().depth) == ("Mine", 3)
-    assert agent_files(tmp_path) == [path]
+    assert find_agents(tmp_path) == [path]
     assert not (tmp_path / "__pycache__").exists()
 
 
@@ -88,9 +84,9 @@ def test_a_traceback_holds_only_the_users_frames_and_harmless_text(tmp_path):
         load_agent_class(
             write_agent(tmp_path / "a.py", top=r"raise ValueError('\x1b[2J\ud800' + 'x' * 10**6)")
         )
-    line, traceback = describe_fault(caught.value)
+    line, traceback = describe_error(caught.value)
     assert line.startswith("ValueError: \ufffd[2J\ufffdx") and line.endswith("(a.py, line 3)")
-    assert "raise ValueError" in traceback and "files.py" not in traceback.replace(__file__, "")
+    assert "raise ValueError" in traceback and "loader.py" not in traceback.replace(__file__, "")
     assert len(line) < 500 and len(traceback.encode()) < 7000
 
 
@@ -101,4 +97,4 @@ def test_the_files_that_an_agent_needs_are_found_without_running_it(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert code_files(agent) == [agent, tmp_path / "helper.py", tmp_path / "tools/nets.py"]
-    assert data_files(agent) == [tmp_path / "nets/best.npz"]
+    assert needed_files(agent) == [*code_files(agent), tmp_path / "nets/best.npz"]

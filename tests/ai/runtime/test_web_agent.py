@@ -4,10 +4,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 
 import pytest
-from ai.runtime.web_agent import MAX_REPLY_BYTES, WebAgent
 
+from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault
-from ai.runtime.seat import LocalSeat
+from ai.runtime.limits import MAX_REPLY_BYTES
+from ai.runtime.seat import open_seat
 from games.match import opening
 from games.registry import rules
 from tests.support.arena import bench
@@ -41,7 +42,7 @@ def service():
 
 
 def ask(url):
-    seat = LocalSeat(RULES, lambda: WebAgent(url))
+    seat = open_seat(RULES, Entrant(label=url, kind="url", source=url))
     seat.begin(1)
     return seat.move(START).action
 
