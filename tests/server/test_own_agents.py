@@ -151,7 +151,7 @@ def test_an_agent_that_has_warmed_up_is_running_while_it_thinks(server, folder):
 def test_a_flood_of_prints_is_cut_short(server, folder):
     save(server, folder, "chatty", "print('x' * 100_000)")
     server.visitor().play("2048", agent="chatty").finish()
-    assert "is left out" in server.log
+    assert "x" * 1999 in server.log and "x" * 2001 not in server.log
     assert len(server.log) < 50_000
 
 
