@@ -7,6 +7,15 @@ from textwrap import dedent, indent
 from tests.support.command import invoke
 
 FIRST_MOVE = "return turn.actions[0]"
+JSON_BOT = """
+    import json, sys
+    for line in sys.stdin:
+        question = json.loads(line)
+        print(sorted(question), file=sys.stderr)
+        action = question["position"]["cells"].index("_")
+        print(json.dumps({"action": action, "insight": {"why": "the first"}}), flush=True)
+"""
+"""A program that plays tic-tac-toe's first empty cell."""
 
 
 def agent_source(decide=FIRST_MOVE, top="", game="2048"):
@@ -24,6 +33,14 @@ def agent_source(decide=FIRST_MOVE, top="", game="2048"):
 def write_agent(path, decide=FIRST_MOVE, top="", game="2048"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(agent_source(decide, top, game), "utf-8")
+    return path
+
+
+def write_bot(path, program, game, protocol="json"):
+    """Writes a .toml agent, and beside it the Python program that is its command."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (script := path.with_name(f"{path.stem}-bot.py")).write_text(dedent(program))
+    path.write_text(f'game = "{game}"\ncommand = ["python", "{script.name}"]\nprotocol = "{protocol}"\n')
     return path
 
 
