@@ -3,7 +3,7 @@ import re
 from scripts.reference import PAGE, reference
 from tests.support.command import ROOT
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").rglob("*.md")]
 
 
 def anchors(page):

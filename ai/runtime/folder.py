@@ -116,16 +116,18 @@ def imported_modules(files: Collection[Path]) -> list[str]:
 def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
     """Returns all that is in an agent's own folder, or else a file's code and the data that it names."""
     if entry.is_dir():
-        files = list(islice(_walk(entry, hidden), MAX_FILES + 1))
-    else:
-        files = code_files(entry)
-        names = frozenset[str]().union(*(_outline(path).names for path in files))
-        files += [path for path in _named(entry.parent, names) if path not in files]
-        others = _programs(entry.parent) - (_outline(entry).names if is_toml(entry) else set())
-        files = [
-            path for path in files if path == entry or path.relative_to(entry.parent).parts[0] not in others
-        ]
-    return [path for path in files if path == entry or not _is_hidden(path, hidden)]
+        return [path for path in islice(_walk(entry, hidden), MAX_FILES + 1) if not _is_hidden(path, hidden)]
+    folder, files = entry.parent, code_files(entry)
+    names = frozenset[str]().union(*(_outline(path).names for path in files))
+    files += [path for path in _named(folder, names) if path not in files]
+    others_programs = _programs(folder) - (_outline(entry).names if is_toml(entry) else set())
+
+    def is_its_own(path: Path) -> bool:
+        parts = path.relative_to(folder).parts
+        steps = (folder.joinpath(*parts[: count + 1]) for count in range(len(parts)))
+        return parts[0] not in others_programs and not any(_is_hidden(step, hidden) for step in steps)
+
+    return [path for path in files if path == entry or is_its_own(path)]
 
 
 def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:

@@ -88,12 +88,14 @@ def test_a_batch_is_played_without_the_agent_seeing_the_seed_or_the_servers_data
     (folder / "data").mkdir(exist_ok=True)
     (folder / "data" / "games.txt").touch()
     decide = """
-        seen = [sys.argv, dict(os.environ), *(each for each in gc.get_objects() if type(each) is dict)]
+        seen = [dict(os.environ), *(each for each in gc.get_objects() if type(each) is dict)]
         frame = sys._getframe()
         while frame := frame.f_back:
             seen.append(frame.f_locals)
-        values = [value for each in seen[1:] for value in list(each.values()) if type(value) in (int, str, bytes)]
-        print(any("98765" + "4321".strip() in str(value) for value in values if type(value) is not int or value < 2**64))
+        values = [value for each in seen for value in list(each.values())]
+        texts = [str(value) for value in values if type(value) in (str, bytes)]
+        numbers = [str(value) for value in values if type(value) is int and abs(value) < 2**64]
+        print(any("123456789"[::-1] in text for text in [*sys.argv, *texts, *numbers]))
         print(os.path.exists(os.path.join(os.path.dirname(__file__), "data", "games.txt")))
         return turn.actions[0]
     """

@@ -46,6 +46,8 @@ def probes(tmp_path):
     (folder / "eve.py").write_text("ANSWER = 42")
     for path in (private, *(folder / name for name in ("dan-bot", "book.txt", "marks.csv", "marks.1.csv"))):
         path.write_text("text")
+    (folder / "replays").mkdir()
+    (folder / "replays" / "game.json").write_text("text")
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
@@ -64,6 +66,7 @@ def probes(tmp_path):
         forbidden = [
             *(f"(HERE / {name!r}).read_text()" for name in neighbours),
             *(f"Path({str(folder / name)!r}).read_text()" for name in neighbours[:2]),
+            "(HERE / 'replays' / 'game.json').read_text()",
             "__import__('eve')",
             f"os.listdir({str(folder)!r})",
             f"open({str(private)!r}).read()",
@@ -92,7 +95,8 @@ def probe(tmp_path, probes, *options):
     write_agent(
         folder / "ada.py", decide, PROBE + "NAMES = 'bob.py', 'cat', 'dan-bot', 'eve.py', 'marks.csv'"
     )
-    results = bench(tmp_path / "r.json", "2048", [folder], *ONE_MOVE, "--csv", folder / "marks.csv", *options)
+    outputs = "--csv", folder / "marks.csv", "--replays", folder / "replays"
+    results = bench(tmp_path / "r.json", "2048", [folder], *ONE_MOVE, *outputs, *options)
     (game,) = results["agents"][0]["games"]
     assert "fault" not in game
     return dict(zip(probes, map(bool, json.loads(game["output"])), strict=True))

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.usefixtures("forget_agent_files")
 REPLAY = ROOT / "tests" / "samples" / "replays" / "tictactoe-classic-v1.json"
 EXPLAINS = """
     candidates = [Candidate(action, -action) for action in reversed(turn.actions)]
-    return Decision(turn.actions[0], Insight(candidates=candidates, unit="points", why=f"{turn.state.moves} made."))
+    why = f"{turn.state.moves} made."
+    return Decision(turn.actions[0], Insight(candidates=candidates, unit="points", why=why))
 """
 
 

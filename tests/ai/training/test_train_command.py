@@ -52,6 +52,16 @@ def test_resuming_adds_steps_and_keeps_what_was_not_given_again(tmp_path):
     assert load(out).header.steps == 2000
 
 
+def test_a_forgotten_resume_keeps_the_earlier_run_which_can_still_be_resumed(tmp_path):
+    out, kept = tmp_path / "q.npz", tmp_path / "q.1.npz"
+    train(*LEARNER, "--steps", 1000, "--out", out)
+    said = train(*LEARNER, "--steps", 10, "--out", out).stderr
+    assert f"Kept the earlier {out} as {kept}." in said
+    assert [load(path).header.steps for path in (out, kept, checkpoint_path(kept))] == [10, 1000, 1000]
+    assert train(*LEARNER, "--steps", 5, "--out", kept, "--resume").stderr == ""
+    assert load(kept).header.steps == 1005
+
+
 def test_a_resumed_setting_is_checked_with_the_earlier_ones_and_not_the_defaults(tmp_path):
     out = tmp_path / "q.npz"
     train(*LEARNER, "--set", "width=20", "--steps", 10, "--out", out)
