@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ai.arena.plan import Plan
 from ai.arena.results import Document, to_json
 from ai.arena.spreadsheet import to_csv
-from ai.saving import check_writable, save
+from ai.saving import check_writable, earlier_versions, keep_earlier, save
 from games.errors import InputError
 
 
@@ -27,7 +27,14 @@ class Outputs(NamedTuple):
                 raise InputError(f"--{option} {path} would write over another file of this run")
             taken.add(path.resolve())
 
+    def paths(self) -> list[Path]:
+        """Returns all that the run writes, and what earlier runs wrote under those names."""
+        return [each for path in self if path for each in (path, *earlier_versions(path))]
+
     def write(self, document: Document) -> None:
+        """Writes each file. The results file is this run's by now, and an earlier report is kept."""
+        for path in filter(None, [self.csv, self.html]):
+            keep_earlier(path)
         if self.json:
             save(self.json, to_json(document))
         if self.csv:
