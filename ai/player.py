@@ -12,7 +12,7 @@ from ai.insight import Insight
 from ai.insight_json import insight_to_json
 from games.errors import InputError, quoted
 from games.match import Match, Mover, opening
-from games.rules import AnyRules
+from games.rules import AnyRules, is_stalled
 
 
 def agent_seed(game_seed: int, seat: int = 0) -> int:
@@ -67,11 +67,6 @@ def _timed(insight: Insight, seconds: float) -> Insight:
     if not isinstance(work, Mapping):
         raise InputError(f"insight.work is malformed: {quoted(work)} should be a dict")
     return replace(insight, work={"ms": seconds * 1000, **work})
-
-
-def is_stalled(rules: AnyRules, state: Any) -> bool:
-    limit = rules.idle_limit(state)
-    return limit is not None and state.idle_moves >= limit
 
 
 def play_match(

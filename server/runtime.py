@@ -137,18 +137,6 @@ def hang_up(environ: WSGIEnvironment) -> None:
         environ["eventlet.input"].get_socket().shutdown(socket.SHUT_RDWR)
 
 
-class Reader:
-    def __init__(self, connection: socket.socket, most_bytes: int) -> None:
-        self.connection, self.timeout = connection, cast(float | None, None)
-
-    def recv(self, count: int) -> bytes:
-        self.connection.settimeout(self.timeout)
-        return self.connection.recv(count)
-
-    def stop(self) -> None:
-        pass
-
-
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
     _allow_open_files(2 * MAX_CONNECTIONS)
     wsgi.server(

@@ -5,7 +5,7 @@ from typing import Any
 
 from ai.arena.plan import Job
 from ai.arena.rows import Ending, Played, Row
-from ai.player import agent_seed, is_stalled
+from ai.player import agent_seed
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault, CannotFollow, Fault, timeout_fault
 from ai.runtime.seat import Seat
@@ -15,6 +15,7 @@ from games.errors import InputError
 from games.match import OPENING, Match, Mover, opening
 from games.registry import find_game
 from games.replay import write_replay
+from games.rules import is_stalled
 
 POINTS = {"win": 1, "draw": 0.5, "cutoff": 0.5}
 """A two-player game's score. Any other ending scores nothing."""

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from ai.arena.plan import opponent_spec
 from ai.folders import data_folder
 from ai.gym.encoding import Observation, encoding_of
-from ai.player import Player, agent_seed, is_stalled
+from ai.player import Player, agent_seed
 from ai.spec import choose
 from games.chance import MAX_SEED, wrapped_seed
 from games.errors import InputError, quoted
 from games.match import advance, opening
 from games.registry import rules as rules_of
+from games.rules import is_stalled
 
 MAX_ILLEGAL_STREAK = 1000
 """A policy that ignores the mask would otherwise be stuck for ever."""

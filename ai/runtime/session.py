@@ -13,7 +13,6 @@ from typing import Any, TypedDict
 from msgspec import Raw, Struct
 from msgspec.json import encode
 
-from ai.player import is_stalled
 from ai.registry import PACKAGES, agents_of
 from ai.runtime import outside
 from ai.runtime.compiled import has_kernels, note_compiled
@@ -22,6 +21,7 @@ from ai.runtime.faults import AgentFault
 from ai.runtime.seat import Seat, open_seat
 from games.match import advance, opening
 from games.registry import rules as rules_of
+from games.rules import is_stalled
 
 _CROWD = 2
 _CROWDED_NICENESS = 15

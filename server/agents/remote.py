@@ -45,12 +45,6 @@ class Thought(NamedTuple):
     tree: Raw | None = None
     printed: str = ""
 
-    def encoded_insight(self, with_tree: bool) -> str | None:
-        text = self.insight and bytes(self.insight).decode()
-        if text and self.tree and with_tree:
-            return f'{text[:-1]},"tree":{bytes(self.tree).decode()}}}'
-        return text or None
-
 
 class RemoteAgent:
     """Costs nothing until its first call. If its worker dies, it is built again in another.
