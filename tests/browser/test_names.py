@@ -3,11 +3,12 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import Play, expect_on_screen, wait_until
-from tests.support.endings import ONE_TO_WIN
+
+A_FORK_FOR_X = {"cells": "XO__X___O", "player": "X"}
 
 
 def test_an_agents_win_is_its_own_for_the_player_in_history_and_for_a_stranger(play, page, visitor):
-    game = play("tictactoe", ONE_TO_WIN, agent="hard", opponent="random", ai=1)
+    game = play("tictactoe", A_FORK_FOR_X, agent="hard", opponent="random", ai=1)
     expect(game.banner).to_contain_text("hard wins")
     game.switch.click()
     expect(game.switch).not_to_be_checked()

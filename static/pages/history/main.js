@@ -5,7 +5,7 @@ import { confirmDeletion } from "../../ui/confirm.js";
 import { byId, h, icon, iconButton } from "../../ui/dom.js";
 import { counted, describeSettings, formatMoment, formatNumber } from "../../ui/format.js";
 import { fetchGames, request, withQuery } from "../../net/http.js";
-import { describePlayers, playerNames } from "../../ui/players.js";
+import { describePlayers, playerName, playerNames } from "../../ui/players.js";
 import { messageOf } from "../../ui/toast.js";
 
 /**
@@ -66,7 +66,11 @@ function showEmpty() {
  * @param {GameInfo} game
  */
 function rowOf(entry, { title, seats }) {
-  const { id, settings, origin, seat, players, moves, outcome, lines, replay, played } = entry;
+  const { id, settings, origin, seat, moves, outcome, lines, replay, played } = entry;
+  // Until somebody has moved in it, the visitor's own seat is theirs.
+  const players = entry.players.map((player, index) =>
+    index === seat && !playerName(player) ? { ...player, you: true } : player,
+  );
   const [kindName, kindStyle] = KINDS[players[seat].kind];
   const which = `${title}, ${formatMoment(played)}`;
   const facts = [describeSettings(settings), lines > 1 && counted(lines, "line"), ORIGINS[origin]];
