@@ -48,6 +48,14 @@ class _Batch:
         earlier = self.games.get(key)
         self.games[key] = _Change(change.game, earlier.stored) if earlier else change
 
+    def take(self, game_id: str | None) -> "_Batch":
+        """Removes and returns one game with the rooms that it is in, or else everything."""
+        games = [key for key in self.games if game_id in (None, key)]
+        rooms = [key for key, room in self.rooms.items() if game_id in (None, room.game_id)]
+        return _Batch(
+            {key: self.games.pop(key) for key in games}, {key: self.rooms.pop(key) for key in rooms}
+        )
+
     def split(self) -> list["_Batch"]:
         rooms = [_Batch(rooms={key: room}) for key, room in self.rooms.items()]
         return rooms + [_Batch(games={key: change}) for key, change in self.games.items()]
@@ -84,13 +92,14 @@ class Writer:
     def unsaved_room(self, key: str) -> SavedRoom | None:
         return self._waiting.rooms.get(key) or self._writing.rooms.get(key)
 
-    def flush(self) -> None:
-        """Returns once all that was given so far is committed, or has failed to be."""
+    def flush(self, game_id: str | None = None) -> None:
+        """Returns once all that was given, or just one game and its rooms, is committed or has failed to be."""
         with self._lock:
-            if not self._waiting.games and not self._waiting.rooms:
+            self._writing = self._waiting.take(game_id)
+            if not self._writing.games and not self._writing.rooms:
                 return
-            self._writing, self._waiting = self._waiting, _Batch()
-            problem = self._write_or_put_back(self._writing) or self._database.problem
+            otherwise = self.problem if game_id else self._database.problem
+            problem = self._write_or_put_back(self._writing) or otherwise
             self._writing = _Batch()
         if problem != self.problem:
             self.problem = problem

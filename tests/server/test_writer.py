@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from games import line as line_module
+from games.engine.snapshot import Snapshot
 from games.errors import InputError
 from games.match import Match, Mover
 from games.registry import MODULES, rules
@@ -13,7 +14,7 @@ from games.replay import write_replay
 from server import runtime
 from server.storage import schema
 from server.storage.database import Database
-from server.storage.record import Record, SavedGame
+from server.storage.record import Member, Record, RoomSetup, SavedGame, SavedRoom
 from server.storage.rows import game_from_rows, select_rows
 from server.storage.writer import Writer
 from tests.support.variants import edited_at_random, random_match
@@ -93,6 +94,18 @@ def test_a_line_that_grows_and_stops_being_the_main_one_between_flushes_has_no_g
     store.save(match)
     store.writer.flush()
     assert store.load().seek(line_id=0).actions == match.seek(line_id=0).actions
+
+
+def test_one_game_can_be_flushed_ahead_of_the_others(store):
+    store.writer.close()  # Which stops its own flushes.
+    for key in ("ended", "other"):
+        store.save(random_match(rules("2048"), 0, 5), key)
+        setup = RoomSetup((Member("seat 0"),), 0, (), Snapshot((), 0))
+        store.writer.save_room(SavedRoom(f"{key} room", key, None, setup))
+    store.writer.flush("ended")
+    assert (store.load("ended").index, store.load("other"), store.count(schema.rooms)) == (5, None, 1)
+    store.writer.flush()
+    assert (store.load("other").index, store.count(schema.rooms)) == (5, 2)
 
 
 def test_deleting_a_line_or_a_game_leaves_none_of_its_rows(store):
