@@ -93,7 +93,7 @@ class Writer:
         return self._waiting.rooms.get(key) or self._writing.rooms.get(key)
 
     def flush(self, game_id: str | None = None) -> None:
-        """Returns once all that was given, or just one game and its rooms, is committed or has failed to be."""
+        """Returns once everything, or just one game and its rooms, is committed or has failed to be."""
         with self._lock:
             self._writing = self._waiting.take(game_id)
             if not self._writing.games and not self._writing.rooms:
