@@ -32,10 +32,6 @@ _SWITCH_SECONDS = 0.001
 
 
 def launch(config: Config, open_browser: bool) -> None:
-    stopping: list[int] = []
-    # Only a flag: an exception raised from here would land in whichever green thread happens to run.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda number, _: stopping.append(number))
     logging.basicConfig(format="%(message)s")
     sys.setswitchinterval(_SWITCH_SECONDS)
 
@@ -48,6 +44,10 @@ def launch(config: Config, open_browser: bool) -> None:
         app = create_app(config)
         services = app.extensions["pentacade"]
         stack.enter_context(services.closing)
+        stopping: list[int] = []
+        # Only a flag: an exception raised from here would land in whichever green thread happens to run.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda number, _: stopping.append(number))
         services.address = shared_address(config)
         _announce(url, services.address)
         if open_browser:

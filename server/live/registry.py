@@ -98,7 +98,7 @@ class RoomRegistry:
                 for viewer in room.viewers:
                     viewer.client.emit("closed", {})
             writer.delete_game(game_id)
-        writer.flush()
+        writer.flush(game_id)
 
     def close(self) -> None:
         self._closed = True

@@ -226,8 +226,10 @@ class Room:
             self.results = (*self.results, result_of(credits, outcome))[-_MAX_RESULTS:]
 
     def _publish_once_stored(self, commit: runtime.Alarm) -> None:
+        game_id = self.board.recording.record.id
+
         def store() -> None:
-            self.services.library.writer.flush()
+            self.services.library.writer.flush(game_id)
             self._look_up_people()
             commit.ring()
 

@@ -27,7 +27,7 @@ def credits_so_far(live: LiveGame) -> list[Credit]:
     line, credits = live.match.line, []
     for index, seat in enumerate(live.seats):
         credit = credit_of(line, index)
-        if not credit.people and not credit.agents:
+        if not credit.people and not credit.agents and "rewind" not in seat.help:
             credit = (
                 Credit(agents=(seat.agent,)) if seat.ai else Credit((seat.person,) if seat.person else ())
             )

@@ -73,7 +73,7 @@ class Library:
     def add_replay(self, data: bytes) -> str:
         saved = self._checked(data)
         self.writer.save_game(saved, None)
-        self.writer.flush()
+        self.writer.flush(saved.record.id)
         return saved.record.id
 
     def add_position(self, rules: AnyRules, state: Any) -> str:

@@ -1,11 +1,11 @@
 """The stateless public API under /api/v1."""
 
-import json
 from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 from flask import Blueprint, Flask
+from msgspec import json
 
 from games.chance import new_seed
 from games.errors import InputError
@@ -61,10 +61,9 @@ def install(app: Flask, services: Services) -> None:
                 thought = agent.play(state, explain=True)
             except AgentFailed as error:
                 raise Unprocessable(str(error)) from None
-        return {
-            "action": thought.actions[0],
-            "insight": json.loads(thought.encoded_insight(with_tree=True) or "{}"),
-        }
+        insight = json.decode(thought.insight) if thought.insight else {}
+        tree = {"tree": json.decode(thought.tree)} if thought.tree else {}
+        return {"action": thought.actions[0], "insight": insight | tree}
 
     api.add_url_rule("/openapi.json", "openapi", document)
     app.register_blueprint(api)
