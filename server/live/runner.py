@@ -10,6 +10,7 @@ from msgspec import Raw
 from ai.player import agent_seed
 from games.driver import TICKS_PER_SECOND
 from games.engine import display
+from games.engine.clock import TURBO_TICKS
 from games.engine.events import Answered, Ask, Attend, Command, Dismiss, Effect, Event, Failed, Reseat, Watch
 from games.engine.live_game import Answer, LiveGame, Request
 from games.engine.moves import stop
@@ -22,7 +23,8 @@ from server.live.frames import Fields, SceneBuilder, encode
 _FRAME_TICKS = 16
 _THOUGHT_WAIT_TICKS = 8
 """How long a move waits, in the hope of sharing a frame with the thinking that follows it."""
-_TURBO_WAIT_TICKS = 250
+_MID_BATCH_TICKS = 250
+"""A frame shows a batch half played only if it takes longer than this."""
 _WARMING_TICKS = 150
 """An agent that is ready sooner than this is never said to be warming up."""
 
@@ -146,6 +148,8 @@ class Runner:
             self._listener.on_frame(self)
         else:
             wakes.append(show_at)
+        if self.frame["status"] == "warming":
+            wakes.append(tick + _WARMING_TICKS)
         earlier, self._wake_at = self._wake_at, min((wake for wake in wakes if wake is not None), default=inf)
         if self._wake_at < earlier:
             self._alarm.ring()
@@ -156,7 +160,7 @@ class Runner:
         if not live.is_automatic:
             return 0
         if live.speed == "turbo" and isinstance(coming, Request | Answer):
-            return self._shown_at + _TURBO_WAIT_TICKS
+            return self._shown_at + (_MID_BATCH_TICKS if isinstance(coming, Answer) else 2 * TURBO_TICKS)
         if display.pace(live) < 2 * _FRAME_TICKS:
             return self._shown_at + _FRAME_TICKS
         return coming.tick + _THOUGHT_WAIT_TICKS if isinstance(coming, Request) else 0

@@ -91,16 +91,20 @@ def test_a_mistyped_name_is_told_the_folder_s_agents_too(server):
 def test_saving_a_file_reloads_it_in_mid_game_and_its_prints_are_shown(server, folder):
     save(server, folder, "draft", "print('thinking hard')")
     seat = server.visitor().play("2048", agent="draft")
+    spectator = server.visitor().join(seat.room["id"])
+    seat.emit("switch", {"on": True})
     seat.do("pause", on=True)
-    seat.do("switch", on=True)
-    seat.until(lambda frame: frame["insight"] and frame["insight"]["why"] == "first")
+    seat.until(lambda frame: frame["thought"] and frame["thought"]["insight"]["why"] == "first")
     assert "thinking hard" in server.log
+    assert seat.events["printed"] == [{"index": 0, "agent": "draft", "text": "thinking hard\n"}]
+    spectator.until(lambda frame: frame["thought"])
+    assert not spectator.events["printed"]
     save(server, folder, "draft", why="second")
-    seat.until(lambda frame: frame["insight"] and frame["insight"]["why"] == "second")
+    seat.until(lambda frame: frame["thought"] and frame["thought"]["insight"]["why"] == "second")
     assert seat.events["agents"]
     seat.frames.clear()
     (folder / "_helper.py").touch()
-    seat.wait(lambda: any(frame.get("insight") for frame in seat.frames))
+    seat.wait(lambda: any(frame.get("thought") for frame in seat.frames))
     (folder / "draft.py").unlink()
     seat.wait(lambda: "has no agent 'draft'" in (seat.room["notice"] or ""))
 
@@ -131,7 +135,7 @@ def test_turbo_shows_frames_however_long_each_batch_takes(server, folder):
     save(server, folder, "steady", "__import__('time').sleep(0.02)")
     seat = server.visitor().play("2048", agent="steady", seed=1)
     seat.finish()
-    assert len({frame["index"] for frame in seat.frames if frame.get("insight")}) > seat.frame["index"] / 5
+    assert len({frame["index"] for frame in seat.frames if frame.get("thought")}) > seat.frame["index"] / 5
 
 
 def test_an_agent_that_has_warmed_up_is_running_while_it_thinks(server, folder):
@@ -144,7 +148,7 @@ def test_an_agent_that_has_warmed_up_is_running_while_it_thinks(server, folder):
     seat = server.visitor().play("2048", agent="late", ai=True)
     seat.until(lambda frame: frame["status"] == "warming")
     frame = seat.until(lambda frame: frame["status"] == "running")
-    assert (frame["index"], frame["insight"]) == (0, None)
+    assert (frame["index"], frame["thought"]) == (0, None)
     seat.do("switch", on=False)
 
 
