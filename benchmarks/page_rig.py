@@ -25,10 +25,16 @@ def new_laptop(browser: Browser, address: str) -> Page:
     return page
 
 
+def wait_for_champions(page: Page) -> None:
+    """Returns once no stand-in is playing on the page."""
+    expect(page.get_by_text("is standing in")).to_have_count(0)
+
+
 def watch_champion(page: Page, game: str) -> None:
     """Returns once the champion is warm, and its thinking is on show."""
     page.goto(f"/play/{game}?ai=1&seed=1")
     expect(page.get_by_test_id("moves")).not_to_have_text("0")
+    wait_for_champions(page)
 
 
 def set_speed(page: Page, stop: int) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import Page, expect
 
-from benchmarks.page_rig import browser_and_address, new_laptop, set_speed
+from benchmarks.page_rig import browser_and_address, new_laptop, set_speed, wait_for_champions, watch_champion
 from scripts.environment import ROOT
 
 TARGET = ROOT / "docs" / "images" / "arcade.webp"
@@ -56,6 +56,7 @@ class Camera:
 
 
 def play_into(page: Page, game: str, moves: int) -> None:
+    watch_champion(page, game)
     page.goto(f"/play/{game}?ai=1&seed=7")
     set_speed(page, FAST if moves > 30 else FAST - 2)
     while int(page.get_by_test_id("moves").inner_text()) < moves:
@@ -73,6 +74,7 @@ def film_lobby(page: Page, camera: Camera) -> None:
     page.goto("/")
     expect(page.get_by_text("AI live")).to_have_count(page.locator(".cabinet").count())
     page.wait_for_timeout(6000)
+    wait_for_champions(page)
     camera.film(2.5)
 
 

@@ -211,8 +211,8 @@ def test_settings_are_checked_and_remembered(play, page):
 def test_a_real_time_game_never_starts_or_runs_on_by_surprise(play, page):
     game = play("tetris", agent="random")
     expect(game.banner).to_contain_text("to start")
-    game.press("ArrowLeft")
-    game.until(lambda frame: frame["status"] == "running")
+    game.press("Space")
+    game.until(lambda frame: frame["status"] == "running" and frame["moves"] == 1)
 
     page.evaluate(
         """Object.defineProperty(document, "hidden", {value: true, configurable: true});

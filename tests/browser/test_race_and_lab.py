@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.browser import Play, expect_on_screen, wait_until
+from tests.support.browser import Play, expect_on_screen
 
 
 def expect_agents_to_move(page):
@@ -64,11 +64,9 @@ def test_a_fifth_agent_in_the_address_is_refused_and_a_best_run_opens(page):
     expect(page.locator("#refusal")).to_be_hidden()
 
     page.get_by_role("button", name="Finish").click()
-    lane = page.locator(".lane").first
-    best = re.search(
-        r"Best ([\d,]+)", wait_until(page, lambda: "Best" in (text := lane.inner_text()) and text)
-    )[1]
-    lane.get_by_role("link", name="Open the best run").click()
+    link = page.get_by_role("link", name="Best run").first
+    best = link.inner_text().removeprefix("Best run: ")
+    link.click()
     run = Play(page).ready()
     run.button("To the end").click()
     expect(run.score).to_have_text(best.replace(",", ""))

@@ -7,14 +7,15 @@ import { connect } from "../../net/connection.js";
 import { request } from "../../net/http.js";
 import { h, setText } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
-import { agentName, describeStandIn } from "../../ui/players.js";
+import { describeStandIn } from "../../ui/players.js";
 import { toastError } from "../../ui/toast.js";
 
 /** @param {{game: string, showcase: string | null}} cabinet */
 async function createCabinet({ game, showcase }) {
   const element = /** @type {HTMLElement} */ (document.querySelector(`.cabinet[data-game="${game}"]`));
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (element.querySelector(`.${name}`));
-  const [live, figure, standIn] = ["live", "figure", "stand-in"].map(part);
+  const [live, figure, blurb] = ["live", "figure", "blurb"].map(part);
+  const about = blurb.textContent;
   if (showcase) part("extras").append(h("a", { href: `/replay/${showcase}` }, "The AI’s best game"));
   const board = new Board(part("picture"), await loadModule(game), { label: "An agent plays" });
 
@@ -24,8 +25,8 @@ async function createCabinet({ game, showcase }) {
     /** @param {Frame & {agent: string}} scene */
     show(scene) {
       board.show(scene);
-      setText(live, `AI live · ${agentName(scene.agent)}`);
-      setText(standIn, scene.agent === "champion" ? "" : describeStandIn(scene.agent, "champion"));
+      setText(live, "AI live");
+      setText(blurb, scene.agent === "champion" ? about : describeStandIn(scene.agent, "champion"));
       setText(
         figure,
         element.dataset.seats === "1" ? formatNumber(scene.score) : counted(scene.moves, "move"),

@@ -14,13 +14,10 @@ export function mountPrinted(session) {
   session.on(
     "printed",
     (/** @type {{index: number, agent: string, text: string}} */ { index, agent, text }) => {
-      // Someone who has scrolled up is reading, and stays where they are.
-      const following = list.scrollHeight - list.scrollTop < list.clientHeight + 8;
       const label = h("small", {}, `Move ${index + 1} · ${agentName(agent)}`);
       list.append(h("li", {}, label, h("pre", {}, text.trimEnd())));
       if (list.children.length > MAX_ENTRIES) list.firstElementChild?.remove();
       part.hidden = false;
-      if (following) list.scrollTop = list.scrollHeight;
     },
   );
   session.watch(({ room }) => {

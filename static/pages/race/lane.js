@@ -13,24 +13,24 @@ import { formatNumber } from "../../ui/format.js";
 export function createLane(module, { name, colour, person }) {
   const score = h("strong", { "data-testid": "lane-score" }, "0");
   const note = h("span");
-  const best = h("a", { hidden: true }, "Open the best run");
-  const fault = h("p", { class: "notice danger", role: "alert", hidden: true });
-  const box = h("div", {}, fault);
+  const link = h("a", { title: "Open it" });
+  const box = h("div");
   const head = h("header", {}, h("h2", { title: name }, name), score);
   const element = h(
     "section",
     { class: "lane", "data-person": person, "aria-label": name },
     head,
     box,
-    h("p", { class: "muted" }, note, " ", best),
+    h("p", { class: "muted" }, note, " ", link),
   );
   element.style.setProperty("--lane", `var(--${colour})`);
   const board = new Board(box, module, { label: `The board of ${name}` });
   board.setControl(person ? "person" : "ai");
 
   /** @param {LaneState} lane */
-  function remark({ outcome, run, best, record }) {
-    if (record) return `Best ${formatNumber(best)}.`;
+  function remark({ fault, outcome, run, best, record }) {
+    if (fault) return "Failed.";
+    if (record) return "";
     if (person && outcome) return "Press a key to start again. Your best run counts.";
     return run > 1 ? `Run ${run} · best ${formatNumber(best)}` : "First run";
   }
@@ -47,11 +47,13 @@ export function createLane(module, { name, colour, person }) {
      */
     show(lane) {
       setText(score, formatNumber(lane.score));
-      setText(note, lane.fault ? "Out of the race." : remark(lane));
-      setText(fault, lane.fault ?? "");
-      fault.hidden = !lane.fault;
-      best.hidden = !lane.record;
-      if (lane.record) best.href = `/replay/${lane.record}`;
+      setText(note, remark(lane));
+      note.classList.toggle("error", lane.fault !== null);
+      link.hidden = !lane.record;
+      if (lane.record) {
+        link.href = `/replay/${lane.record}`;
+        setText(link, `Best run: ${formatNumber(lane.best)}`);
+      }
       return board.show(lane);
     },
   };

@@ -73,6 +73,7 @@ async function start() {
       `No new race has started. ${cause}${race ? " The race on show is the earlier one." : ""}`,
     );
     refusal.hidden = false;
+    refusal.scrollIntoView({ block: "nearest" });
     if (!race) say("Change the line-up to start.");
   }
 }
@@ -112,6 +113,9 @@ function showFrame(frame) {
     const sounds = lane.show(state);
     if (index === person) for (const sound of sounds) playSound(module.sounds[sound]);
   }
+  const faults = [...new Set(states.map(({ fault }) => fault))].filter(Boolean).join(" ");
+  setText(byId("faults"), faults);
+  byId("faults").hidden = !faults;
   if (opening) arrange();
 
   const changed = opening || frame.status !== status;
