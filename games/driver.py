@@ -34,6 +34,8 @@ class Driver(Struct, Generic[S, A], frozen=True):
     realtime: ClassVar[bool] = False
     """A real-time game waits for a first key, can be paused, and counts down when handed back."""
     keys: ClassVar[tuple[str, ...]] = DIRECTIONS
+    holdable_keys: ClassVar[tuple[str, ...]] = ()
+    """Those that act for as long as they are down. `key` is not told when any other comes up."""
 
     def configured(self, preferences: Mapping[str, object]) -> Self:
         """Takes the person's handling preferences. Raises InputError."""

@@ -34,6 +34,8 @@ def apply(event: events.Event, live: LiveGame, tick: int) -> LiveGame:
 @apply.register
 def _key(event: events.Key, live: LiveGame, tick: int) -> LiveGame:
     check_key(live, event.key)
+    if not event.down and event.key not in live.driver.holdable_keys:
+        return live
     if event.down and not isinstance(live.phase, Over):  # Keys go on arriving for a moment after the end.
         _check_turn(live, event.by)
         if live.driver.realtime:

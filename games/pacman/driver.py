@@ -5,7 +5,7 @@ from typing import NamedTuple, Self, cast
 from msgspec.structs import replace
 
 from games.driver import TICKS_PER_SECOND, Driver, View
-from games.grid import Direction
+from games.grid import DIRECTIONS, Direction
 from games.pacman.state import Action, State
 from games.pacman.view import rounds_per_second, view_of
 
@@ -28,6 +28,7 @@ class PacmanDriver(Driver[State, Action], frozen=True):
     waited: int = 0
 
     realtime = True
+    holdable_keys = DIRECTIONS
 
     def released(self) -> Self:
         return replace(self, held=(), turns=())

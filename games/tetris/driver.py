@@ -52,6 +52,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
 
     realtime = True
     keys = (*SIDES, "down", *TURNS, DROP, HOLD)
+    holdable_keys = (*SIDES, "down")
 
     def configured(self, preferences: Mapping[str, object]) -> Self:
         return replace(self, **validated(Handling, preferences, "preferences").model_dump())

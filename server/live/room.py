@@ -149,11 +149,12 @@ class Room:
         """Begins a new game. The last one stays in History, unless no move was made in it."""
         assert game.snapshot
         snapshot = replace(game.snapshot, speed=self.live.speed, preferences=self.live.preferences)
+        if game.record.settings != self.board.recording.record.settings:
+            runtime.spawn(self._look_up_people)  # For the best scores, once the new game has begun.
         self.board.recording.discard_if_empty()
         self.close()
         self.seat, self.rematch = seat, None
         self._begin(game, snapshot, Recording(self.services.library.writer, game, is_stored=False))
-        runtime.spawn(self._look_up_people)
 
     def renew_agents(self) -> None:
         for board in (self.board, *self._own_boards.values()):

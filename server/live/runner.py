@@ -11,7 +11,19 @@ from ai.player import agent_seed
 from games.driver import TICKS_PER_SECOND
 from games.engine import display
 from games.engine.clock import TURBO_TICKS
-from games.engine.events import Answered, Ask, Attend, Command, Dismiss, Effect, Event, Failed, Reseat, Watch
+from games.engine.events import (
+    Answered,
+    Ask,
+    Attend,
+    Command,
+    Dismiss,
+    Effect,
+    Event,
+    Failed,
+    Key,
+    Reseat,
+    Watch,
+)
 from games.engine.live_game import Answer, LiveGame, Request
 from games.engine.moves import stop
 from games.engine.step import step
@@ -71,7 +83,10 @@ class Runner:
         if self.closed:
             return
         tick = now()
-        self.live, effects = step(self.live, event, tick)
+        before = self.live
+        self.live, effects = step(before, event, tick)
+        if self.live is before and isinstance(event, Key) and not event.down:
+            return  # As after most keys that come up.
         for effect in effects:
             if isinstance(effect, Dismiss):
                 self._dismiss(effect.seat)

@@ -55,6 +55,16 @@ def test_a_game_is_the_same_however_often_the_engine_is_woken():
     assert len(games[0][0]) > 2
 
 
+def test_a_held_key_acts_until_it_comes_up():
+    tetris, pacman = Rig("tetris"), Rig("pacman")
+    for rig in (tetris, pacman):
+        rig.send(Key(ADA, "left", True))
+    assert (len(tetris.live.driver.shifts), pacman.live.driver.held) == (1, ("left",))
+    for rig in (tetris, pacman):
+        rig.send(Key(ADA, "left", False))
+    assert (tetris.live.driver.shifts, pacman.live.driver.held) == ((), ())
+
+
 def test_a_stalled_server_does_not_play_a_person_into_a_wall():
     rig = Rig("snake")
     rig.tap("up")
