@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
+from threading import Semaphore
 from time import monotonic
 from typing import Any, NamedTuple, Self
 
@@ -119,9 +121,7 @@ class RemoteAgent:
         the actions since, and is called only for a bot that keeps its own board.
         """
         if stand_in := self._current_stand_in():
-            runtime.sleep(max(self._stand_in_due - monotonic(), 0))
-            self._stand_in_due = monotonic() + _STAND_IN_MOVE_SECONDS
-            return stand_in.play(state, explain=explain)
+            return self._ask_stand_in(stand_in, state, explain)
         request = {"game_seed": game_seed, "moves": moves, "seconds": seconds, "explain": explain}
         answer = self._ask("play", state, follows and game_seed is not None, past=past is not None, **request)
         if answer.needs_past and past:
@@ -160,6 +160,17 @@ class RemoteAgent:
             self._stand_in = RemoteAgent(catalogue, catalogue.choose(game, self._stand_in_spec), self._seed)
             runtime.spawn(self._prepare_meanwhile)
         return self._stand_in
+
+    def _ask_stand_in(self, stand_in: "RemoteAgent", state: Any, explain: bool) -> Thought:
+        runtime.sleep(max(self._stand_in_due - monotonic(), 0))
+        self._stand_in_due = monotonic() + _STAND_IN_MOVE_SECONDS
+        if state.moves:
+            return stand_in.play(state, explain=explain)
+        lock, thoughts = _opening_thoughts(self.chosen.game, state, explain)
+        with lock:
+            if not thoughts:
+                thoughts.append(stand_in.play(state, explain=explain))
+        return thoughts[0]
 
     def _prepare_meanwhile(self) -> None:
         with suppress(AgentFailed):  # The next move raises it.
@@ -233,3 +244,9 @@ class RemoteAgent:
             is_last = self._logged_characters >= _MAX_LOGGED_CHARACTERS
             note = "\n[The rest of what it prints in this game is left out here.]" if is_last else ""
             runtime.log.warning("%s%s", printed.rstrip(), note)
+
+
+@lru_cache(maxsize=64)
+def _opening_thoughts(game: str, state: Any, explain: bool) -> tuple[Semaphore, list[Thought]]:
+    """Returns where a stand-in's first move is shared, since a whole class may start from one empty board."""
+    return runtime.new_lock(), []
