@@ -13,6 +13,8 @@ from distributed import get_worker
 from ai.arena.executor import Referees
 from ai.arena.plan import Job
 from ai.runtime.entrant import Entrant
+from ai.runtime import confinement
+from games.errors import InputError
 
 
 class ClusterWorker:
@@ -37,6 +39,8 @@ class ClusterWorker:
     def _unpacked(self, entrant: Entrant, packed: bytes) -> Entrant:
         snapshot, scratch = entrant.snapshot, get_worker().local_directory
         assert snapshot
+        if entrant.kind == "file" and not entrant.trusted and not confinement.is_available():
+            raise InputError("a worker of the cluster is on a system that cannot confine agents; add --trust")
         with self._lock:
             if snapshot.path not in self._folders:
                 folder = Path(mkdtemp(dir=scratch)).resolve()

@@ -68,7 +68,8 @@ _SIGNAL_CALLS = "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo"
 _X32_CALL = 0x40000000
 _CLONE_NEWNS, _CLONE_NEWUSER = 0x20000, 0x10000000
 _CAPABILITIES_VERSION = 0x20080522
-_F_SETOWN, _F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 8, 15, 0x8901, 0x8902
+_SIGNALLING_REQUESTS = ("fcntl", 8), ("fcntl", 15), ("ioctl", 0x8901), ("ioctl", 0x8902)
+"""F_SETOWN, F_SETOWN_EX, FIOSETOWN and SIOCSPGRP, each of which has a file signal some process."""
 
 
 @cache
@@ -164,39 +165,47 @@ def drop_capabilities() -> None:
         raise OSError("cannot drop capabilities")
 
 
-def system_call_filter() -> "Filter":
-    """Returns the filter to load. Where Landlock cannot scope signals, it refers each one to a listener."""
+def forbid_system_calls() -> None:
+    """Takes the network from this process, and whatever else reaches past Landlock."""
+    calls = Filter()
+    _answer(calls, _FORBIDDEN_CALLS, errno.EPERM)
+    _answer(calls, _CALLS_ON_A_PROCESS, errno.EPERM, ArgCmp(0, CmpOp.NE, 0))
+    _answer(calls, "setpriority", errno.EPERM, ArgCmp(0, CmpOp.NE, os.PRIO_PROCESS))
+    _answer(calls, "setpriority", errno.EPERM, ArgCmp(1, CmpOp.NE, 0))
+    _answer(calls, "socket", errno.EACCES, ArgCmp(0, CmpOp.NE, socket.AF_UNIX))
+    if not allows_unix_sockets():
+        _answer(calls, "socket", errno.EACCES)
+        _answer(
+            calls, "socketpair", errno.EACCES, _equals(1, socket.SOCK_DGRAM, 0b1110)
+        )  # It could send anywhere.
+    calls.load()
+
+
+def process_group_filter() -> "Filter":
+    """Returns a filter that keeps processes in their group, so that they can be counted and killed together.
+
+    Where Landlock cannot keep signals within the group, the filter refers each one to a listener.
+    """
     scopes_signals = landlockpy.abi_version() >= _SIGNALS_ABI
     calls = Filter(flags=FilterFlag.NONE if scopes_signals else FilterFlag.NEW_LISTENER)
-
-    def answer(names: str, error: int, *conditions: ArgCmp) -> None:
-        for name in names.split():
-            with suppress(ValueError):  # This architecture lacks the call.
-                calls.errno(name, error, args=conditions)
-                calls.errno(syscall_nr(name) | _X32_CALL, errno.ENOSYS)
-
-    def equals(index: int, value: int, mask: int = 2**32 - 1) -> ArgCmp:
-        return ArgCmp(index, CmpOp.MASKED_EQ, value, mask)
-
-    answer(_FORBIDDEN_CALLS, errno.EPERM)
-    answer(_CALLS_ON_A_PROCESS, errno.EPERM, ArgCmp(0, CmpOp.NE, 0))
-    answer("setpriority", errno.EPERM, ArgCmp(0, CmpOp.NE, os.PRIO_PROCESS))
-    answer("setpriority", errno.EPERM, ArgCmp(1, CmpOp.NE, 0))
-    answer("setsid setpgid", 0)  # They do nothing, so that its whole group can be counted and killed.
-    answer("socket", errno.EACCES, ArgCmp(0, CmpOp.NE, socket.AF_UNIX))
-    if not allows_unix_sockets():
-        answer("socket", errno.EACCES)
-        answer("socketpair", errno.EACCES, equals(1, socket.SOCK_DGRAM, 0b1110))  # It could send anywhere.
+    _answer(calls, "setsid setpgid", 0)
     if not scopes_signals:
         for name in _SIGNAL_CALLS.split():
             calls.notify(name)
             calls.errno(syscall_nr(name) | _X32_CALL, errno.ENOSYS)
-        answer("pidfd_send_signal", errno.ENOSYS)
-        for name, request in (
-            ("fcntl", _F_SETOWN),
-            ("fcntl", _F_SETOWN_EX),
-            ("ioctl", _FIOSETOWN),
-            ("ioctl", _SIOCSPGRP),
-        ):
-            answer(name, errno.EPERM, equals(1, request))
+        _answer(calls, "pidfd_send_signal", errno.ENOSYS)
+        for name, request in _SIGNALLING_REQUESTS:
+            _answer(calls, name, errno.EPERM, _equals(1, request))
     return calls
+
+
+def _answer(calls: "Filter", names: str, error: int, *conditions: "ArgCmp") -> None:
+    """Has these system calls return this error, and do nothing."""
+    for name in names.split():
+        with suppress(ValueError):  # This architecture lacks the call.
+            calls.errno(name, error, args=conditions)
+            calls.errno(syscall_nr(name) | _X32_CALL, errno.ENOSYS)
+
+
+def _equals(index: int, value: int, mask: int = 2**32 - 1) -> "ArgCmp":
+    return ArgCmp(index, CmpOp.MASKED_EQ, value, mask)

@@ -132,16 +132,14 @@ def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
 
 def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
     """Returns the files that belong to no agent of this folder, unless they are too many or too large."""
-    agents, programs = find_agents(folder), _programs(folder)
-    files: list[Path] = []
-    for entry in _listing(folder):
-        if entry not in agents and entry.name not in programs and not _is_hidden(entry, hidden):
-            within = list(islice(_walk(entry, hidden), MAX_UNNAMED_FILES + 1))
-            if len(files) + len(within) > MAX_UNNAMED_FILES:
-                return []
-            if not holds_agent(entry):
-                files += [path for path in within if not _is_hidden(path, hidden)]
-    return files if size_of(files) <= MAX_UNNAMED_BYTES else []
+    taken = {*find_agents(folder), *(folder / name for name in _programs(folder))}
+    entries = [entry for entry in _listing(folder) if entry not in taken and not _is_hidden(entry, hidden)]
+    found = ((entry, path) for entry in entries for path in _walk(entry, hidden) if not _is_hidden(path, hidden))
+    files = list(islice(found, MAX_UNNAMED_FILES + 1))
+    if len(files) > MAX_UNNAMED_FILES or size_of([path for _, path in files]) > MAX_UNNAMED_BYTES:
+        return []
+    private = set(filter(holds_agent, entries))
+    return [path for entry, path in files if entry not in private]
 
 
 def size_of(files: Collection[Path]) -> int:

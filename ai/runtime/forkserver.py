@@ -17,7 +17,6 @@ import signal
 import socket
 import sys
 import tempfile
-import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -77,8 +76,12 @@ class ForkServer:
         if str(CODE_FOLDER) not in readable:
             sys.path[sys.path.index(str(CODE_FOLDER))] = str(links)
             os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].replace(str(CODE_FOLDER), str(links), 1)
-        self._readable: list[str | Path] = [*readable, links, self._setup.folder]
-        self._filter = confinement.system_call_filter()
+        readable = [*readable, str(links), self._setup.folder]
+        # Each game adds a layer of rules, which need only leave out the other processes in /proc.
+        self._readable = {
+            path if path.startswith("/proc/") else f"/{Path(path).parts[1]}" for path in readable
+        }
+        self._filter = confinement.process_group_filter()
         assert self._filter.program  # Compiled here once, rather than in each game.
 
         self._disk.mkdir()
@@ -92,7 +95,8 @@ class ForkServer:
             and multiprocessing.get_all_start_methods()[0] == "forkserver"
         ):
             multiprocessing.set_start_method("spawn")
-        confinement.restrict_files([*self._readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
+        confinement.restrict_files([*readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
+        confinement.forbid_system_calls()
 
     def _run(self, game: str, pipes: list[int]) -> Ending:
         if game and not self._setup.command:
@@ -137,12 +141,7 @@ class ForkServer:
                 os.execvp(command[0], command)
             import_module("ai.runtime.host").main()
         except BaseException as error:
-            os.write(
-                2,
-                "".join(["It could not be started: ", *traceback.format_exception_only(error)]).encode(
-                    errors="replace"
-                ),
-            )
+            os.write(2, f"It could not be started: {error}".encode(errors="replace"))
         finally:
             os._exit(127)
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from tempfile import mkdtemp
 from threading import Lock
 from time import monotonic
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ai.runtime import confinement
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault, Kind, timeout_fault
-from ai.runtime.folder import code_files
+from ai.runtime.folder import code_files, main_file
 from ai.runtime.loader import read_source
 from ai.runtime.process import kill_group, launch, python_command
 from games.errors import InputError, quoted
@@ -86,17 +86,8 @@ def start_process(
     command = command and locate_command(command, entrant)
     try:
         if not CAN_FORK:
-            stdin, stdout, stderr = pipes
-            return _FreshProcess(
-                launch(
-                    command or python_command(_HOST),
-                    environment,
-                    cwd=folder,
-                    stdin=stdin,
-                    stdout=stdout,
-                    stderr=stderr,
-                )
-            )
+            streams: dict[str, Any] = dict(zip(("stdin", "stdout", "stderr"), pipes, strict=True))
+            return _FreshProcess(launch(command or python_command(_HOST), environment, cwd=folder, **streams))
         server = _ForkServer.take_idle(entrant.snapshot.path)
         server = server or _ForkServer(entrant, command, folder, environment, seconds)
         socket.send_fds(server.control, [f"start {game}".encode()], pipes)
@@ -109,16 +100,22 @@ def locate_command(command: list[str], entrant: Entrant) -> list[str]:
     """Returns the command with its program found, and with the copy of each file that it names."""
     assert entrant.snapshot and entrant.file
     copy, home = Path(entrant.snapshot.path).parent, home_of(entrant)
-    name, *arguments = command
-    local = home / name
+    real, class_folder = entrant.file.parent, Path(entrant.source).parent.resolve()
+
+    def copied(word: str) -> str:
+        path = copy / str(real / word).removeprefix(f"{real}{os.sep}")
+        return str(path) if (home != copy or os.path.isabs(word)) and os.path.isfile(path) else word  # noqa: PTH113, PTH117
+
+    name = command[0]
     program = shutil.which(name, path=_search_path()) if Path(name).name == name else None
-    program = program or shutil.which(copy / name) or shutil.which(local)
+    program = program or shutil.which(copy / copied(name)) or shutil.which(home / name)
     if program is None:
-        reason = "is not executable; use chmod +x" if os.path.isfile(local) else "was not found"  # noqa: PTH113
+        reason = "is not executable; use chmod +x" if os.path.isfile(home / name) else "was not found"  # noqa: PTH113
         raise AgentFault("load", f"the command {quoted(name)} {reason}")
-    if home != copy:
-        arguments = [str(copy / each) if os.path.isfile(copy / each) else each for each in arguments]  # noqa: PTH113
-    return [str(program), *arguments]
+    folders = [folder for folder in Path(program).resolve().parents if folder.parent == class_folder]
+    if not entrant.trusted and any(map(main_file, folders)):
+        raise AgentFault("load", f"the command {quoted(name)} is another agent's; --trust allows that")
+    return [str(program), *map(copied, command[1:])]
 
 
 def _search_path() -> str:
@@ -162,12 +159,7 @@ class _ForkServer:
         self._key, self._idle_since = snapshot.path, 0.0
         self._ending: Ending | None = None
         self._scratch = mkdtemp(dir=Path(snapshot.path).parents[1])
-        hidden = list(map(Path, snapshot.hidden))
-        readable = (
-            confinement.readable_paths(hidden, command[0] if command else None)
-            if is_confined(entrant)
-            else None
-        )
+        readable = _readable_paths(entrant, command) if is_confined(entrant) else None
         imports = [] if command else [_HOST, "pentacade", "numpy.random", *_safe_imports(entrant)]
         setup = Path(self._scratch, "setup.json")
         setup.write_text(
@@ -233,6 +225,15 @@ class _ForkServer:
         kill_group(self._process.pid)
         self._process.wait()
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _readable_paths(entrant: Entrant, command: list[str] | None) -> list[str]:
+    """Returns what any agent may read, and the originals of its own files, which it may name in full."""
+    assert entrant.file and entrant.snapshot
+    copy, real = Path(entrant.snapshot.path).parent, entrant.file.parent.resolve()
+    originals = [real / path.relative_to(copy) for path in copy.rglob("*") if path.is_file()]
+    shared = confinement.readable_paths(list(map(Path, entrant.snapshot.hidden)), command[0] if command else None)
+    return [*shared, *(str(path) for path in originals if path.is_file() and path.resolve() == path)]
 
 
 def _safe_imports(entrant: Entrant) -> list[str]:

@@ -122,6 +122,8 @@ class OwnAgents:
             tunable = _tunable(parameters)
         except (InputError, WorkerError) as error:
             runtime.log.warning("%s does not load: %s", entry.name, error)
+            if isinstance(error, WorkerError):  # That is no fault of the file's, so it is read again.
+                self._versions[entry] = []
             game = self._agents[entry].game if entry in self._agents else None
             return OwnAgent(self._name(entry, game), entrant, game, error=str(error))
         return OwnAgent(self._name(entry, game), entrant, game, text, parameters, tunable=tunable)
@@ -151,7 +153,9 @@ class _Scanner:
 
     def scan(self) -> dict[Path, Version]:
         if (stamps := folder.stamps_below(self._root, self._hidden)) != self._stamps:
-            self._versions = {entry: self._version(entry) for entry in folder.find_agents(self._root)}
+            main = folder.main_file(self._root)  # In one student's own folder, the rest are its helpers.
+            entries = [main] if main and folder.is_one_agent(self._root) else folder.find_agents(self._root)
+            self._versions = {entry: self._version(entry) for entry in entries}
             self._stamps = stamps
         return self._versions
 

@@ -2,11 +2,20 @@
 
 import codecs
 import json
+import sys
+from contextlib import closing
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
+from ai.runtime import launcher
+from ai.runtime.entrant import command_line_entrants
+from ai.runtime.faults import AgentFault
+from ai.runtime.seat import open_seat
+from ai.runtime.snapshot import Snapshots
+from games.match import opening
+from games.registry import rules
 from games.replay import read_replay
 from tests.support.arena import JSON_BOT, bench, write_agent, write_bot
 from tests.support.command import invoke
@@ -112,6 +121,36 @@ def test_each_broken_bot_has_a_named_fault_of_its_own(tmp_path):
         assert (name, fault["kind"], BROKEN[name][3] in fault["message"]) == (name, BROKEN[name][2], True), (
             fault
         )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no executable scripts")
+def test_a_command_may_name_its_own_files_in_full_but_not_a_classmates(tmp_path):
+    program = tmp_path / "ada" / "run"
+    commands = {"ada": [program], "bob": [program], "cat": [sys.executable, tmp_path / "cat" / "run"]}
+    for name, command in commands.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "run").write_text(f"#!/usr/bin/env python{dedent(JSON_BOT)}")
+        (tmp_path / name / "run").chmod(0o755)
+        (tmp_path / name / "agent.toml").write_text(f'game = "tictactoe"\ncommand = {list(map(str, command))}')
+    agents = bench(tmp_path / "r.json", "tictactoe", [tmp_path], "--games", 1)["agents"]
+    ada, bob, cat = (each["games"][0].get("fault") for each in agents)
+    assert (ada, cat, "another agent's" in bob["message"]) == (None, None, True)
+
+
+def test_where_there_is_no_fork_each_game_starts_a_process_afresh(tmp_path, monkeypatch):
+    monkeypatch.setattr(launcher, "CAN_FORK", False)
+    write_bot(tmp_path / "ada.toml", JSON_BOT, "tictactoe")
+    write_agent(tmp_path / "bob.py", "print('so far')\nos._exit(3)", game="tictactoe")
+    with closing(Snapshots()) as snapshots:
+        entrants = snapshots.take_all(command_line_entrants("tictactoe", str(tmp_path), tmp_path))
+        ada, bob = (open_seat(rules("tictactoe"), entrant) for entrant in entrants)
+        with closing(ada), closing(bob):
+            ada.begin(1)
+            bob.begin(1)
+            assert ada.move(start := opening(rules("tictactoe"), 1)).action == 0
+            with pytest.raises(AgentFault, match="exited with 3"):
+                bob.move(start)
+            assert bob.take_printed().tail == "so far\n"
 
 
 def test_a_codingame_bot_is_led_through_the_opening_and_passes_the_checks(tmp_path):

@@ -33,7 +33,12 @@ def attempt(code):
 OLDER_KERNEL = """
 import landlockpy, landlockpy._syscall
 landlockpy.abi_version = landlockpy._syscall.abi_version = lambda: 3
+import seccompy
+no_namespaces = seccompy.Filter()
+no_namespaces.errno("unshare", 1)
+no_namespaces.load()
 """
+"""Runs in each process, to stand for Linux 6.2 with user namespaces forbidden."""
 
 
 @pytest.fixture
@@ -57,6 +62,7 @@ def probes(tmp_path):
         udp.bind(("127.0.0.1", 0))
         allowed = [
             "(HERE / 'book.txt').read_text()",
+            f"open({str(folder / 'book.txt')!r}).read()",
             "Path(tempfile.gettempdir(), 'notes').write_text('mine')",
             "subprocess.run(['ls', str(HERE)], check=True, capture_output=True)",
             "subprocess.Popen(['sleep', '60']).kill()",
