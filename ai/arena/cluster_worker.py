@@ -12,8 +12,8 @@ from distributed import get_worker
 
 from ai.arena.executor import Referees
 from ai.arena.plan import Job
-from ai.runtime.entrant import Entrant
 from ai.runtime import confinement
+from ai.runtime.entrant import Entrant
 from games.errors import InputError
 
 

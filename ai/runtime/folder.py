@@ -76,8 +76,11 @@ def main_file(folder: Path) -> Path | None:
 
 def is_one_agent(folder: Path) -> bool:
     """Tells one student's folder from a class's, in which someone may have handed in an agent.py."""
+    if (main := main_file(folder)) is None:
+        return False
+    used = {name.partition(".")[0] for name in imported_modules(code_files(main))}
     others = [path for path in find_agents(folder) if path.name.lower() not in _MAIN_FILES]
-    return main_file(folder) is not None and not any(map(holds_agent, others))
+    return not any(holds_agent(path) for path in others if path.stem not in used)
 
 
 def holds_agent(entry: Path) -> bool:
@@ -134,7 +137,9 @@ def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
     """Returns the files that belong to no agent of this folder, unless they are too many or too large."""
     taken = {*find_agents(folder), *(folder / name for name in _programs(folder))}
     entries = [entry for entry in _listing(folder) if entry not in taken and not _is_hidden(entry, hidden)]
-    found = ((entry, path) for entry in entries for path in _walk(entry, hidden) if not _is_hidden(path, hidden))
+    found = (
+        (entry, path) for entry in entries for path in _walk(entry, hidden) if not _is_hidden(path, hidden)
+    )
     files = list(islice(found, MAX_UNNAMED_FILES + 1))
     if len(files) > MAX_UNNAMED_FILES or size_of([path for _, path in files]) > MAX_UNNAMED_BYTES:
         return []

@@ -113,7 +113,7 @@ def locate_command(command: list[str], entrant: Entrant) -> list[str]:
         reason = "is not executable; use chmod +x" if os.path.isfile(home / name) else "was not found"  # noqa: PTH113
         raise AgentFault("load", f"the command {quoted(name)} {reason}")
     folders = [folder for folder in Path(program).resolve().parents if folder.parent == class_folder]
-    if not entrant.trusted and any(map(main_file, folders)):
+    if not entrant.trusted and any(main_file(folder) for folder in folders if folder != real.resolve()):
         raise AgentFault("load", f"the command {quoted(name)} is another agent's; --trust allows that")
     return [str(program), *map(copied, command[1:])]
 
@@ -232,7 +232,9 @@ def _readable_paths(entrant: Entrant, command: list[str] | None) -> list[str]:
     assert entrant.file and entrant.snapshot
     copy, real = Path(entrant.snapshot.path).parent, entrant.file.parent.resolve()
     originals = [real / path.relative_to(copy) for path in copy.rglob("*") if path.is_file()]
-    shared = confinement.readable_paths(list(map(Path, entrant.snapshot.hidden)), command[0] if command else None)
+    shared = confinement.readable_paths(
+        list(map(Path, entrant.snapshot.hidden)), command[0] if command else None
+    )
     return [*shared, *(str(path) for path in originals if path.is_file() and path.resolve() == path)]
 
 

@@ -109,6 +109,14 @@ def test_check_takes_a_folder_and_names_whoever_fails(tmp_path):
     assert invoke("check", tmp_path / "ada").output.count("ok  ") == 7
 
 
+def test_a_students_folder_is_told_from_a_classs_in_which_someone_handed_in_agent_py(tmp_path):
+    write_agent(tmp_path / "agent.py", top="import base")
+    write_agent(tmp_path / "base.py")
+    assert [each.label for each in command_line_entrants("2048", str(tmp_path), tmp_path)] == [str(tmp_path)]
+    write_agent(tmp_path / "bob.py")
+    assert len(command_line_entrants("2048", str(tmp_path), tmp_path)) == 3
+
+
 def test_each_broken_bot_has_a_named_fault_of_its_own(tmp_path):
     for name, (table, program, *_) in BROKEN.items():
         (tmp_path / name).mkdir()
@@ -131,7 +139,9 @@ def test_a_command_may_name_its_own_files_in_full_but_not_a_classmates(tmp_path)
         (tmp_path / name).mkdir()
         (tmp_path / name / "run").write_text(f"#!/usr/bin/env python{dedent(JSON_BOT)}")
         (tmp_path / name / "run").chmod(0o755)
-        (tmp_path / name / "agent.toml").write_text(f'game = "tictactoe"\ncommand = {list(map(str, command))}')
+        (tmp_path / name / "agent.toml").write_text(
+            f'game = "tictactoe"\ncommand = {list(map(str, command))}'
+        )
     agents = bench(tmp_path / "r.json", "tictactoe", [tmp_path], "--games", 1)["agents"]
     ada, bob, cat = (each["games"][0].get("fault") for each in agents)
     assert (ada, cat, "another agent's" in bob["message"]) == (None, None, True)
@@ -147,7 +157,8 @@ def test_where_there_is_no_fork_each_game_starts_a_process_afresh(tmp_path, monk
         with closing(ada), closing(bob):
             ada.begin(1)
             bob.begin(1)
-            assert ada.move(start := opening(rules("tictactoe"), 1)).action == 0
+            start = opening(rules("tictactoe"), 1)
+            assert ada.move(start).action == 0
             with pytest.raises(AgentFault, match="exited with 3"):
                 bob.move(start)
             assert bob.take_printed().tail == "so far\n"
