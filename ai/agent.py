@@ -37,8 +37,8 @@ class Agent(Tunable, ABC):
     game: ClassVar[str]
 
     def prepare(self) -> None:
-        """Slow work before the first move, such as loading weights. It does not count as thinking time."""
+        """Does slow work before the first move, such as loading weights. It is not thinking time."""
 
     @abstractmethod
     def decide(self, turn: Turn[Any, Any]) -> Any:
-        """One of `turn.actions`, or a Decision that holds one."""
+        """Returns one of `turn.actions`, or a Decision that holds one."""

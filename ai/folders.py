@@ -10,12 +10,12 @@ CODE_FOLDER = Path(__file__).parents[1]
 
 
 def data_folder() -> Path:
-    """Games, scores and saved weights, unless `--data` names another folder."""
+    """Returns where games, scores and saved weights are kept, unless `--data` names another folder."""
     return Path(os.environ.get("PENTACADE_DATA") or platformdirs.user_data_dir("pentacade", False))
 
 
 def cache_folder() -> Path:
-    """Compiled kernels and unpacked weights. Anything here can be deleted and is made again."""
+    """Returns where kernels and unpacked weights are kept. Whatever is deleted there is made again."""
     return Path(os.environ.get("PENTACADE_CACHE") or platformdirs.user_cache_dir("pentacade", False))
 
 

@@ -20,7 +20,7 @@ MAX_TREE_DEPTH = 6
 MAX_FEATURES = 64
 MAX_LAYERS = 8
 MAX_UNITS = 128
-MAX_TEXT = 400
+MAX_TEXT_CHARACTERS = 400
 
 TONES = ("best", "option", "good", "danger", "muted")
 _SHAPE_FIELDS = {
@@ -156,7 +156,7 @@ def _point(point: Iterable[float], size: int) -> list[float]:
 
 
 def _number(value: Any) -> float | None:
-    """JSON has no infinity, so a value that is not finite is left out."""
+    """Returns a rounded number, or None for one that is not finite, which JSON cannot hold."""
     if value is None or (type(value) is int and abs(value) < 2**53):
         return value
     if not isinstance(value, Real) and not hasattr(value, "__float__"):
@@ -169,7 +169,7 @@ def _number(value: Any) -> float | None:
 
 
 def _plain(value: Any, depth: int = 0) -> Any:
-    """An action in JSON values."""
+    """Returns an action in JSON values."""
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
@@ -182,7 +182,7 @@ def _plain(value: Any, depth: int = 0) -> Any:
 
 
 def _text(value: object) -> str:
-    return str(value)[:MAX_TEXT].encode(errors="replace").decode()  # Half a surrogate pair is not JSON.
+    return str(value)[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()  # Half a surrogate pair is not JSON.
 
 
 def _present(**fields: Any) -> dict[str, Any]:

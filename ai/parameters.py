@@ -85,7 +85,7 @@ def values_of(tunable: Tunable) -> dict[str, Any]:
 def checked_values(
     tunable: type[Tunable], values: Mapping[str, Any], what: str = "parameters"
 ) -> dict[str, Any]:
-    """The given values in their declared types; text is converted. Raises InputError."""
+    """Returns the given values in their declared types; text is converted. Raises InputError."""
     if not values:
         return {}
     return validated(_model(cast(type, tunable)), values, what).model_dump(exclude_unset=True, by_alias=True)

@@ -39,11 +39,11 @@ def agents_of(game: str) -> Mapping[str, type[Agent]]:
 
 
 def trainers_of(game: str) -> Mapping[str, type[Trainer]]:
-    """Trainers, by the name of the agent that plays with their weights."""
+    """Returns trainers, by the name of the agent that plays with their weights."""
     return getattr(package_of(game), "TRAINERS", {})
 
 
 def showcase_of(game: str) -> Path | None:
-    """The replay of the champion's best game, if one is shipped."""
+    """Returns the replay of the champion's best game, if one is shipped."""
     path = folder_of(game) / "best-game.json"
     return path if path.is_file() else None

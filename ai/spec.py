@@ -60,7 +60,7 @@ def unknown_agent(game: str, name: str, known: Iterable[str]) -> InputError:
 
 
 def saved_weights(data: Path, game: str, agent: str) -> dict[str, Path]:
-    """The weights saved in the lab for this agent, by name."""
+    """Returns the weights saved in the lab for this agent, by name."""
     paths = sorted(saved_weights_folder(data, game, agent).glob("*.npz"))
     return {path.stem: path for path in paths if SAVED_NAME.fullmatch(path.stem)}
 

@@ -9,18 +9,18 @@ from threading import Event
 from rich.console import Console
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
-_WIDTH_OF_A_FILE = 200
+_FILE_COLUMNS = 200
 
 
 def plain_console(stderr: bool = False) -> Console:
-    """One that takes users' text as it is, and is wide when it goes to a file."""
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _WIDTH_OF_A_FILE
+    """Returns a console that takes users' text as it is, and is wide when it goes to a file."""
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _FILE_COLUMNS
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 
 @contextmanager
 def stop_requests(*, once: bool = False) -> Iterator[Event]:
-    """Ctrl-C only sets a flag, so that it cannot land between finishing some work and keeping it.
+    """Yields a flag that Ctrl-C sets, so that it cannot land between finishing some work and keeping it.
 
     With `once`, a second one is left to act as usual.
     """

@@ -27,7 +27,7 @@ class Sample(NamedTuple):
         return fmean(self.values)
 
     def by_seed(self) -> dict[int, float]:
-        """Two games on one seed share an opening, so a paired test counts them as one."""
+        """Returns the mean on each seed, since two games that share an opening count as one."""
         groups = defaultdict(list)
         for seed, value in zip(self.seeds, self.values, strict=True):
             groups[seed].append(value)
@@ -35,7 +35,7 @@ class Sample(NamedTuple):
 
 
 def compare(samples: Sequence[Sample]) -> dict[str, Any]:
-    """`anova`, and `pairs` with the better agent first. A test that the data cannot support is null."""
+    """Returns `anova`, and `pairs` with the better agent first. A test that the data cannot bear is null."""
     ranked = ranking(samples)
     groups = [sample.values for sample in ranked]
     anova = tukey = None
@@ -68,7 +68,7 @@ def ranking(samples: Sequence[Sample]) -> list[Sample]:
 
 
 def paired_test(a: Sample, b: Sample) -> dict[str, Any] | None:
-    """A t test on the gap at each shared seed, or a sign test if that gap never varies."""
+    """Returns a t test on the gap at each shared seed, or a sign test if that gap never varies."""
     ours, theirs = a.by_seed(), b.by_seed()
     gaps = [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
     if len(gaps) < 2:

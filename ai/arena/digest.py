@@ -71,7 +71,7 @@ def tables(document: Document) -> list[Table]:
 
 
 def incidents(document: Document) -> list[Incident]:
-    """Faults and cutoffs, one for each agent and kind, with the first game that showed it."""
+    """Returns faults and cutoffs, one for each agent and kind, with the first game that showed it."""
     found = []
     for agent in document["agents"]:
         counts: Counter[tuple[str, str]] = Counter()

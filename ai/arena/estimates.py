@@ -15,7 +15,7 @@ MILESTONE_PREFIX = "max_"
 
 
 def estimate_mean(values: Sequence[float]) -> dict[str, Any]:
-    """The mean with Student's t interval, which one value is too few for."""
+    """Returns the mean with Student's t interval, which one value is too few for."""
     mean = fmean(values)
     spread = {"median": median(values), "min": min(values), "max": max(values)}
     if len(values) < 2:
@@ -26,7 +26,7 @@ def estimate_mean(values: Sequence[float]) -> dict[str, Any]:
 
 
 def estimate_rate(hits: int, trials: int) -> dict[str, float]:
-    """A share with Wilson's interval, which stays honest at 0% and 100%."""
+    """Returns a share with Wilson's interval, which stays honest at 0% and 100%."""
     low, high = stats.binomtest(hits, trials).proportion_ci(CONFIDENCE, method="wilson")
     return {"rate": hits / trials, "low": float(low), "high": float(high)}
 

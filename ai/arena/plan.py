@@ -65,7 +65,7 @@ class Plan(Model):
         return [Slot(wrapped_seed(first + game // seats), game % seats) for game in range(self.games)]
 
     def order(self) -> Iterator[tuple[int, Slot]]:
-        """Every game, with its agent's index.
+        """Yields every game, with its agent's index.
 
         Built-in agents take turns, so that a run that stops early can still compare them. Each outside agent
         plays all its games together, so that its packages are imported once.
@@ -79,7 +79,7 @@ class Plan(Model):
 
 
 def checked_settings(rules: AnyRules, given: Mapping[str, Any]) -> dict[str, Any]:
-    """Every setting, in its own type. Nothing here can name a file."""
+    """Returns every setting, in its own type. Nothing here can name a file."""
     settings = validated(rules.settings_model, given, "settings").model_dump(mode="json")
     opening(rules, 0, **settings)  # Some settings are wrong only together.
     return settings

@@ -13,7 +13,7 @@ BINS = 32
 PAIRS_PLOTTED = 15
 
 _MARGIN = 4
-_MOST_TICKS = 6
+_MAX_TICKS = 6
 _WIDE_RATIO = 30
 """Medians this many times apart call for a logarithmic axis."""
 
@@ -39,7 +39,7 @@ class Axis(NamedTuple):
         if self.logarithmic:
             powers = range(math.ceil(math.log10(self.low)), math.floor(math.log10(self.high)) + 1)
             return [10.0**power for power in powers]
-        least = (self.high - self.low) / _MOST_TICKS
+        least = (self.high - self.low) / _MAX_TICKS
         power = 10.0 ** math.floor(math.log10(least))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
         return [index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]

@@ -59,12 +59,12 @@ class Results:
         return self.plan.games * len(self.plan.agents)
 
     def rows(self) -> list[list[Row]]:
-        """Each agent's finished games, in the plan's order."""
+        """Returns each agent's finished games, in the plan's order."""
         slots = self.plan.slots()
         return [[played[slot] for slot in slots if slot in played] for played in self.played]
 
     def checkpoint(self) -> Document:
-        """The document without its statistics, which take too long to work out after every game."""
+        """Returns the document without its statistics, which are too slow to work out after every game."""
         return self._document([{"games": len(played)} for played in self.played], {})
 
     def document(self) -> Document:

@@ -15,13 +15,13 @@ from ai.arena.run import Throttle, play_remaining
 from ai.runtime.snapshot import Snapshots
 
 MAX_SERVER_JOBS = 4
-_STRIDE_SECONDS = 0.3
+_ADVANCE_SECONDS = 0.3
 _REPORT_SECONDS = 1
 
 
 class Session:
     def start(self, plan: dict[str, Any], scratch: str) -> None:
-        """`scratch` is a folder that the server removes."""
+        """Begins the run. `scratch` is a folder that the server removes."""
         self._snapshots = Snapshots(within=Path(scratch))
         self._results = Results(Plan(**plan).with_snapshots(self._snapshots))
         self._executor = LocalExecutor(
@@ -31,8 +31,8 @@ class Session:
         self._reporting = Throttle(self._results, _REPORT_SECONDS)
 
     def advance(self) -> dict[str, Any]:
-        """The count of finished games, and now and then a report on them."""
-        until = monotonic() + _STRIDE_SECONDS
+        """Plays on, and returns the count of finished games, and now and then a report on them."""
+        until = monotonic() + _ADVANCE_SECONDS
         for _ in self._playing:
             if monotonic() > until:
                 break
@@ -51,7 +51,7 @@ class Session:
         return to_html_body(document)
 
     def _document(self) -> Document:
-        """Visitors have no need to know where on the server an agent's file lies."""
+        """Returns the results without the folders in which agents' files lie on the server."""
         text = json.dumps(self._results.document())
         for entrant in self._results.plan.entrants:
             if path := Path(entrant.source) if entrant.kind == "file" else entrant.file:

@@ -33,7 +33,7 @@ def to_csv(document: Document) -> bytes:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet shows a cell that begins with an apostrophe as text."""
+    """Returns a cell that a spreadsheet shows as text, and does not run."""
     if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_MARKS):
         return f"'{cell}"
     return cell

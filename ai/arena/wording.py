@@ -7,7 +7,7 @@ _NAMES_LISTED = 6
 
 
 def number(value: float) -> str:
-    """Whole above 100, and three significant digits below."""
+    """Writes a number whole above 100, and to three significant digits below."""
     if abs(value) >= 100:
         return f"{value:,.0f}"
     return f"{round(value, 4) + 0:.3g}"
@@ -38,7 +38,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def compact(value: float) -> str:
-    """For an axis: 250k rather than 250,000."""
+    """Writes a number for an axis: 250k rather than 250,000."""
     for size, suffix in ((10**6, "M"), (10**3, "k")):
         if abs(value) >= size:
             return f"{value / size:.7g}{suffix}"

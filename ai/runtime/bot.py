@@ -157,7 +157,7 @@ class ProcessBot:
         )
 
     def _source_line(self, file: str, number: int) -> str:
-        """The agent could have printed the dump itself, so only its own files are read."""
+        """Returns a line of the agent's own files only, since it could have printed the dump itself."""
         assert self._entrant.snapshot
         with suppress(ValueError, IndexError):
             relative = Path(os.path.normpath(file)).relative_to(home_of(self._entrant))

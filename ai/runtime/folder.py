@@ -85,8 +85,9 @@ def is_one_agent(folder: Path) -> bool:
 
 def holds_agent(entry: Path) -> bool:
     """Tells a file or a folder that is, or has in it, somebody's agent."""
-    files = islice(_walk(entry), MAX_UNNAMED_FILES)
-    return entry.name[0] != "_" and bool(main_file(entry) or any(_outline(path).is_agent for path in files))
+    if entry.name[0] == "_" or entry.is_file():
+        return entry.name[0] != "_" and _outline(entry).is_agent
+    return bool(main_file(entry)) or any(map(_mentions_agent, islice(_walk(entry), MAX_UNNAMED_FILES)))
 
 
 def code_files(main: Path) -> list[Path]:
@@ -188,13 +189,20 @@ def _is_hidden(path: Path, hidden: Collection[Path]) -> bool:
     return bool(hidden) and Path(os.path.realpath(path)) in hidden
 
 
+def _mentions_agent(path: Path) -> bool:
+    """Tells an agent's file without parsing Python, which would be slow for a large folder."""
+    with suppress(InputError):
+        return bool(_AGENT_CODE.search(read_source(path))) if is_python(path) else _outline(path).is_agent
+    return True
+
+
 def _outline(path: Path) -> _Outline:
     return _read_outline(path, stamp(path)) if is_python(path) or is_toml(path) else _Outline()
 
 
 @lru_cache(maxsize=4096)
 def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
-    """A file that cannot be read counts as an agent, whose fault is reported when it is loaded."""
+    """Reads a file. One that cannot be read counts as an agent, whose fault shows when it is loaded."""
     with suppress(InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         text = read_source(path)
         if is_toml(path):

@@ -42,8 +42,8 @@ class Trainer(Tunable, ABC):
 
     @abstractmethod
     def weights(self) -> "Arrays":
-        """What the agent needs to play as well as has been learnt so far."""
+        """Returns what the agent needs to play as well as has been learnt so far."""
 
     def checkpoint(self) -> "Arrays":
-        """What `begin` needs to carry on."""
+        """Returns what `begin` needs to carry on."""
         return self.weights()

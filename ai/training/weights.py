@@ -46,7 +46,7 @@ class Weights(NamedTuple):
     arrays: Arrays
 
     def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
-        """An array that is safe to hand to a kernel. None in `shape` allows any length."""
+        """Returns an array that is safe to hand to a kernel. None in `shape` allows any length."""
         if name not in self.arrays:
             raise self.damaged(f"it has no array {name!r}")
         array = self.arrays[name]

@@ -33,11 +33,14 @@ class Compiler:
         self._workers: dict[str, Worker] = {}
         runtime.spawn(self._schedule)
 
+    def is_pending(self, game: str, name: str) -> bool:
+        return (game, name) in self._pending
+
     def wait(self, game: str, name: str, is_urgent: bool, is_wanted: Callable[[], bool]) -> None:
         """Returns once the agent's kernels are in the cache, or have failed to compile, or are not wanted."""
         if is_urgent:
             self._awaited.append((game, name))
-        while (game, name) in self._pending and is_wanted():
+        while self.is_pending(game, name) and is_wanted():
             runtime.sleep(_POLL_SECONDS)
         if is_urgent:
             self._awaited.remove((game, name))
@@ -48,10 +51,9 @@ class Compiler:
     def _schedule(self) -> None:
         try:
             while self._pending:
-                awaited = [game for game, name in self._awaited if (game, name) in self._pending]
-                games = [*dict.fromkeys(awaited)][:_MAX_PROCESSES] or [
-                    [*self._workers, self._pending[0][0]][0]
-                ]
+                awaited = [game for game, name in self._awaited if self.is_pending(game, name)]
+                under_way = next(iter(self._workers), self._pending[0][0])
+                games = list(dict.fromkeys(awaited))[:_MAX_PROCESSES] or [under_way]
                 for game in self._workers.keys() - games:
                     self._workers.pop(game).close()
                 for game in games - self._workers.keys():
@@ -76,9 +78,7 @@ class Compiler:
             except (WorkerError, InputError) as error:
                 if self._workers.get(game) is not worker or not self._pending:
                     return
-                if isinstance(
-                    error, WorkerLost
-                ):  # A damaged cache entry can crash the process that loads it.
+                if isinstance(error, WorkerLost):  # A damaged cache entry can crash its loader.
                     runtime.off_hub(forget_kernels, game)
             # After a failure too: whoever wants the agent then tries it, and is told what goes wrong.
             self._pending = [job for job in self._pending if job != jobs[0]]

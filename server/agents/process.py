@@ -64,7 +64,7 @@ class Worker:
             raise WorkerLost("its process stopped") from None
 
     def close(self) -> None:
-        """Never waits."""
+        """Kills the process, without waiting."""
         if not self._closed:
             self._closed = True
             self._process.kill()
@@ -142,7 +142,7 @@ class Channel:
         return msgspec.json.decode(reply.result, type=kind)
 
     def close(self) -> None:
-        """Never waits. A request in progress is cancelled, and its deadline still holds."""
+        """Hangs up without waiting. A request in progress is cancelled, and its deadline still holds."""
         if not self._closed:
             self._cancel()
             if not self._calling:

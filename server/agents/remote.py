@@ -25,6 +25,8 @@ __all__ = ["AgentFailed", "Judgement", "RemoteAgent", "Thought"]
 _TRIES = 3
 _STAND_IN_MOVE_SECONDS = 0.05
 """The least time between a stand-in's moves, so that in turbo it leaves the game to the real agent."""
+_LOAD_WAIT_SECONDS = 0.4
+"""How long an agent whose kernels are in the cache has to load them before a stand-in moves."""
 _MAX_LOGGED_CHARACTERS = 20_000
 
 
@@ -121,7 +123,10 @@ class RemoteAgent:
         the actions since, and is called only for a bot that keeps its own board.
         """
         if stand_in := self._current_stand_in():
-            return self._ask_stand_in(stand_in, state, explain)
+            try:
+                return self._ask_stand_in(stand_in, state, explain)
+            except AgentFailed as failed:
+                raise self._failure or failed from None  # The agent's own failure stops its stand-in.
         request = {"game_seed": game_seed, "moves": moves, "seconds": seconds, "explain": explain}
         answer = self._ask("play", state, follows and game_seed is not None, past=past is not None, **request)
         if answer.needs_past and past:
@@ -138,7 +143,7 @@ class RemoteAgent:
         return self._ask("judge", state, False, played=self._rules.action_to_json(played)).judgement
 
     def close(self) -> None:
-        """Never waits. A call in progress raises AgentFailed."""
+        """Ends the agent without waiting. A call in progress raises AgentFailed."""
         self._closed = True
         for part in (self._channel, self._stand_in):
             if part:
@@ -151,14 +156,18 @@ class RemoteAgent:
         self.close()
 
     def _current_stand_in(self) -> "RemoteAgent | None":
-        catalogue, game = self._catalogue, self.chosen.game
-        if self.ready or self._closed or not (self._stand_in_spec and self._has_kernels):
-            if self._stand_in:
-                self._stand_in.close()
-            self._stand_in = None
-        elif not self._stand_in and not catalogue.pool.has_prepared(game, self.chosen.name):
-            self._stand_in = RemoteAgent(catalogue, catalogue.choose(game, self._stand_in_spec), self._seed)
+        """Returns whoever is to move in the agent's place, and has the agent prepare meanwhile."""
+        catalogue, game, name = self._catalogue, self.chosen.game, self.chosen.name
+        spec = self._stand_in_spec if self._has_kernels and not (self.ready or self._closed) else None
+        if spec and not self._stand_in and not catalogue.pool.has_prepared(game, name):
+            self._stand_in = RemoteAgent(catalogue, catalogue.choose(game, spec), self._seed)
             runtime.spawn(self._prepare_meanwhile)
+            until = monotonic() + (0 if catalogue.compiler.is_pending(game, name) else _LOAD_WAIT_SECONDS)
+            while monotonic() < until and not (self.ready or self._closed):
+                runtime.sleep(0.01)
+        if self._stand_in and (self.ready or self._closed):
+            self._stand_in.close()
+            self._stand_in = None
         return self._stand_in
 
     def _ask_stand_in(self, stand_in: "RemoteAgent", state: Any, explain: bool) -> Thought:

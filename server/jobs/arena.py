@@ -23,7 +23,7 @@ MAX_SECONDS = 30 * 60
 UNATTENDED_SECONDS = 5 * 60
 
 _LOWEST_PRIORITY = 19
-_PATIENCE_SECONDS = 600
+_REPLY_SECONDS = 600
 """The worker answers within a second, unless the rooms leave it no time."""
 
 
@@ -65,7 +65,7 @@ class Run:
         try:
             with (
                 pool.dedicated("ai.arena.session", _LOWEST_PRIORITY) as worker,
-                closing(worker.open(_PATIENCE_SECONDS)) as channel,
+                closing(worker.open(_REPLY_SECONDS)) as channel,
             ):
                 self._follow(channel)
         except (WorkerError, InputError, OSError) as error:
@@ -81,9 +81,9 @@ class Run:
 
     def _follow(self, channel: Channel) -> None:
         self._folder = Path(mkdtemp(prefix="pentacade-arena-"))
-        channel.call("start", _PATIENCE_SECONDS, plan=self._plan.model_dump(), scratch=str(self._folder))
+        channel.call("start", _REPLY_SECONDS, plan=self._plan.model_dump(), scratch=str(self._folder))
         while self._finished < self._total and not self._notice:
-            progress = channel.call("advance", _PATIENCE_SECONDS)
+            progress = channel.call("advance", _REPLY_SECONDS)
             self._finished = progress["finished"]
             self._publish(progress["report"])
             if monotonic() > self._began + MAX_SECONDS:
@@ -92,7 +92,7 @@ class Run:
                 self.stop("Stopped, since its page was closed.")
         if self._finished:
             files = {kind: str(self._path(kind)) for kind in FORMATS}
-            self._publish(channel.call("finish", _PATIENCE_SECONDS, files=files))
+            self._publish(channel.call("finish", _REPLY_SECONDS, files=files))
         if self._finished == self._total:
             self._notice = None
 
