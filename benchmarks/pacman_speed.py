@@ -7,13 +7,14 @@ from random import Random
 from time import process_time
 from typing import Any
 
-import numba
 import numpy as np
 
 from ai.kernels.chance import Stream, new_stream, random_bits
-from ai.pacman.kernels.chart import STAY, Chart, chart_of, wide
-from ai.pacman.kernels.game import GAME, PLAYING, Stack, copy, pack
+from ai.kernels.compiler import kernel
+from ai.kernels.intrinsics import copy_record
+from ai.pacman.kernels.game import GAME, PLAYING, Stack, pack
 from ai.pacman.kernels.moves import pick_way, play_round
+from ai.pacman.kernels.tables import STAY, Tables, int64, tables_of
 from games.pacman.rules import PacmanRules
 from games.pacman.state import State
 
@@ -41,27 +42,25 @@ def python_speed(start: State) -> float:
     return moves / (process_time() - began)
 
 
-def _play_at_random(chart: Chart, stack: Stack, stream: Stream, wanted: int) -> int:
+@kernel
+def play_at_random(tables: Tables, stack: Stack, stream: Stream, wanted: int) -> int:
     game, moves = stack[1], 0
-    copy(game, stack[0])
+    copy_record(game, stack[0])
     while moves < wanted:
-        dice = wide(random_bits(stream))
-        way = pick_way(chart.places[game.pacman].exits | 1 << STAY, dice)
-        moves += play_round(chart, game, way, dice >> 24)
+        dice = int64(random_bits(stream))
+        way = pick_way(tables.places[game.pacman].exits | 1 << STAY, dice)
+        moves += play_round(tables, game, way, dice >> 24)
         if game.status != PLAYING:
-            copy(game, stack[0])
+            copy_record(game, stack[0])
     return moves
 
 
-play_at_random = numba.njit(_nrt=False, error_model="numpy")(_play_at_random)
-
-
 def kernel_speed(start: State) -> float:
-    chart, stack, stream = chart_of(start), np.zeros(2, GAME), new_stream(1)
+    tables, stack, stream = tables_of(start), np.zeros(2, GAME), new_stream(1)
     pack(start, stack)
-    play_at_random(chart, stack, stream, 1)
+    play_at_random(tables, stack, stream, 1)
     began = process_time()
-    moves: int = play_at_random(chart, stack, stream, KERNEL_MOVES)
+    moves: int = play_at_random(tables, stack, stream, KERNEL_MOVES)
     return moves / (process_time() - began)
 
 

@@ -1,14 +1,12 @@
 """Whole games of Snake inside a kernel, for measurements that would take hours through the rules."""
 
 from time import process_time
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from ai.kernels.chance import Stream, new_stream, random, rekey
-from ai.kernels.compiler import F
-from ai.kernels.inner import inner_kernel
+from ai.kernels.compiler import kernel
 from ai.snake.kernels.board import (
     APPLE,
     TICK,
@@ -39,11 +37,6 @@ FIRST_SEED = 5_000_000
 """Far from any seed that an agent was tuned on."""
 NOISE = 0.2
 """How often the noisy player takes any move that keeps its tail in reach."""
-
-
-def _entry(function: F) -> F:
-    """Compiled afresh in each run: a cache here would not notice a change to the champion."""
-    return cast(F, numba.njit(_nrt=False)(function))
 
 
 class Result(NamedTuple):
@@ -81,7 +74,7 @@ def tangled_position(width: int, height: int, snake_length: int, seed: int) -> S
     return start._replace(packed="".join(body), apple=divmod(int(board.counters[APPLE]), width))
 
 
-@_entry
+@kernel
 def _play(
     planner: Planner, apples: Stream, seed: int, draws: int, cells: Cells, weigh_all: bool
 ) -> tuple[bool, int]:
@@ -105,7 +98,7 @@ def _play(
     return True, moves
 
 
-@inner_kernel
+@kernel
 def _reload(board: Board, body: Cells) -> None:
     """The agent gives its planner nothing but the position, so the benchmark must not either."""
     for index in range(length(board)):
@@ -113,7 +106,7 @@ def _reload(board: Board, body: Cells) -> None:
     load(board, body[: length(board)], board.counters[APPLE])
 
 
-@_entry
+@kernel
 def _wander(board: Board, search: Search, stream: Stream, goal: int) -> bool:
     """Plays until the snake is `goal` long, unless it goes hungry first."""
     for _ in range(IDLE_LAPS * board.area * goal):
@@ -135,7 +128,7 @@ def _wander(board: Board, search: Search, stream: Stream, goal: int) -> bool:
     return False
 
 
-@inner_kernel
+@kernel
 def _distance(board: Board, cell: int) -> int:
     row, column = divmod(cell, board.width)
     apple_row, apple_column = divmod(int(board.counters[APPLE]), board.width)

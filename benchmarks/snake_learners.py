@@ -16,7 +16,7 @@ from ai.kernels.chance import new_stream
 from ai.snake.genetics import read_genome
 from ai.snake.kernels.network import play_population
 from ai.snake.kernels.practice import new_practice
-from ai.snake.kernels.q_learning import Lesson, learn
+from ai.snake.kernels.q_learning import Rates, learn
 from ai.snake.learner import SHIPPED
 from ai.snake.q_learning import read_table
 from ai.snake.sensors import BASIC
@@ -41,14 +41,14 @@ def apples(weights: Weights, side: int) -> str:
     eaten = np.zeros((1, GAMES), np.int64)
     if weights.header.agent == "q-learning":
         sensors, table = read_table(weights)
-        practice, exam = new_practice(sensors, settings), Lesson(0.0, 0.0, 0.0, FIRST_SEED)
+        practice, exam = new_practice(sensors, settings), Rates(0.0, 0.0, 0.0, FIRST_SEED)
         eaten[0] = [
             learn(practice, table, exam, new_stream(0), NO_LIMIT, game + 1)[1] for game in range(GAMES)
         ]
     else:
-        anatomy, genome = read_genome(weights)
-        practice, decided = new_practice(anatomy.sensors, settings), np.zeros(BASIC.situations, np.int64)
-        play_population(practice, genome[None], anatomy.activations(), decided, eaten, FIRST_SEED, NO_LIMIT)
+        topology, genome = read_genome(weights)
+        practice, decided = new_practice(topology.sensors, settings), np.zeros(BASIC.situations, np.int64)
+        play_population(practice, genome[None], topology.activations(), decided, eaten, FIRST_SEED, NO_LIMIT)
     return mean_of(eaten[0].tolist())
 
 

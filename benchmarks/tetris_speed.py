@@ -10,7 +10,7 @@ import click
 from ai.player import play_match
 from ai.tetris.champion import Champion, shipped_weights
 from ai.tetris.kernels.marathon_features import weights_of
-from ai.tetris.kernels.survival_features import judge_of
+from ai.tetris.kernels.survival_features import rater_of
 from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.planner import Planner
 from ai.tetris.textbook import Dellacherie, Greedy, Lookahead
@@ -29,9 +29,9 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 
 
 def survival_kernel() -> None:
-    judge = judge_of(shipped_weights()["research"], 10)
-    play_game(judge, 0, seed=0, goal=1)
-    games, seconds = timed(lambda: [play_game(judge, 0, seed) for seed in range(50)])
+    rater = rater_of(shipped_weights()["research"], 10)
+    play_game(rater, 0, seed=0, goal=1)
+    games, seconds = timed(lambda: [play_game(rater, 0, seed) for seed in range(50)])
     rated = sum(game.placements_rated for game in games)
     click.echo(f"survival kernel: {rated / seconds / 1e6:.1f}M placements rated a second")
 

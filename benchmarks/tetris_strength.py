@@ -12,7 +12,7 @@ import numpy as np
 from ai.agent import Decision
 from ai.player import Player
 from ai.tetris.champion import Champion, shipped_weights
-from ai.tetris.kernels.survival_features import judge_of
+from ai.tetris.kernels.survival_features import rater_of
 from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.textbook import TetrisTurn
 from ai.tetris.trials import ragged_rows
@@ -47,14 +47,14 @@ def replay_in_the_rules(seed: int, record: Sequence[int], champion: Champion) ->
 
 
 def survive(games: int, champion: Champion) -> None:
-    judge = judge_of(shipped_weights()["research"], RESEARCH_HEIGHT)
+    rater = rater_of(shipped_weights()["research"], RESEARCH_HEIGHT)
     followed = champion.drops_followed
     for seed in (FIRST_SEED, FIRST_SEED + 1):
-        sample = play_game(judge, followed, seed, goal=REPLAYED_PIECES, recorded=REPLAYED_PIECES)
+        sample = play_game(rater, followed, seed, goal=REPLAYED_PIECES, recorded=REPLAYED_PIECES)
         replay_in_the_rules(seed, sample.record.tolist(), champion)
     lines, pieces, began = [], 0, process_time()
     for seed in range(FIRST_SEED, FIRST_SEED + games):
-        game = play_game(judge, followed, seed)
+        game = play_game(rater, followed, seed)
         lines.append(game.lines)
         pieces += game.pieces
         if is_milestone(len(lines), games):

@@ -10,18 +10,18 @@ import sys
 from itertools import product
 from time import process_time
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from ai.kernels.compiler import kernel
 from ai.player import play_match
 from ai.twenty48.champion import Champion
-from ai.twenty48.course import Course
 from ai.twenty48.downgrading import downgraded
 from ai.twenty48.kernels.board import MOVES, make_slides, pack, slide
 from ai.twenty48.kernels.lanes import FINISHED, PLAYED
 from ai.twenty48.kernels.learning import TRACE_DECAY
 from ai.twenty48.kernels.network import GENERAL, Table, evaluate
+from ai.twenty48.training import Training
 from ai.twenty48.unpacked import SHIPPED, load_tables
 from games.twenty48 import GAME
 
@@ -32,7 +32,7 @@ PEER_NETWORKS = ("4x6patt/k.matsuzaki", "4x6patt")
 """Ours, and one of the same size for which TDL2048 has its patterns compiled in."""
 
 
-@numba.njit  # type: ignore[untyped-decorator]
+@kernel
 def evaluate_all(table: Table, boards: NDArray[np.int64]) -> float:
     total = 0.0
     for board in boards:
@@ -58,14 +58,14 @@ def evaluations_a_second() -> float:
 
 
 def training_moves_a_second() -> float:
-    course, tally = (
-        Course(rate=1.0, rehearsals=0, finales=0, seed=1, resumed=None),
+    training, tally = (
+        Training(rate=1.0, rehearsals=0, finales=0, seed=1, resumed=None),
         np.zeros((1, 3), np.int64),
     )
-    course.learner.entries[:, ::256] = 0  # The peer's memory is in place before it starts, so ours is too.
+    training.learner.entries[:, ::256] = 0  # The peer's memory is in place before it starts, so ours is too.
     began = process_time()
     while tally[0, FINISHED] < GAMES:
-        course.practise(tally, 100)
+        training.train(tally, 100)
     return float(tally[0, PLAYED] / (process_time() - began))
 
 

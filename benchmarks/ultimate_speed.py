@@ -17,12 +17,12 @@ BOT_SIMULATIONS = 10_000
 
 def measure(state: UltimateState, mirror: Mirror, seed: int) -> dict[str, float]:
     fast = FastMcts()
-    sampler, champion = Player(GAME.rules, fast, seed), Player(GAME.rules, Champion(), seed)
+    search, champion = Player(GAME.rules, fast, seed), Player(GAME.rules, Champion(), seed)
     bot = mcts_bot(BOT_SIMULATIONS, seed)
 
     began = process_time()
-    sampler.move(state)
-    ours = fast.sampler.playouts / (process_time() - began)
+    search.move(state)
+    ours = fast.search.playouts / (process_time() - began)
     began = process_time()
     theirs = bot.mcts_search(mirror.state).explore_count / (process_time() - began)
     began = process_time()

@@ -15,7 +15,7 @@ def make_env(
     position: object = None,
     **settings: Any,
 ) -> "Environment":
-    """A Gymnasium environment for `game` under these settings, or from this start position.
+    """Returns a Gymnasium environment for `game` under these settings, or from this start position.
 
     A two-player game is played against a built-in `opponent`, in `seat` or in one drawn for each episode.
     """

@@ -18,10 +18,10 @@ class Encoding(Protocol):
     def action_count(self, start: Any) -> int: ...
 
     def action_index(self, state: Any, action: Any) -> int:
-        """A different number below `action_count` for each legal action."""
+        """Returns a different number below `action_count` for each legal action."""
 
     def observe(self, state: Any, seat: int) -> Observation:
-        """Numbers from 0 to 1, in a shape that stays the same throughout a game."""
+        """Returns numbers from 0 to 1, in a shape that stays the same throughout a game."""
 
 
 def encoding_of(game: str) -> Encoding:
@@ -32,7 +32,7 @@ def encoding_of(game: str) -> Encoding:
 
 
 def plane(shape: tuple[int, int], cells: Iterable[tuple[int, int]]) -> Observation:
-    """Ones at these cells, and zeros elsewhere."""
+    """Returns an array with ones at these cells, and zeros elsewhere."""
     marked = np.zeros(shape, np.float32)
     for cell in cells:
         marked[cell] = 1
@@ -40,6 +40,6 @@ def plane(shape: tuple[int, int], cells: Iterable[tuple[int, int]]) -> Observati
 
 
 def one_hot(values: Iterable[Any], kinds: Iterable[Any]) -> Observation:
-    """A row for each kind, with ones where `values` holds it."""
+    """Returns a row for each kind, with ones where `values` holds it."""
     listed = list(values)
     return np.array([[value == kind for value in listed] for kind in kinds], np.float32)

@@ -51,7 +51,7 @@ class Environment(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """A seed gives the pieces, tiles and apples that it gives in the browser and in the arena."""
+        """Starts a game. A seed gives the same pieces, tiles and apples as in the browser and the arena."""
         super().reset(seed=seed)
         self._seed = int(self.np_random.integers(MAX_SEED)) if seed is None else wrapped_seed(seed)
         seats = len(self._rules.seats)
@@ -66,7 +66,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         return self._encoding.observe(self.state, self._seat), self._info()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        """An action that the mask rules out changes nothing."""
+        """Plays an action. One that the mask rules out changes nothing."""
         rules, before, legal = self._rules, self.state, self.legal_actions(self.state)
         reward = 0.0
         if int(action) in legal:
@@ -86,7 +86,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         return mask
 
     def observe(self, state: Any) -> Observation:
-        """Any state as its mover would observe it. With `legal_actions`, this lets a policy be an Agent."""
+        """Returns any state as its mover sees it. With `legal_actions`, this lets a policy be an Agent."""
         return self._encoding.observe(state, self._rules.mover(state))
 
     def legal_actions(self, state: Any) -> dict[int, Any]:

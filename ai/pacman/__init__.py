@@ -2,18 +2,20 @@
 
 from ai.pacman.champion import Champion
 from ai.pacman.mcts import PlainMcts, ReflexMcts
+from ai.pacman.safe_path import SafePath
 from ai.pacman.search_space import PacmanSpace
 from ai.pacman.textbook import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
 
 AGENTS = {
     "champion": Champion,
+    "safe-path": SafePath,
     "reflex-mcts": ReflexMcts,
     "mcts": PlainMcts,
     "minimax": MinimaxAgent,
     "alphabeta": AlphaBetaAgent,
     "expectimax": ExpectimaxAgent,
 }
-STAND_IN = "reflex-mcts"
+STAND_IN = "safe-path"
 SEARCH_SPACE = PacmanSpace
 STATE_HELPERS = (
     "pellet_cells and state.capsule_cells are the food that is left, as (row, column) cells",

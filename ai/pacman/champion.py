@@ -1,11 +1,9 @@
 """The champion, as the arcade sees it. Its thinking is imported with Numba, when it is prepared."""
 
-from typing import Any
-
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Candidate, Insight
 from ai.parameters import param
-from games.pacman.state import State
+from games.pacman.state import Action, State
 
 
 class Champion(Agent):
@@ -22,19 +20,19 @@ class Champion(Agent):
     caution: float = param(1.0, low=0.01, high=100, help="Multiplies the price that it puts on a death")
 
     def prepare(self) -> None:
-        from ai.pacman.deliberation import warm_up
-        from ai.pacman.kernels.safety import new_desk
+        from ai.pacman.kernels.safety import new_scratch
+        from ai.pacman.move_choice import warm_up
 
         warm_up()
-        self._desk = new_desk()
+        self._scratch = new_scratch()
 
-    def decide(self, turn: Turn[Any, Any]) -> Decision:
-        from ai.pacman.deliberation import Deliberation
+    def decide(self, turn: Turn[State, Action]) -> Decision:
+        from ai.pacman.move_choice import MoveChoice
 
-        state: State = turn.state
+        state = turn.state
         if state.caught or state.cleared:
             why = "Waits for the maze to be set up again."
             wait = Insight(candidates=[Candidate("stop", state.score)], unit="points", plan=["stop"], why=why)
             return Decision("stop", wait)
-        deliberation = Deliberation(state, self._desk, self.nodes, self.caution)
-        return Decision(deliberation.action, deliberation.explain() if turn.explain else None)
+        choice = MoveChoice(state, self._scratch, self.nodes, self.caution)
+        return Decision(choice.action, choice.explain() if turn.explain else None)

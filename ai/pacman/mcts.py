@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from ai.agent import Turn
 from ai.insight import Insight, Shape
-from ai.pacman.shapes import with_moves_drawn
+from ai.pacman.shapes import cell_after, with_moves_drawn
 from ai.parameters import param
 from ai.search.mcts import MctsAgent, Node, discounted
 from games.chance import pick_index
 from games.grid import Cell, manhattan
 from games.pacman.state import Action, State
+
+PacmanTurn = Turn[State, Action]
 
 CRITICAL_DISTANCE = 3
 DECIDED_MEAN = 0.95
@@ -31,12 +32,12 @@ class PlainMcts(MctsAgent):
     exploration: float = param(2.0, low=0, high=10, help="How much a seldom-tried move is favoured")
     playout_rounds: int = param(16, low=0, high=30, help="How long a random playout lasts")
 
-    def advance(self, turn: Turn[Any, Any], state: State, action: Action) -> Any:
-        """A lost life or a cleared level is as far as the search looks."""
+    def advance(self, turn: PacmanTurn, state: State, action: Action) -> State:
+        """Returns the next state, but stays at a lost life or a cleared level."""
         is_settled = (state.caught or state.cleared) and state is not turn.state
         return state if is_settled else turn.rules.step(state, action, turn.rng)
 
-    def playout(self, turn: Turn[Any, Any], state: State) -> float:
+    def playout(self, turn: PacmanTurn, state: State) -> float:
         for _ in range(self.playout_rounds):
             if state.caught or state.cleared:
                 break
@@ -44,16 +45,16 @@ class PlainMcts(MctsAgent):
             state = turn.rules.step(state, actions[pick_index(turn.rng, len(actions))], turn.rng)
         return self.reward(turn, state)
 
-    def playout_options(self, turn: Turn[Any, Any], state: State) -> Sequence[Action]:
+    def playout_options(self, turn: PacmanTurn, state: State) -> Sequence[Action]:
         return turn.rules.actions(state)
 
-    def reward(self, turn: Turn[Any, Any], state: State) -> float:
+    def reward(self, turn: PacmanTurn, state: State) -> float:
         if state.caught or state.cleared:
             return discounted(-1.0 if state.caught else 1.0, state.moves - turn.state.moves)
         perimeter = 2 * (state.board.width + state.board.height)
         return 1 / (max(_manhattan_to_food(state), 1) * perimeter)
 
-    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+    def illustrate(self, turn: PacmanTurn, action: Action, insight: Insight) -> Insight:
         return with_moves_drawn(turn.state, action, insight)
 
 
@@ -67,18 +68,18 @@ class ReflexMcts(PlainMcts):
     playout_rounds = 3
     margin: float = param(0.1, low=0, high=2, help="How far below the best a move may be and still count")
 
-    def options(self, turn: Turn[Any, Any], state: State) -> Sequence[Action]:
-        """Later blunders would hide what the first move is worth, so only that one may be reckless."""
+    def options(self, turn: PacmanTurn, state: State) -> Sequence[Action]:
+        """Returns every move at the root, and safe ones below it, where blunders would blur the values."""
         actions = turn.rules.actions(state)
         return actions if state is turn.state else _out_of_reach(state, actions) or actions
 
-    def playout_options(self, turn: Turn[Any, Any], state: State) -> Sequence[Action]:
+    def playout_options(self, turn: PacmanTurn, state: State) -> Sequence[Action]:
         safe = _out_of_reach(state, tuple(state.board.exits[state.pacman]))
         onward = state.board.onward[state.pacman, state.heading]
         return [way for way in safe if way in onward] or safe or turn.rules.actions(state)
 
-    def choose(self, turn: Turn[Any, Any], root: Node) -> Action:
-        state: State = turn.state
+    def choose(self, turn: PacmanTurn, root: Node) -> Action:
+        state = turn.state
         means: dict[Action, float] = {action: node.mean for action, node in root.children.items()}
         threats = _threats(state)
         is_critical = _is_critical(state.pacman, threats)
@@ -89,11 +90,13 @@ class ReflexMcts(PlainMcts):
             return ranked[0]
         good = [action for action in ranked if means[action] >= means[ranked[0]] - self.margin]
         if is_critical:
-            return max(good, key=lambda action: sum(manhattan(_after(state, action), at) for at in threats))
+            return max(
+                good, key=lambda action: sum(manhattan(cell_after(state, action), at) for at in threats)
+            )
         return next((action for action in _path_to_food(state)[:1] if action in good), good[0])
 
-    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
-        state: State = turn.state
+    def illustrate(self, turn: PacmanTurn, action: Action, insight: Insight) -> Insight:
+        state = turn.state
         threats, path = _threats(state), _path_to_food(state)
         if _is_critical(state.pacman, threats):
             why = "A ghost is close: of the moves that the search trusts, this one gets farthest away."
@@ -108,23 +111,19 @@ class ReflexMcts(PlainMcts):
 
 
 def _threats(state: State) -> list[Cell]:
-    """Where the ghosts are that can do harm. One in the house cannot, as yet."""
+    """Returns where the ghosts are that can do harm. One in the house cannot, as yet."""
     active = (ghost for ghost in state.ghosts if not ghost.scared and not ghost.eyes)
     return [ghost.at for ghost in active if ghost.at in state.board.floor]
 
 
 def _out_of_reach(state: State, actions: Sequence[Action]) -> Sequence[Action]:
-    """The moves after which no ghost can touch him in this round."""
+    """Returns the moves after which no ghost can touch him in this round."""
     near = [at for at in _threats(state) if manhattan(state.pacman, at) <= 2]
-    return [action for action in actions if all(manhattan(_after(state, action), at) > 1 for at in near)]
+    return [action for action in actions if all(manhattan(cell_after(state, action), at) > 1 for at in near)]
 
 
 def _is_critical(cell: Cell, threats: Sequence[Cell]) -> bool:
     return any(manhattan(cell, at) < CRITICAL_DISTANCE for at in threats)
-
-
-def _after(state: State, action: Action) -> Cell:
-    return state.pacman if action == "stop" else state.board.exits[state.pacman][action]
 
 
 def _food(state: State) -> int:
@@ -147,7 +146,7 @@ def _manhattan_to_food(state: State) -> int:
 
 
 def _path_to_food(state: State) -> list[Action]:
-    """Breadth first, to the nearest."""
+    """Returns the moves to the nearest food."""
     maze, food = state.board, _food(state)
     paths: dict[Cell, list[Action]] = {state.pacman: []}
     queue = [state.pacman]

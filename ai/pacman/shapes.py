@@ -11,13 +11,17 @@ from games.pacman.state import Action, State
 HEAT_MOVES = 8
 
 
+def cell_after(state: State, action: Action) -> Cell:
+    return state.pacman if action == "stop" else state.board.exits[state.pacman][action]
+
+
 def with_moves_drawn(state: State, action: Action, insight: Insight, *beneath: Shape) -> Insight:
     shapes = [*beneath, *_arrows(state, action, insight.candidates), *_route(state, insight.plan)]
     return replace(insight, shapes=shapes)
 
 
 def ghost_heat(state: State) -> list[Shape]:
-    """The sooner that a live ghost can get to a cell, the hotter."""
+    """Returns a heat map: the sooner that a live ghost can get to a cell, the hotter."""
     maze = state.board
     heat: dict[Cell, float] = {}
     front = {(ghost.at, ghost.heading) for ghost in state.ghosts if not (ghost.scared or ghost.eyes)}
@@ -43,7 +47,7 @@ def _arrows(state: State, chosen: Action, candidates: Sequence[Candidate]) -> It
 
 
 def _route(state: State, plan: Sequence[Action]) -> Iterable[Shape]:
-    """The plan as lines, which break at a tunnel rather than cross the board."""
+    """Returns the plan as lines, which break at a tunnel rather than cross the board."""
     cells = [state.pacman]
     for action in plan:
         if action != "stop":

@@ -1,14 +1,12 @@
 """The classroom baselines: a few rounds of search on the raw score."""
 
-from typing import Any
-
 from ai.agent import Turn
 from ai.insight import Insight
 from ai.pacman.search_space import PacmanSpace
 from ai.pacman.shapes import with_moves_drawn
 from ai.parameters import param
 from ai.search.agents import AlphaBeta, Expectimax, Minimax, SearchAgent
-from games.pacman.state import State
+from games.pacman.state import Action, State
 
 
 class ScoreSearch(SearchAgent):
@@ -25,7 +23,7 @@ class ScoreSearch(SearchAgent):
         space.node_limit = 100_000  # The score costs nothing to read.
         return space
 
-    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+    def illustrate(self, turn: Turn[State, Action], action: Action, insight: Insight) -> Insight:
         return with_moves_drawn(turn.state, action, insight)
 
 

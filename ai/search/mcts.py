@@ -33,7 +33,7 @@ class Node:
         return sorted(self.children.items(), key=lambda item: -item[1].visits)
 
     def line(self) -> Iterator[Any]:
-        """The most travelled moves from here, for as long as they were tried more than once."""
+        """Yields the most travelled moves from here, for as long as they were tried more than once."""
         for action, child in self.most_visited()[:1]:
             if child.visits > 1:
                 yield action
@@ -79,15 +79,15 @@ class MctsAgent(Agent):
         return Decision(action, self.illustrate(turn, action, insight))
 
     def options(self, turn: Turn[Any, Any], state: Any) -> Sequence[Any]:
-        """The moves that the tree branches on."""
+        """Returns the moves that the tree branches on."""
         return turn.rules.actions(state)
 
     def advance(self, turn: Turn[Any, Any], state: Any, action: Any) -> Any:
-        """One step inside the tree."""
+        """Returns the state after one step inside the tree."""
         return turn.rules.step(state, action, turn.rng)
 
     def playout(self, turn: Turn[Any, Any], state: Any) -> float:
-        """The first seat's reward after playing on at random."""
+        """Returns the mover's result when both sides play at random, but never miss a winning move."""
         for _ in range(self.playout_moves):
             actions = turn.rules.actions(state)
             if not actions:
@@ -100,7 +100,7 @@ class MctsAgent(Agent):
         return discounted(RESULTS[turn.rules.outcome(state)], state.moves - turn.state.moves)
 
     def choose(self, turn: Turn[Any, Any], root: Node) -> Any:
-        """The most visited move, whose value is the one least likely to be a fluke."""
+        """Returns the most visited move, whose value is the one least likely to be a fluke."""
         sign = _sign(turn, turn.state)
         tried = root.children
         return max(

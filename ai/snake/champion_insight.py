@@ -15,7 +15,7 @@ from games.snake.state import SnakeState
 
 _PLAN_LENGTH = 60
 _ROADS_SHOWN_WITHIN = 3
-_MOST_CUT_OFF_SHOWN = 400
+_MAX_CUT_OFF_SHOWN = 400
 
 _REASONS = {
     ON_ROADS: "on one-way roads that cannot trap it, {moves} from the apple",
@@ -71,7 +71,7 @@ def explain(planner: Planner, turn: SnakeTurn, intent: Intent) -> Insight:
 
 
 def _on_one_scale(weighed: dict[Direction, tuple[int, float]], area: int) -> dict[Direction, float]:
-    """A worse kind of plan costs its own moves on top of all that the better kinds cost."""
+    """Returns costs on one scale: a worse kind of plan costs its moves on top of all the better kinds."""
     costs: dict[Direction, float] = {}
     for kind, ways in groupby(sorted(weighed, key=weighed.__getitem__), key=lambda way: weighed[way][0]):
         floor = max(costs.values(), default=0.0)
@@ -81,12 +81,12 @@ def _on_one_scale(weighed: dict[Direction, tuple[int, float]], area: int) -> dic
 
 
 def rejected_shapes(planner: Planner, state: SnakeState, planned_moves: int) -> list[Shape]:
-    """The shortest route and the cells that it would cut off, if the plan goes a longer way."""
+    """Returns the shortest route and the cells that it would cut off, if the plan goes a longer way."""
     route, cut_off = np.zeros((2, state.area), np.uint16)
     moves, lost = shortest_route(planner, route, cut_off)
     if not lost or moves >= planned_moves:
         return []
-    cells = [(*state.grid.cells[cell], 0.5) for cell in cut_off[: min(lost, _MOST_CUT_OFF_SHOWN)]]
+    cells = [(*state.grid.cells[cell], 0.5) for cell in cut_off[: min(lost, _MAX_CUT_OFF_SHOWN)]]
     return [
         {"kind": "heat", "cells": cells, "tone": "danger"},
         path_shape(state, route[:moves].tolist(), "danger"),
@@ -94,7 +94,7 @@ def rejected_shapes(planner: Planner, state: SnakeState, planned_moves: int) -> 
 
 
 def _road_shapes(planner: Planner, state: SnakeState, route: list[int]) -> list[Shape]:
-    """Short arrows along the free roads near the head."""
+    """Returns short arrows along the free roads near the head."""
     cells, head = state.grid.cells, state.head_number
     exits = next((network for network in planner.roads.exits if route[0] in network[head]), None)
     if exits is None:

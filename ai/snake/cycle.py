@@ -22,14 +22,14 @@ class Cycle(NamedTuple):
         return (self.places[target] - self.places[origin]) % len(self.cells)
 
     def holds(self, packed: str) -> bool:
-        """Whether a body lies in the tour's order, within one lap. Then following the tour is safe."""
+        """Returns whether a body lies in the tour's order, within one lap. Then the tour is safe."""
         # Two cells are in order either way round, but may not turn back.
         lap = len(self.cells) - (len(packed) == 2)
         spans = accumulate(self.ahead(back, front) for front, back in pairwise(map(ord, packed)))
         return all(span < lap for span in spans)
 
     def joining_walk(self, state: SnakeState) -> list[int]:
-        """Cells to enter, in the tour's order, until the whole body lies that way. Empty if there are none.
+        """Returns cells to enter, in the tour's order, until the whole body lies that way, or none.
 
         The walk avoids the apple, so the tail's retreat is known exactly. Arriving later at a cell is never
         worse, so one pass along the tour, keeping the longest walk to each cell, misses nothing.
@@ -59,7 +59,7 @@ class Cycle(NamedTuple):
         return []
 
     def corners(self, grid: Grid) -> list[Cell]:
-        """The tour as a closed line."""
+        """Returns the tour as a closed line."""
         cells = self.cells
         turns = [
             cell for at, cell in enumerate(cells) if cells[at - 1] + cells[at + 1 - len(cells)] != 2 * cell
@@ -69,7 +69,7 @@ class Cycle(NamedTuple):
 
 @lru_cache(maxsize=8)
 def cycles_of(width: int, height: int) -> tuple[Cycle, ...]:
-    """One tour in each of its mirror images and both directions."""
+    """Returns one tour in each of its mirror images and both directions."""
     return tuple(_mirrored(width, height, *flips) for flips in product((False, True), repeat=3))
 
 
@@ -89,7 +89,7 @@ def _mirrored(width: int, height: int, backwards: bool, upside_down: bool, sidew
 
 
 def _tour(width: int, height: int) -> Iterator[Cell]:
-    """Down the first column, and back up through the rest, row by row."""
+    """Yields the cells down the first column, and back up through the rest, row by row."""
     if height % 2 and not width % 2:
         yield from ((row, column) for column, row in _tour(height, width))
         return

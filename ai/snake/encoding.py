@@ -16,7 +16,7 @@ def action_index(state: SnakeState, action: Direction) -> int:
 
 
 def observe(state: SnakeState, seat: int) -> Observation:
-    """The body fades from 1 at the head towards the tail, which shows when each cell will be free."""
+    """Returns planes in which the body fades from head to tail, to show when each cell will be free."""
     shape, cells = (state.height, state.width), state.body
     body = np.zeros(shape, np.float32)
     body[tuple(np.transpose(cells))] = np.arange(len(cells), 0, -1) / len(cells)

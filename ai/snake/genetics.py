@@ -10,13 +10,13 @@ from ai.training.weights import Arrays, Weights
 
 Genomes = NDArray[np.float32]
 
-LARGEST_WEIGHT = 1e12
+MAX_WEIGHT = 1e12
 ELITE_SHARE = 10
 FITNESS_POWER = 4
 """Fitness is apples to this power, so that proportional choice still tells 22 apples from 20."""
 
 
-class Anatomy(NamedTuple):
+class Topology(NamedTuple):
     sensors: SensorSet
     hidden: int
 
@@ -35,11 +35,11 @@ class Anatomy(NamedTuple):
         }
 
     def activations(self) -> tuple[Genomes, Genomes]:
-        """Room for the hidden layer and the outputs."""
+        """Returns empty arrays for the hidden layer and the outputs."""
         return np.zeros(self.hidden, np.float32), np.zeros(len(TURNS), np.float32)
 
 
-def read_genome(weights: Weights) -> tuple[Anatomy, Genomes]:
+def read_genome(weights: Weights) -> tuple[Topology, Genomes]:
     w1 = weights.array("w1", np.float32, (None, None))
     hidden, inputs = w1.shape
     sensors = next((sensors for sensors in SENSOR_SETS.values() if sensors.inputs == inputs), None)
@@ -48,9 +48,9 @@ def read_genome(weights: Weights) -> tuple[Anatomy, Genomes]:
     shapes = {"b1": (hidden,), "w2": (len(TURNS), hidden), "b2": (len(TURNS),)}
     rest = [weights.array(name, np.float32, shape).ravel() for name, shape in shapes.items()]
     genome = np.concatenate([w1.T.ravel(), *rest])
-    if np.abs(genome).max() > LARGEST_WEIGHT:
+    if np.abs(genome).max() > MAX_WEIGHT:
         raise weights.damaged("its weights are too large to add up")
-    return Anatomy(sensors, hidden), genome
+    return Topology(sensors, hidden), genome
 
 
 class Breeder(NamedTuple):
@@ -58,7 +58,7 @@ class Breeder(NamedTuple):
     mutation_rate: float
     mutation_size: float
 
-    def founders(self, count: int, genes: int) -> Genomes:
+    def first_generation(self, count: int, genes: int) -> Genomes:
         return self.rng.standard_normal((count, genes), np.float32) * np.float32(0.5)
 
     def mutated(self, genomes: Genomes) -> Genomes:
@@ -68,14 +68,14 @@ class Breeder(NamedTuple):
         return mutants
 
     def classic(self, genomes: Genomes, apples: NDArray[np.float64]) -> Genomes:
-        """Parents in proportion to fitness; each child is a blend of its two."""
+        """Returns children that each blend two parents, which are drawn in proportion to fitness."""
         fitness = (apples + 0.1) ** FITNESS_POWER
         mothers, fathers = self.rng.choice(len(genomes), (2, len(genomes)), p=fitness / fitness.sum())
         beta = self.rng.random((len(genomes), 1), np.float32)
         return self.mutated(beta * genomes[mothers] + (1 - beta) * genomes[fathers])
 
     def elite(self, genomes: Genomes, apples: NDArray[np.float64]) -> Genomes:
-        """Parents from the top tenth; each gene comes from either; the best lives on unchanged."""
+        """Returns children that take each gene from one of two top-tenth parents. The best lives on."""
         top = np.argsort(-apples, kind="stable")[: max(2, len(genomes) // ELITE_SHARE)]
         mothers, fathers = self.rng.choice(top, (2, len(genomes)))
         from_mother = self.rng.random(genomes.shape, np.float32) < 0.5

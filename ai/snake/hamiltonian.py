@@ -16,7 +16,7 @@ Values = dict[Direction, float]
 Phase = Literal["following", "joining", "waiting"]
 
 _PLAN_LENGTH = 12
-_WANDER = 0.2
+_WANDER_ODDS = 0.2
 """How often a snake that finds no way onto a cycle tries any safe move, to shake its coils loose."""
 
 
@@ -68,7 +68,7 @@ class Hamiltonian(Agent):
         self._cycle, self._phase = cycles[0], "waiting"
 
     def _follow(self, state: SnakeState) -> Values:
-        """The moves that keep the body in order, each valued by the cycle left to walk to the apple."""
+        """Returns the moves that keep the body in order, valued by the cycle left to walk to the apple."""
         assert state.apple is not None
         cycle, length = self._cycle, len(state.packed)
         head, tail, apple = state.head_number, ord(state.packed[-1]), state.number(state.apple)
@@ -87,7 +87,7 @@ class Hamiltonian(Agent):
     def _wait(self, turn: SnakeTurn) -> Values:
         """Prefers the smallest step along the cycle, among the moves that keep the tail in reach."""
         state, head = turn.state, turn.state.head_number
-        wanders = turn.rng.random() < _WANDER
+        wanders = turn.rng.random() < _WANDER_ODDS
         values: Values = {}
         for way, cell in landings(state).items():
             finds_tail, room = room_after(state, cell)

@@ -45,31 +45,31 @@ class Learner(Agent):
             weights = load_weights(Path(self.weights), self.game, self.name)
         else:
             weights = _shipped(self.name, self.shipped_variant())
-        self._sensors = self.adopt(weights)
-        self.insist(weights, "sensors", self._sensors.name)
+        self._sensors = self.use_weights(weights)
+        self.check_parameter(weights, "sensors", self._sensors.name)
         self._senses = new_senses(self._sensors, WARM_UP.width, WARM_UP.height)
         self._weigh(WARM_UP)
 
     def shipped_variant(self) -> str:
         return "rich" if self.sensors == AUTO else self.sensors
 
-    def insist(self, weights: "Weights", parameter: str, trained: object) -> None:
+    def check_parameter(self, weights: "Weights", parameter: str, trained: object) -> None:
         """Refuses a parameter that contradicts the weights."""
         wanted = getattr(self, parameter)
         if wanted not in (AUTO, trained):
             raise InputError(f"{weights.path.name} was trained with {parameter}={trained}, not {wanted}")
 
     @abstractmethod
-    def adopt(self, weights: "Weights") -> SensorSet:
+    def use_weights(self, weights: "Weights") -> SensorSet:
         """Takes the weights for its own, and returns the sensors that they need. Raises InputError."""
 
     @abstractmethod
     def values(self, senses: "Senses", situation: int) -> Sequence[float]:
-        """The worth of turning left, going straight and turning right."""
+        """Returns the worth of turning left, going straight and turning right."""
 
     @abstractmethod
     def explain(self, turn: str, value: float) -> Insight:
-        """What is particular to this learner about the choice that it just made."""
+        """Returns what is particular to this learner about the choice that it just made."""
 
     def decide(self, turn: SnakeTurn) -> Decision:
         values = self._weigh(turn.state)
@@ -118,7 +118,7 @@ class LearnerTrainer(Trainer):
 
 
 def best_score(resumed: "Weights", settings: Mapping[str, Any]) -> float:
-    """The exam score that a checkpoint's best weights reached, unless that was on another board."""
+    """Returns the exam score of a checkpoint's best weights, unless that was on another board."""
     if "best_score" not in resumed.arrays or resumed.header.settings != settings:
         return -1.0
     return float(resumed.array("best_score", "float64", (1,))[0])

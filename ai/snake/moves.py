@@ -17,14 +17,14 @@ WARM_UP = SnakeState(MIN_SIDE, MIN_SIDE, "\0", (1, 1))
 
 
 def landings(state: SnakeState) -> dict[Direction, int]:
-    """The legal moves that are not fatal, with the cells that they enter."""
+    """Returns the legal moves that are not fatal, with the cells that they enter."""
     heading = state.heading
     forward = (way for way in DIRECTIONS if OPPOSITE[way] != heading)
     return {way: cell for way in forward if (cell := state.landing(way)) is not None}
 
 
 def carries_on(previous: SnakeState | None, target: int, state: SnakeState) -> bool:
-    """Whether `state` is what `previous` became when its head moved to `target`."""
+    """Returns whether `state` is what `previous` became when its head moved to `target`."""
     if previous is None or (previous.width, previous.height) != (state.width, state.height):
         return False
     if divmod(target, state.width) == previous.apple:

@@ -33,13 +33,13 @@ class Neuroevolution(Learner):
     def shipped_variant(self) -> str:
         return f"{super().shipped_variant()}-{'elite' if self.evolution == AUTO else self.evolution}"
 
-    def adopt(self, weights: "Weights") -> SensorSet:
+    def use_weights(self, weights: "Weights") -> SensorSet:
         from ai.snake.genetics import read_genome
 
-        self.insist(weights, "evolution", weights.header.parameters.get("evolution"))
-        anatomy, self._genome = read_genome(weights)
-        self._hidden, self._outputs = anatomy.activations()
-        return anatomy.sensors
+        self.check_parameter(weights, "evolution", weights.header.parameters.get("evolution"))
+        topology, self._genome = read_genome(weights)
+        self._hidden, self._outputs = topology.activations()
+        return topology.sensors
 
     def values(self, senses: "Senses", situation: int) -> Sequence[float]:
         from ai.snake.kernels.network import think
@@ -79,14 +79,14 @@ class EvolutionTrainer(LearnerTrainer):
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
         import numpy as np
 
-        from ai.snake.genetics import Anatomy
+        from ai.snake.genetics import Topology
         from ai.snake.kernels.practice import new_practice
 
-        self._anatomy = Anatomy(SENSOR_SETS[self.sensors], self.hidden)
-        self._practice = new_practice(self._anatomy.sensors, settings)
+        self._topology = Topology(SENSOR_SETS[self.sensors], self.hidden)
+        self._practice = new_practice(self._topology.sensors, settings)
         self._decided = np.zeros(BASIC.situations, np.int64)
         self._rng = np.random.default_rng([seed, resumed.header.steps if resumed else 0])
-        self._genomes = self._breeder().founders(self.population, self._anatomy.genes)
+        self._genomes = self._breeder().first_generation(self.population, self._topology.genes)
         self._best, self._best_score = self._genomes[0], -1.0
         if resumed:
             self._resume(resumed, settings)
@@ -98,13 +98,13 @@ class EvolutionTrainer(LearnerTrainer):
 
         from ai.snake.genetics import read_genome
 
-        anatomy, self._best = read_genome(resumed)
-        self.check_resumed(resumed, sensors=anatomy.sensors.name, hidden=anatomy.hidden)
+        topology, self._best = read_genome(resumed)
+        self.check_resumed(resumed, sensors=topology.sensors.name, hidden=topology.hidden)
         self._best_score = best_score(resumed, settings)
         self._genomes = self._breeder().mutated(np.tile(self._best, (self.population, 1)))
         self._genomes[0] = self._best
         if "population" in resumed.arrays:
-            survivors = resumed.array("population", np.float32, (None, anatomy.genes))[: self.population]
+            survivors = resumed.array("population", np.float32, (None, topology.genes))[: self.population]
             self._genomes[: len(survivors)] = survivors
 
     def advance(self, steps: int) -> Progress:
@@ -134,7 +134,7 @@ class EvolutionTrainer(LearnerTrainer):
     def _play(self, most: int) -> int:
         from ai.snake.kernels.network import play_population
 
-        layers = self._anatomy.activations()
+        layers = self._topology.activations()
         return play_population(
             self._practice, self._players, layers, self._decided, self._apples, self._round_seed, most
         )
@@ -159,7 +159,7 @@ class EvolutionTrainer(LearnerTrainer):
         return Breeder(self._rng, self.mutation_rate, self.mutation_size)
 
     def weights(self) -> "Arrays":
-        return self._anatomy.layers(self._best)
+        return self._topology.layers(self._best)
 
     def checkpoint(self) -> "Arrays":
         import numpy as np

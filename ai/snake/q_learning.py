@@ -10,17 +10,17 @@ from ai.snake.sensors import SENSOR_SETS, TURNS, SensorSet
 from ai.training.trainer import Progress
 
 if TYPE_CHECKING:
-    from ai.snake.kernels.q_learning import Lesson
+    from ai.snake.kernels.q_learning import Rates
     from ai.snake.kernels.senses import Floats, Senses
     from ai.training.weights import Arrays, Weights
 
-TERM_MOVES = 10_000
+EXPLORATION_STEP_MOVES = 10_000
 """Exploration stays the same for this long, and then fades a little."""
-EXPLORATION_HALVED_AT = 10_000
-YOUTH_MOVES = 3_000_000
-EXAM_EVERY_IN_YOUTH = 100_000
+EXPLORATION_HALF_LIFE_MOVES = 10_000
+EARLY_MOVES = 3_000_000
+EARLY_MOVES_PER_EXAM = 100_000
 """A young table changes the most, and some of its passing policies beat the one that it settles on."""
-EXAM_EVERY = 500_000
+MOVES_PER_EXAM = 500_000
 EXAM_GAMES = 200
 _NO_LAST_GAME = 2**62
 
@@ -33,7 +33,7 @@ class QLearning(Learner):
 
     name = "q-learning"
 
-    def adopt(self, weights: "Weights") -> SensorSet:
+    def use_weights(self, weights: "Weights") -> SensorSet:
         sensors, self._table = read_table(weights)
         return sensors
 
@@ -89,30 +89,32 @@ class QTrainer(LearnerTrainer):
         made = apples = 0
         while made < steps:
             if self._exam_apples is None:
-                moves, eaten = self._practise(min(steps - made, TERM_MOVES - self._moves % TERM_MOVES))
+                moves, eaten = self._practise(
+                    min(steps - made, EXPLORATION_STEP_MOVES - self._moves % EXPLORATION_STEP_MOVES)
+                )
                 made, apples = made + moves, apples + eaten
             else:
                 made += self._sit_exam(steps - made, self._exam_apples)
         games = int(self._practice.counters[GAMES]) - games_before
         return Progress(made, apples / games if games else None)
 
-    def _lesson(self) -> "Lesson":
-        from ai.snake.kernels.q_learning import Lesson
+    def _rates(self) -> "Rates":
+        from ai.snake.kernels.q_learning import Rates
 
-        age = self._moves - self._moves % TERM_MOVES
-        return Lesson(
+        age = self._moves - self._moves % EXPLORATION_STEP_MOVES
+        return Rates(
             self.learning_rate,
             self.discount,
-            self.exploration / (1 + age / EXPLORATION_HALVED_AT),
+            self.exploration / (1 + age / EXPLORATION_HALF_LIFE_MOVES),
             self._seed + self._began_at,
         )
 
     def _practise(self, most: int) -> tuple[int, int]:
         from ai.snake.kernels.q_learning import learn
 
-        moves, apples = learn(self._practice, self._table, self._lesson(), self._stream, most, _NO_LAST_GAME)
+        moves, apples = learn(self._practice, self._table, self._rates(), self._stream, most, _NO_LAST_GAME)
         self._moves += moves
-        interval = EXAM_EVERY_IN_YOUTH if self._moves < YOUTH_MOVES else EXAM_EVERY
+        interval = EARLY_MOVES_PER_EXAM if self._moves < EARLY_MOVES else MOVES_PER_EXAM
         if moves and self._moves % interval == 0:
             self._exam_apples = 0
         return moves, apples
@@ -121,7 +123,7 @@ class QTrainer(LearnerTrainer):
         from ai.snake.kernels.practice import GAMES
         from ai.snake.kernels.q_learning import learn
 
-        exam = self._lesson()._replace(learning_rate=0.0, exploration=0.0)
+        exam = self._rates()._replace(learning_rate=0.0, exploration=0.0)
         moves, apples = learn(self._exam, self._table, exam, self._stream, most, EXAM_GAMES)
         self._exam_apples = apples_so_far + apples
         if self._exam.counters[GAMES] == EXAM_GAMES:

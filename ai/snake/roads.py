@@ -15,7 +15,7 @@ Road = tuple[Cell, Cell]
 
 
 def roads_of(width: int, height: int) -> Iterator[Road]:
-    """Every one-move road. Reversing them all gives a second network that is just as safe."""
+    """Yields every one-move road. Reversing them all gives a second network that is just as safe."""
     rows, columns = height - height % 2, width - width % 2
     for row, column in product(range(rows), range(columns)):
         across = (row, column + 1 if row % 2 else column - 1)
@@ -33,5 +33,5 @@ def roads_of(width: int, height: int) -> Iterator[Road]:
 
 
 def twins_of(width: int, height: int) -> tuple[Cell, Cell] | None:
-    """With two odd sides no tour takes in every cell, so the roads lead through either of these two."""
+    """Returns the two cells that the roads choose between when both sides are odd, and no tour is whole."""
     return ((height - 2, width - 2), (height - 1, width - 1)) if width * height % 2 else None

@@ -6,7 +6,7 @@ from games.snake.state import SnakeState
 
 
 def room_after(state: SnakeState, target: int) -> tuple[bool, int]:
-    """Whether the tail can be reached once the head is on `target`, and how many free cells can.
+    """Returns whether the tail can be reached once the head is on `target`, and how many free cells can.
 
     A snake that can reach its tail cannot be trapped: body and path make a loop that it can always follow.
     """

@@ -55,7 +55,7 @@ class Champion(Agent):
 
 
 def weights_in(path: Path) -> "dict[str, Floats]":
-    """A file's weights, by the rule set that they were trained under."""
+    """Returns a file's weights, by the rule set that they were trained under."""
     from ai.tetris.trials import checked_weights
     from ai.training.weights import load_weights
 

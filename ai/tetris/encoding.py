@@ -30,7 +30,7 @@ def action_index(state: TetrisState, action: Action) -> int:
 
 
 def observe(state: TetrisState, seat: int) -> Observation:
-    """The stack from the floor up; the piece, the hold and the queue; the bag; and three flags."""
+    """Returns the stack from the floor up; the piece, the hold and the queue; the bag; and three flags."""
     stack = plane((FIELD_HEIGHT, WIDTH), ((y, x) for x, y in cells_of(state.board)))
     pieces = one_hot([state.piece, state.hold, *state.queue], PIECES).T
     bag = [piece in state.bag for piece in PIECES]

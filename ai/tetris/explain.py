@@ -20,7 +20,7 @@ Rated = list[tuple[float, Placement]]
 def rated_insight(
     board: int, ranked: Rated, plan: Sequence[Placement], why: str, lead: Mapping[str, float], **work: int
 ) -> Insight:
-    """For an agent that rates placements and never holds."""
+    """Returns the insight of an agent that rates placements and never holds."""
     shapes = hole_marks(board) + ghosts([placement for _, placement in ranked])
     if len(plan) > 1:
         shapes += numbered_plan(board, [placement.cells for placement in plan])
@@ -36,7 +36,7 @@ def rated_insight(
 
 
 def ghosts(ranked: Sequence[Placement]) -> list[Shape]:
-    """The best few placements. Where they overlap, a cell goes to the better one."""
+    """Returns the best few placements. Where they overlap, a cell goes to the better one."""
     tones: dict[tuple[int, int], str] = {}
     for rank, placement in enumerate(ranked[:GHOSTS]):
         for cell in placement.cells:
@@ -49,7 +49,7 @@ def hole_marks(board: int) -> list[Shape]:
 
 
 def numbered_plan(board: int, plan: Sequence[Cells]) -> list[Shape]:
-    """Each planned piece's outline and number, drawn where its rows stand before the plan clears any."""
+    """Returns each planned piece's outline and number, where its rows stand before the plan clears any."""
     shapes: list[Shape] = []
     gone: list[int] = []
     for number, cells in enumerate(plan, start=1):
@@ -64,14 +64,14 @@ def numbered_plan(board: int, plan: Sequence[Cells]) -> list[Shape]:
 
 
 def contrast(names: Sequence[str], best: Sequence[float], runner_up: Sequence[float]) -> dict[str, float]:
-    """What each weighted feature adds to the best move's lead over the runner-up."""
+    """Returns what each weighted feature adds to the best move's lead over the runner-up."""
     gaps = {name: round(ours - theirs, 3) for name, ours, theirs in zip(names, best, runner_up, strict=True)}
     largest_first = sorted(filter(gaps.get, gaps), key=lambda name: -abs(gaps[name]))
     return {re.sub(r"\bt\b", "T", name.replace("_", " ")): gaps[name] for name in largest_first}
 
 
 def clear_name(board: int, placement: Placement) -> str:
-    """Such as "T-spin double"; empty if the placement neither spins nor clears."""
+    """Returns a name such as "T-spin double", or "" if the placement neither spins nor clears."""
     _, cleared = clear_rows(board | mask_of(placement.cells))
     spin = {None: "", "mini": "mini T-spin", "full": "T-spin"}[placement.spin]
     return f"{spin} {_CLEARS[len(cleared)]}".strip()
@@ -85,7 +85,7 @@ def describe(state: TetrisState, placement: Placement) -> str:
 
 
 def reason(state: TetrisState, placement: Placement, lead: Mapping[str, float]) -> str:
-    """One sentence, naming the feature that did most to decide."""
+    """Returns one sentence, naming the feature that did most to decide."""
     if not lead or max(lead.values()) <= 0:
         return f"{describe(state, placement)}; no other placement rates higher."
     decisive = max(lead, key=lead.__getitem__)
@@ -99,7 +99,7 @@ def _row_today(y: int, gone: Sequence[int]) -> int:
 
 
 def _outlines(cells: Sequence[tuple[int, int]]) -> list[list[list[float]]]:
-    """Closed paths round the cells: more than one where a row that clears first parts them."""
+    """Returns closed paths round the cells: more than one where a row that clears first parts them."""
     edges = {
         edge for x, y in cells for edge in pairwise([(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)])
     }

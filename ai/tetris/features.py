@@ -28,7 +28,7 @@ _Y1, _Y2, _Y4, _Y8, _Y16, _Y32 = (
 
 
 def shadow(board: int) -> int:
-    """Every cell that is filled or has a filled one above it."""
+    """Returns every cell that is filled or has a filled one above it."""
     board |= board >> ROW
     board |= board >> 2 * ROW
     board |= board >> 4 * ROW
@@ -42,12 +42,12 @@ def holes(board: int) -> int:
 
 
 def tunnels(board: int) -> int:
-    """Empty cells between two filled ones, or between a filled one and a wall."""
+    """Returns empty cells between two filled ones, or between a filled one and a wall."""
     return (board << 1 | LEFT_COLUMN) & (board >> 1 | _RIGHT_COLUMN) & (FIELD ^ board)
 
 
 def greedy_features(board: int) -> tuple[float, ...]:
-    """Of a board whose full rows are still there."""
+    """Returns the features of a board whose full rows are still there."""
     covered = shadow(board)
     total = covered.bit_count()
     sum_of_y = (
@@ -70,7 +70,7 @@ def greedy_features(board: int) -> tuple[float, ...]:
 
 
 def dellacherie_features(board: int, cells: Cells, height: int) -> tuple[float, ...]:
-    """Of the stack after these cells lock and rows clear, as mdptetris defines them."""
+    """Returns the features, as mdptetris defines them, after these cells lock and rows clear."""
     board |= mask_of(cells)
     eroded = 0
     if full_row_marks(board):

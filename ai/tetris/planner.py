@@ -12,7 +12,7 @@ from games.tetris.pieces import PIECES
 from games.tetris.rules import can_hold
 from games.tetris.state import HOLD, Placement, TetrisState
 
-_LOST_AT_ONCE = 2 * kernel.MOST_PLIES * kernel.LOST
+_LOST_AT_ONCE = 2 * kernel.MAX_PLIES * kernel.LOST
 """Worse than a line that is charged for a loss at every ply."""
 
 
@@ -33,17 +33,17 @@ class Planner:
             kernel.NO_PIECE
         ]
         in_line = [PIECES.index(state.piece), *coming]
-        task = kernel.Task(
+        problem = kernel.Problem(
             self._weights,
             state.height,
             lines_left=state.goal - state.lines if state.goal else WALL,
-            pieces=np.array(in_line + [kernel.NO_PIECE] * (kernel.MOST_PLIES + 1 - len(in_line)), np.int64),
+            pieces=np.array(in_line + [kernel.NO_PIECE] * (kernel.MAX_PLIES + 1 - len(in_line)), np.int64),
             plies=min(self._depth, len(in_line)),
             falling=move_of(state.piece, state.active),
             may_hold=can_hold(state),
         )
         kernel.set_root(beam, stack_of(state.board), spare, state.back_to_back, state.combo)
-        deepest, place = kernel.search(task, beam)
+        deepest, place = kernel.search(problem, beam)
         self.begins_with_hold = bool(
             beam.nodes[deepest, place, kernel.ROOT] >= beam.counts[kernel.UNHELD_ROOTS]
         )
@@ -70,7 +70,7 @@ class Planner:
         self.line = [(starts[self.begins_with_hold].piece, placement)]
 
     def first_moves(self, held: bool) -> dict[Placement, float]:
-        """The value, in points, of each placement of the falling piece or of the one that a hold brings.
+        """Returns the points that each placement is worth, of the falling piece or of the one from hold.
 
         One that dropped out of the beam is put as far behind the best line as it then was behind the leader.
         """

@@ -88,7 +88,7 @@ class Scorer:
         )
 
     def _parts(self, state: TetrisState, piece: str, placement: Placement) -> list[float]:
-        """What one placement earns, and what each weight adds to its rating."""
+        """Returns what one placement earns, and what each weight adds to its rating."""
         board, cleared = clear_rows(state.board | mask_of(placement.cells))
         stack, rows, spin = stack_of(board), len(cleared), SPINS.index(placement.spin)
         parts: list[float] = [lock_points(rows, placement.spin, state.back_to_back, state.combo, not board)]
@@ -129,7 +129,7 @@ def _why(state: TetrisState, line: list[tuple[str, Placement]], holds: bool) -> 
 
 
 def _stack_marks(board: int) -> list[Shape]:
-    """A T-slot, and the holes apart from it."""
+    """Returns a T-slot, and the holes apart from it."""
     column, level = find_t_slot(stack_of(board))
     slot = () if column == NO_SLOT else cells_at("T", pose_of(POINTING_DOWN, column, level))
     marks: list[Shape] = [{"kind": "cell", "at": list(cell), "tone": "good"} for cell in slot]

@@ -43,7 +43,7 @@ class FeatureAgent(Agent):
         ]
 
     def rank(self, turn: TetrisTurn) -> Rated:
-        """The placements with their ratings, best first."""
+        """Returns the placements with their ratings, best first."""
         placements = [action for action in turn.actions if isinstance(action, Placement)]
         ratings = self.rate(turn.state.board, [each.cells for each in placements], turn.state.height)
         # Under research rules a piece loses exactly when it is too high, which the rating already counts.
@@ -137,7 +137,7 @@ class Lookahead(Greedy):
         return Decision(best, insight)
 
     def _reply(self, state: TetrisState, first: Placement, piece: str) -> tuple[float, Cells, int]:
-        """The rating and cells of the best drop of `piece` after `first`, and how many drops there are."""
+        """Returns the rating and cells of the best drop of `piece` after `first`, and the count of drops."""
         board = state.board | mask_of(first.cells)
         # Rows that the first piece fills earn the same reward as those of the second.
         earned = self.full_rows * full_row_marks(board).bit_count()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.tetris.cross_entropy import Floats
 from ai.tetris.kernels import marathon_features, survival_features
-from ai.tetris.kernels.beam import MOST_PLIES
+from ai.tetris.kernels.beam import MAX_PLIES
 from ai.tetris.kernels.lifetime import expected_lines
 from ai.tetris.kernels.practice import practise
 from ai.tetris.kernels.stack import KINDS, stack_of
@@ -70,12 +70,12 @@ def checked_weights(weights: Weights, rules: str) -> Floats:
 
 
 def _survival_trial(values: Floats, height: int, seed: int, effort: float) -> float:
-    judge = survival_features.judge_of(values, height)
-    return expected_lines(judge, seed, round(SURVIVAL_PIECES * effort))
+    rater = survival_features.rater_of(values, height)
+    return expected_lines(rater, seed, round(SURVIVAL_PIECES * effort))
 
 
 def ragged_rows(rng: np.random.Generator, height: int) -> list[str]:
-    """A careless stack: uneven columns, the tallest of this height, with at least one gap in every row."""
+    """Returns a careless stack: uneven columns, the tallest of this height, and a gap in every row."""
     tops = rng.integers(height // 2 + 1, height + 1, WIDTH)
     levels = np.arange(height)[::-1, None]
     filled = (levels < tops) & (rng.random((height, WIDTH)) > _GAP_ODDS)
@@ -85,11 +85,11 @@ def ragged_rows(rng: np.random.Generator, height: int) -> list[str]:
 
 
 def _marathon_trial(values: Floats, height: int, seed: int, effort: float) -> float:
-    """Mean points a game, less what dawdling and dying cost."""
+    """Returns mean points a game, less what dawdling and dying cost."""
     rng = np.random.default_rng(seed)
     games = max(1, round(effort))
     length = round(PRACTICE_PIECES * effort / games)
-    dealt = length + MOST_PLIES + 1
+    dealt = length + MAX_PLIES + 1
     total = 0
     for _ in range(games):
         stack = stack_of(board_of(ragged_rows(rng, round(height * RAGGED_SHARE))))

@@ -11,7 +11,7 @@ PLAYER = "O"
 
 
 def next_move(request: object, rng: Random) -> int:
-    """The cell, from 1 to 9, that answers a request's decoded body. Raises InputError."""
+    """Returns the cell, from 1 to 9, that answers a request's decoded body. Raises InputError."""
     if not isinstance(request, dict):
         raise InputError("the request should be an object with board_state and difficulty_level")
     fields = {str(name).lower(): value for name, value in request.items()}

@@ -15,7 +15,7 @@ def locate(action: int) -> Cell:
 
 
 def heat(weights: Mapping[int, float], at: Locator) -> Shape:
-    """From the least of the weights, which is cold, to the greatest."""
+    """Returns a heat map from the least of the weights, which is cold, to the greatest."""
     low, high = min(weights.values()), max(weights.values())
     cells = [
         [*at(action), (weight - low) / (high - low) if high > low else 0.5]
@@ -25,7 +25,7 @@ def heat(weights: Mapping[int, float], at: Locator) -> Shape:
 
 
 def numbered_line(plan: Sequence[int], at: Locator) -> list[Shape]:
-    """The chosen cell, and the line expected after it, with the mover's own marks standing out."""
+    """Returns the chosen cell, and the line expected after it, with the mover's own marks standing out."""
     numbered = enumerate(plan[:LINE_SHOWN], start=1)
     labels = [
         label(at(action), str(number), "best" if number % 2 else "option") for number, action in numbered
@@ -34,7 +34,7 @@ def numbered_line(plan: Sequence[int], at: Locator) -> list[Shape]:
 
 
 def shows_plan(shape: Shape) -> bool:
-    """Whether a shape tells what is to be played, rather than what the moves are worth."""
+    """Returns whether a shape tells what is to be played, rather than what the moves are worth."""
     return shape["kind"] == "cell" or shape.get("tone") in ("best", "option")
 
 

@@ -12,7 +12,7 @@ _POSITIONS_REMEMBERED = 2**14
 
 
 def verdicts(cells: str, player: str) -> dict[int, Verdict]:
-    """What each legal move leads to."""
+    """Returns what each legal move leads to."""
     mine, theirs, free = (bits_of(cells, mark) for mark in (player, OTHER[player], EMPTY))
     scores = {cell: _move_score(mine, theirs, free, 1 << cell) for cell in open_cells(cells)}
     return {
@@ -22,13 +22,13 @@ def verdicts(cells: str, player: str) -> dict[int, Verdict]:
 
 
 def best_cells(judged: dict[int, Verdict]) -> list[int]:
-    """The quickest wins, or else the draws, or else the slowest losses."""
+    """Returns the quickest wins, or else the draws, or else the slowest losses."""
     best = max(verdict.value for verdict in judged.values())
     return [cell for cell, verdict in judged.items() if verdict.value == best]
 
 
 def positions_consulted() -> int:
-    """A running count of the positions searched or recalled in this process."""
+    """Returns a running count of the positions searched or recalled in this process."""
     memory = _best_score.cache_info()
     return memory.hits + memory.misses
 

@@ -21,7 +21,7 @@ _LINE_WORTH = (0, 1, 4, 4)
 
 @lru_cache(2**15)
 def line_balance(cells: str) -> int:
-    """How much more promising X's lines are than O's."""
+    """Returns how much more promising X's lines are than O's."""
     balance = 0
     for line in LINES:
         marks = [cells[cell] for cell in line]
@@ -37,7 +37,7 @@ class Illustrated(Agent):
     def locate(self, action: int) -> Cell:
         return shapes.locate(action)
 
-    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+    def illustrate(self, turn: Turn[Any, int], action: int, insight: Insight) -> Insight:
         weights = {each.action: each.visits or each.value or 0 for each in insight.candidates}
         drawn = [shapes.heat(weights, self.locate), *shapes.numbered_line(insight.plan, self.locate)]
         return replace(insight, shapes=drawn)

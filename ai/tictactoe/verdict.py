@@ -16,7 +16,7 @@ class Verdict(NamedTuple):
 
     @property
     def value(self) -> float:
-        """Close to the result, and better for a quicker win or a slower loss."""
+        """Returns nearly the result: more for a quicker win or a slower loss."""
         return round(self.result * (1 - _COST_OF_A_MOVE * (self._winning_moves - 1)), 3)
 
     @property
@@ -33,7 +33,7 @@ class Verdict(NamedTuple):
 
     @property
     def sentence(self) -> str:
-        """Why a move with this verdict is played, given that no other has a better one."""
+        """Returns why a move with this verdict is played, given that no other has a better one."""
         if self.result > 0:
             return "Wins now." if self.plies == 1 else f"Wins in {self._winning_moves}, whatever the reply."
         if self.result < 0:

@@ -11,4 +11,5 @@ AGENTS: dict[str, type[Agent]] = {
     "minimax": MinimaxAgent,
 }
 TRAINERS = {"champion": ChampionTrainer}
-STAND_IN = "expectimax"
+STAND_IN = "expectimax:bottom=0,empty=30"
+"""It favours no side of the board, since the large tiles that it is handed may lie in any corner."""

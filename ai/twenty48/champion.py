@@ -1,13 +1,13 @@
 """The champion: compiled expectimax over the trained n-tuple network."""
 
 from pathlib import Path
-from typing import Any
 
 from ai.agent import Agent, Decision, Turn
 from ai.parameters import param
 from ai.twenty48.downgrading import downgraded
-from ai.twenty48.explanation import Verdict, explain
-from games.grid import DIRECTIONS
+from ai.twenty48.explanation import MoveResult, explain
+from games.grid import DIRECTIONS, Direction
+from games.twenty48 import State
 
 
 class Champion(Agent):
@@ -33,14 +33,14 @@ class Champion(Agent):
         self._finale = finale[0] if finale else None
         self._think(self._general, board.pack([1]), 1, 1.0)
 
-    def decide(self, turn: Turn[Any, Any]) -> Decision:
+    def decide(self, turn: Turn[State, Direction]) -> Decision:
         ranks, is_finale = downgraded(turn.state.board, knows_finale=self._finale is not None)
         search = self._finale if self._finale and is_finale else self._general
         self._think(search, self._pack(ranks), self.depth, self.effort)
-        found = search.verdicts
+        found = search.results
         values = dict(zip(DIRECTIONS, found["value"].tolist(), strict=True))
         action = max(turn.actions, key=values.__getitem__)
         if not turn.explain:
             return Decision(action)
-        verdicts = {legal: Verdict(*found[DIRECTIONS.index(legal)].tolist()) for legal in turn.actions}
-        return Decision(action, explain(turn.state, verdicts, action, int(search.evaluations[0])))
+        results = {legal: MoveResult(*found[DIRECTIONS.index(legal)].tolist()) for legal in turn.actions}
+        return Decision(action, explain(turn.state, results, action, int(search.evaluations[0])))

@@ -20,7 +20,7 @@ class View(NamedTuple):
 
 
 def downgraded(board: Board, *, knows_finale: bool) -> View:
-    """Halving every tile above the largest missing one keeps their order, and keeps each move legal."""
+    """Halves every tile above the largest missing one, which keeps their order and every legal move."""
     ranks = [tile.bit_length() - 1 if tile else 0 for row in board for tile in row]
     tile_sum = sum(map(sum, board))
     while tile_sum >= LATE_TILE_SUM:
@@ -36,6 +36,6 @@ def downgraded(board: Board, *, knows_finale: bool) -> View:
 
 
 def _is_finale(ranks: list[int]) -> bool:
-    """A 16384 in a corner, an 8192 beside it, and a 4096. The finale's network is lost in any other shape."""
+    """Returns whether a 16384 is in a corner with an 8192 beside it, and there is a 4096."""
     beside = _BESIDE_CORNER.get(ranks.index(LARGEST_KNOWN_RANK), ())
     return LARGEST_KNOWN_RANK - 2 in ranks and any(ranks[cell] == LARGEST_KNOWN_RANK - 1 for cell in beside)

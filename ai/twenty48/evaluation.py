@@ -44,7 +44,7 @@ class Evaluation:
         return self.with_spawns(board)[0]
 
     def with_spawns(self, board: Board) -> tuple[float, Iterator[float]]:
-        """The board's worth, and how each of EVERY_SPAWN would change it, short of ending the game.
+        """Returns the board's worth, and how each of EVERY_SPAWN would change it, short of ending the game.
 
         The change is infinite where the cell is taken. Searches spend most of their time here.
         """
@@ -58,12 +58,12 @@ class Evaluation:
         return lines + self.weights.largest * largest, map(add, in_rows, in_columns)
 
     def spawns(self, board: Board) -> list[tuple[float, Cell, int]]:
-        """The change, cell and tile of every new tile that can come, worst first."""
+        """Returns the change, cell and tile of every new tile that can come, worst first."""
         changes = zip(self.with_spawns(board)[1], EVERY_SPAWN, strict=True)
         return sorted([(change, cell, tile) for change, (cell, tile) in changes if change < inf])
 
     def features(self, board: Board) -> dict[str, float]:
-        """Each term's share of the evaluation."""
+        """Returns each term's share of the evaluation."""
         counts = Terms(
             empty=sum(row.count(0) for row in board),
             largest=max(largest_tile(board), *_TILES),
@@ -104,7 +104,7 @@ def _placement(grid: Line, line: Line) -> int:
 
 
 def _disorder(line: Line) -> int:
-    """How far a line is from only rising or only falling. Cubed ranks make large tiles matter most."""
+    """Returns how far a line is from only rising or only falling. Large tiles matter most."""
     heights = [max(0, tile.bit_length() - 1) ** 3 for tile in line]
     steps = [second - first for first, second in pairwise(heights)]
     return min(sum(step for step in steps if step > 0), -sum(step for step in steps if step < 0))

@@ -14,7 +14,7 @@ _CLOSE_SHARE = 0.0002
 _SPAWNS_SHOWN = 6
 
 
-class Verdict(NamedTuple):
+class MoveResult(NamedTuple):
     """The kernel's findings for one move. Values count the points still to come."""
 
     value: float
@@ -33,12 +33,12 @@ class _Spawn(NamedTuple):
     reply: Direction | None
 
 
-def explain(state: State, verdicts: Mapping[Direction, Verdict], action: Direction, nodes: int) -> Insight:
+def explain(state: State, results: Mapping[Direction, MoveResult], action: Direction, nodes: int) -> Insight:
     candidates = [
-        Candidate(move, state.score + verdict.value, risk=verdict.risk if verdict.depth > 1 else None)
-        for move, verdict in verdicts.items()
+        Candidate(move, state.score + result.value, risk=result.risk if result.depth > 1 else None)
+        for move, result in results.items()
     ]
-    spawns = {move: sorted(_spawns(state, move, verdict)) for move, verdict in verdicts.items()}
+    spawns = {move: sorted(_spawns(state, move, result)) for move, result in results.items()}
     by_cell: dict[Cell, float] = {}
     for spawn in spawns[action]:
         by_cell[spawn.cell] = by_cell.get(spawn.cell, 0) + spawn.odds * spawn.value
@@ -46,10 +46,10 @@ def explain(state: State, verdicts: Mapping[Direction, Verdict], action: Directi
         candidates=candidates,
         unit="points",
         plan=[action, *_likeliest_reply(spawns[action])],
-        why=_why(state, verdicts, action),
+        why=_why(state, results, action),
         shapes=[*(spawn_heat(by_cell) if by_cell else ()), *move_arrows(candidates, action)],
         tree={
-            "value": state.score + verdicts[action].value,
+            "value": state.score + results[action].value,
             "children": [
                 {
                     "action": candidate.action,
@@ -59,17 +59,17 @@ def explain(state: State, verdicts: Mapping[Direction, Verdict], action: Directi
                 for candidate in sorted(candidates, key=lambda candidate: -(candidate.value or 0))
             ],
         },
-        work={"depth": max(verdict.depth for verdict in verdicts.values()), "nodes": nodes},
+        work={"depth": max(result.depth for result in results.values()), "nodes": nodes},
     )
 
 
-def _spawns(state: State, move: Direction, verdict: Verdict) -> Iterator[_Spawn]:
+def _spawns(state: State, move: Direction, result: MoveResult) -> Iterator[_Spawn]:
     moved, points = slide(state.board, move)
-    for row, column in empty_cells(moved) if verdict.depth > 1 else ():
+    for row, column in empty_cells(moved) if result.depth > 1 else ():
         for kind, (tile, odds) in enumerate(SPAWNS):
             place = row * SIZE + column, kind
-            value = state.score + points + float(verdict.spawn_values[place])
-            reply = verdict.replies[place]
+            value = state.score + points + float(result.spawn_values[place])
+            reply = result.replies[place]
             yield _Spawn(value, (row, column), tile, odds, DIRECTIONS[reply] if reply >= 0 else None)
 
 
@@ -88,23 +88,25 @@ def _branch(spawn: _Spawn) -> Tree:
     }
 
 
-def _why(state: State, verdicts: Mapping[Direction, Verdict], action: Direction) -> str:
-    others = [move for move in verdicts if move != action]
+def _why(state: State, results: Mapping[Direction, MoveResult], action: Direction) -> str:
+    others = [move for move in results if move != action]
     if not others:
         return f"{action.capitalize()} is the only move."
-    rival = max(others, key=lambda move: verdicts[move].value)
-    chosen, other = verdicts[action], verdicts[rival]
+    rival = max(others, key=lambda move: results[move].value)
+    chosen, other = results[action], results[rival]
     if other.risk - chosen.risk >= _NOTABLE_RISK:
         horizon = "at once" if other.depth == 2 else f"within {other.depth - 1} moves"
         return f"Plays safe: going {rival} would lose {horizon} {other.risk:.0%} of the time."
     lead = chosen.value - other.value
     if lead <= _CLOSE_SHARE * chosen.value:
-        return f"{_deed(state.board, action, rival)}; {rival} would do about as well."
-    return f"{_deed(state.board, action, rival)}, and expects {lead:,.0f} more points than from {rival}."
+        return f"{_description(state.board, action, rival)}; {rival} would do about as well."
+    return (
+        f"{_description(state.board, action, rival)}, and expects {lead:,.0f} more points than from {rival}."
+    )
 
 
-def _deed(board: Board, action: Direction, rival: Direction) -> str:
-    """What there is to see in the chosen move."""
+def _description(board: Board, action: Direction, rival: Direction) -> str:
+    """Returns what there is to see in the chosen move."""
     moved, rival_moved = slide(board, action)[0], slide(board, rival)[0]
     before, after = sum(board, ()), sum(moved, ())
     made = max((tile for tile in after if after.count(tile) > before.count(tile)), default=0)

@@ -27,7 +27,7 @@ _INT16 = np.iinfo(np.int16)
 
 
 def pack_weights(weights: NDArray[np.float32], usage: NDArray[np.float32]) -> Arrays:
-    """The finest rounding that compresses to MAX_PACKED_BYTES."""
+    """Returns the finest rounding that compresses to MAX_PACKED_BYTES."""
     sample = [array.reshape(-1, _SAMPLE_BLOCK)[::_SAMPLE_STRIDE].ravel() for array in (weights, usage)]
 
     def fits(coarseness: float) -> bool:
@@ -42,7 +42,7 @@ def pack_weights(weights: NDArray[np.float32], usage: NDArray[np.float32]) -> Ar
 
 
 def unpack_weights(packed: Weights) -> Iterator[NDArray[np.int16]]:
-    """Each pattern's weights in turn, in units. Raises InputError."""
+    """Yields each pattern's weights in turn, in units. Raises InputError."""
     high = packed.array("high", np.int8, (None,))
     low = packed.array("low", np.int8, high.shape)
     units = (high.astype(np.int16) << 8) + low
@@ -57,7 +57,7 @@ def unpack_weights(packed: Weights) -> Iterator[NDArray[np.int16]]:
 
 
 def guess_usage(units: NDArray[np.int16], moves: int) -> NDArray[np.float32]:
-    """The file does not say how much a weight was used, but the fineness of its rounding hints at it."""
+    """Returns how much each weight was used, as guessed from how finely it was rounded."""
     usage = np.square(units & -units, dtype=np.float32)  # The lowest set bit is the step, or more.
     np.divide(moves * _FINEST_USAGE_A_MOVE, usage, out=usage, where=units != 0)
     return np.asarray(usage, np.float32)
@@ -71,7 +71,7 @@ def count_networks(weights: Weights) -> int:
 
 
 def read_bitmap(weights: Weights, count: int) -> NDArray[np.uint8]:
-    """One bit for each weight, set for the `count` weights that the file holds."""
+    """Returns one bit for each weight, set for the `count` weights that the file holds."""
     bitmap = weights.array("present", np.uint8, (count_networks(weights) * WEIGHTS // 8,))
     if np.bitwise_count(bitmap).sum() != count:
         raise weights.damaged("it does not hold as many weights as it marks")

@@ -13,7 +13,7 @@ _DANGEROUS_RISK = 0.05
 
 
 def move_arrows(candidates: Sequence[Candidate], chosen: Direction) -> list[Shape]:
-    """An arrow for each move, with how far it falls short of the best."""
+    """Returns an arrow for each move, with how far it falls short of the best."""
     values = {candidate.action: candidate.value or 0.0 for candidate in candidates}
     best = values[chosen]
     shapes: list[Shape] = []

@@ -121,11 +121,11 @@ class TextbookAgent(SearchAgent):
     def search_space(self) -> OrderedSpace:
         return OrderedSpace(self.rules, self.evaluation)
 
-    def break_tie(self, turn: Turn[Any, Any], best: list[Any]) -> Any:
-        """Worst cases often tie, and drawing lots would pull the large tiles out of their corner."""
+    def break_tie(self, turn: Turn[State, Direction], best: list[Direction]) -> Direction:
+        """Prefers down and left, since drawing lots would pull the large tiles out of their corner."""
         return min(best, key=_LIKELY_BEST_FIRST.index)
 
-    def illustrate(self, turn: Turn[Any, Any], action: Direction, insight: Insight) -> Insight:
+    def illustrate(self, turn: Turn[State, Direction], action: Direction, insight: Insight) -> Insight:
         moved = slide(turn.state.board, action)[0]
         worst = {cell: change for change, cell, _ in reversed(self.evaluation.spawns(moved))}
         return replace(

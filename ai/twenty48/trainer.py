@@ -25,16 +25,16 @@ class ChampionTrainer(Trainer):
     finales: int = param(0, low=0, high=1000, help="Late games after each whole one, for a second network")
 
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
-        from ai.twenty48.course import Course, GpuCourse
+        from ai.twenty48.training import GpuTraining, Training
 
-        course = GpuCourse if self.device == "cuda" else Course
-        self._course = course(self.rate, self.rehearsals, self.finales, seed, resumed)
+        training = GpuTraining if self.device == "cuda" else Training
+        self._training = training(self.rate, self.rehearsals, self.finales, seed, resumed)
 
     def advance(self, steps: int) -> Progress:
-        return self._course.advance(steps)
+        return self._training.advance(steps)
 
     def weights(self) -> "Arrays":
-        return self._course.packed()
+        return self._training.packed()
 
     def checkpoint(self) -> "Arrays":
-        return self._course.checkpoint()
+        return self._training.checkpoint()

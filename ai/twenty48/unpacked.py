@@ -22,7 +22,7 @@ ABANDONED_SECONDS = 600
 
 
 def load_tables(path: Path) -> NDArray[np.int16]:
-    """The networks in a weights file, a row each and read-only. Raises InputError."""
+    """Returns the networks in a weights file, a row each and read-only. Raises InputError."""
     try:
         status = path.stat()
         return _load_tables(path, cache_folder() / "2048", (status.st_mtime_ns, status.st_size))

@@ -33,7 +33,7 @@ from games.ultimate import Ultimate, UltimateState
 
 _SHIPPED = Path(__file__).with_name("weights")
 _RULES = Ultimate()
-_SUREST_GUESS = 0.95
+_MAX_UNPROVEN_VALUE = 0.95
 """An estimate stays clear of the values of proofs."""
 
 
@@ -57,9 +57,9 @@ def proof_in(score: int) -> Verdict | None:
 
 
 def value_of(score: int) -> float:
-    """The result to expect, from -1 to 1."""
+    """Returns the result to expect, from -1 to 1."""
     proof = proof_in(score)
-    return proof.value if proof else round(_SUREST_GUESS * math.tanh(score / SCORE_SCALE), 3)
+    return proof.value if proof else round(_MAX_UNPROVEN_VALUE * math.tanh(score / SCORE_SCALE), 3)
 
 
 def _is_final(position: Position, depth: int, score: int) -> bool:
@@ -97,7 +97,7 @@ class Analysis:
         return proof_in(self.score) or (Verdict(0) if self.is_exact and self.score == 0 else None)
 
     def score_every_move(self, nodes: int) -> dict[int, int]:
-        """Alpha-beta only shows that the other moves are no better. This spends `nodes` on how much worse."""
+        """Returns a score for each move, spending `nodes` on those that alpha-beta only showed no better."""
         self._search.status[NODE_LIMIT] = self.nodes + nodes
         # On a copy of the table, since the line and the replies are to show the search that chose the move.
         search = self._search._replace(table=self._search.table.copy())
@@ -116,7 +116,7 @@ class Analysis:
         return {self._originals[move]: min(score, self.score) for move, score in scores.items()}
 
     def line(self) -> Iterator[int]:
-        """The chosen move and the best replies, for as long as the table remembers them."""
+        """Yields the chosen move and the best replies, for as long as the table remembers them."""
         state, move = self._root, self._move
         while move in _RULES.actions(state):
             yield self._originals[move]
@@ -124,7 +124,7 @@ class Analysis:
             move = self._entry(state).move
 
     def replies(self, action: int) -> list[Tree]:
-        """The answers to a move, as valued for the root's mover. Those never searched in depth are pruned."""
+        """Returns the answers to a move, valued for the root's mover. Unsearched ones are marked pruned."""
         state = _RULES.play(self._root, self._originals.index(action))
         best = self._entry(state).move
         nodes: list[Tree] = []

@@ -15,7 +15,7 @@ def action_index(state: UltimateState, action: int) -> int:
 
 
 def observe(state: UltimateState, seat: int) -> Observation:
-    """Our marks, theirs, our boards, theirs, and the cells that can be played."""
+    """Returns our marks, theirs, our boards, theirs, and the cells that can be played."""
     marks = "OX" if seat else "XO"
     cells = one_hot(state.cells, marks).reshape(2, 9, 9)
     boards = one_hot(state.results, marks).repeat(9).reshape(2, 9, 9)

@@ -25,19 +25,19 @@ class FastMcts(Agent):
     exploration: float = param(1.0, low=0, high=10, help="How much a seldom-tried move is favoured")
 
     def prepare(self) -> None:
-        from ai.ultimate.sampler import Sampler
+        from ai.ultimate.mcts_search import MctsSearch
 
         _warm_up()
-        self.sampler = Sampler(self.playouts, self.exploration)
+        self.search = MctsSearch(self.playouts, self.exploration)
 
     def decide(self, turn: Turn[UltimateState, int]) -> Decision:
         from ai.ultimate.kernels.position import pack
 
-        action = self.sampler.choose(pack(turn.state), turn.rng.getrandbits(53))
+        action = self.search.choose(pack(turn.state), turn.rng.getrandbits(53))
         return Decision(action, self._insight(turn.state) if turn.explain else None)
 
     def _insight(self, state: UltimateState) -> Insight:
-        branches, plan = self.sampler.branches(), list(self.sampler.line())
+        branches, plan = self.search.branches(), list(self.search.line())
         chosen, visits = branches[0], sum(branch.visits for branch in branches)
         if chosen.verdict:
             why = chosen.verdict.sentence
@@ -52,19 +52,19 @@ class FastMcts(Agent):
             plan=plan,
             why=why,
             shapes=[heat, *shapes.numbered_line(plan, locate)],
-            tree={"value": chosen.value, "visits": visits, "children": self.sampler.top()},
-            work={"depth": self.sampler.depth, "nodes": self.sampler.playouts},
+            tree={"value": chosen.value, "visits": visits, "children": self.search.top()},
+            work={"depth": self.search.depth, "nodes": self.search.playouts},
         )
 
 
 @cache
 def _warm_up() -> None:
     from ai.ultimate.kernels.position import pack, play
-    from ai.ultimate.sampler import Sampler
+    from ai.ultimate.mcts_search import MctsSearch
 
     # Two moves, since only the second one reuses a tree.
-    sampler, position = Sampler(200, 1.0), pack(GAME.rules.start(Chance(0)))
-    sampler.choose(position, 0)
-    for move in list(sampler.line())[:2]:
+    search, position = MctsSearch(200, 1.0), pack(GAME.rules.start(Chance(0)))
+    search.choose(position, 0)
+    for move in list(search.line())[:2]:
         position = play(position, move)
-    sampler.choose(position, 0)
+    search.choose(position, 0)

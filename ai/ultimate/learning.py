@@ -33,7 +33,7 @@ def quantised(weights: Mapping[str, Floats]) -> Network:
 
 
 def unpacked(features: NDArray[np.int64]) -> Floats:
-    """A row of zeros and ones for each position."""
+    """Returns a row of zeros and ones for each position."""
     octets = features.astype("<i8").view(np.uint8).reshape(*features.shape, -1)[..., : BOARD_FEATURES // 8]
     return np.unpackbits(octets.reshape(len(features), -1), axis=1, bitorder="little").astype(np.float32)
 
@@ -41,7 +41,7 @@ def unpacked(features: NDArray[np.int64]) -> Floats:
 def forward(
     weights: Mapping[str, Floats], inputs: Floats, boards: NDArray[np.int64]
 ) -> tuple[Floats, Floats]:
-    """The hidden levels and the expected results."""
+    """Returns the hidden levels and the expected results."""
     levels = np.clip(inputs @ weights["inputs"] + weights["biases"][boards], 0, 1)
     return levels, np.tanh(np.einsum("nh,nh->n", levels * levels, weights["outputs"][boards]))
 
@@ -49,7 +49,7 @@ def forward(
 def gradients(
     weights: Mapping[str, Floats], inputs: Floats, boards: NDArray[np.int64], targets: Floats
 ) -> dict[str, Floats]:
-    """Of the cross-entropy between the expected results and the targets."""
+    """Returns the gradients of the cross-entropy between the expected results and the targets."""
     levels, predictions = forward(weights, inputs, boards)
     weighted_levels = levels * ((predictions - targets) / len(targets))[:, None]
     by_sum = 2 * weighted_levels * weights["outputs"][boards] * (levels < 1)
@@ -71,7 +71,7 @@ class Learner:
         self._updates = 0
 
     def fit(self, samples: Samples, count: int, rate: float, rng: np.random.Generator) -> None:
-        """One pass over the first `count` samples."""
+        """Makes one pass over the first `count` samples."""
         for batch in np.array_split(rng.permutation(count), max(1, count // _BATCH)):
             inputs = unpacked(samples.features[batch])
             self._step(gradients(self.weights, inputs, samples.boards[batch], samples.targets[batch]), rate)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ai.training.weights import Arrays, Weights
 
 GAMES_PER_ROUND = 128
-_MOST_HALVINGS = 6
+_MAX_HALVINGS = 6
 _TEST_GAMES_AVERAGED = 40
 
 
@@ -35,11 +35,11 @@ class ChampionTrainer(Trainer):
     trace: float = param(0.7, low=0, high=1, help="Lambda: how much later moves count in a position's target")
 
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
-        from ai.ultimate.kernels.self_play import Method
-        from ai.ultimate.school import School
+        from ai.ultimate.kernels.self_play import SelfPlay
+        from ai.ultimate.training import Training
 
-        method = Method(self.depth, self.exploration, self.trace)
-        self._school = School(settings["rules"], method, GAMES_PER_ROUND, seed, resumed)
+        self_play = SelfPlay(self.depth, self.exploration, self.trace)
+        self._training = Training(settings["rules"], self_play, GAMES_PER_ROUND, seed, resumed)
         self._games = resumed.header.steps if resumed else 0
         self._scores: deque[float] = deque(maxlen=_TEST_GAMES_AVERAGED)
 
@@ -47,15 +47,15 @@ class ChampionTrainer(Trainer):
         # Whole rounds, so that a seed gives the same weights however a run is sliced.
         rounds = max(1, steps // GAMES_PER_ROUND)
         for _ in range(rounds):
-            rate = self.learning_rate * 0.5 ** min(self._games / self.half_life, _MOST_HALVINGS)
+            rate = self.learning_rate * 0.5 ** min(self._games / self.half_life, _MAX_HALVINGS)
             number = self._games // GAMES_PER_ROUND
-            self._school.practise(number, rate)
-            self._scores.append(self._school.examine(number))
+            self._training.train_round(number, rate)
+            self._scores.append(self._training.play_test_game(number))
             self._games += GAMES_PER_ROUND
         return Progress(rounds * GAMES_PER_ROUND, 100 * fmean(self._scores))
 
     def weights(self) -> "Arrays":
-        return self._school.network._asdict()
+        return self._training.network._asdict()
 
     def checkpoint(self) -> "Arrays":
-        return self._school.checkpoint()
+        return self._training.checkpoint()

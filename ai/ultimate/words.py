@@ -7,7 +7,7 @@ _PLACES = ("top left", "top", "top right", "left", "centre", "right", "bottom le
 
 
 def effect_of(state: UltimateState, action: int) -> str:
-    """The start of a sentence, such as "Takes the top board and sends O to the centre board"."""
+    """Returns the start of a sentence, such as "Takes the top board and sends O to the centre board"."""
     after, board = Ultimate().play(state, action), action // 9
     if after.board is None:
         sending = f"lets {after.player} play anywhere"

@@ -11,8 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.chance import Stream, pick_index
-from ai.kernels.compiler import bare_kernel
-from ai.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.moves import CLOCKWISE
 from games.chance import FREE_CELL_TRIES
 from games.snake.state import SnakeState, grid_of
@@ -76,7 +75,7 @@ def load_state(board: Board, state: SnakeState) -> None:
     load(board, body_cells(state.packed), state.number(state.apple))
 
 
-@bare_kernel
+@kernel
 def load(board: Board, body: Cells, apple: int) -> None:
     """Lays down a body that is given head first."""
     for cell in range(board.area):
@@ -87,50 +86,50 @@ def load(board: Board, body: Cells, apple: int) -> None:
     board.counters[TICK], board.counters[LENGTH], board.counters[APPLE] = len(body) - 1, len(body), apple
 
 
-@inner_inline
+@inline_kernel
 def cell_at(board: Board, tick: int) -> np.uint16:
     cell: np.uint16 = board.trail[tick & TRAIL_MASK]
     return cell
 
 
-@inner_inline
+@inline_kernel
 def now(board: Board) -> int:
     return int(board.counters[TICK])
 
 
-@inner_inline
+@inline_kernel
 def length(board: Board) -> int:
     return int(board.counters[LENGTH])
 
 
-@inner_inline
+@inline_kernel
 def segment(board: Board, index: int) -> np.uint16:
-    """The cell `index` places behind the head."""
+    """Returns the cell `index` places behind the head."""
     return cell_at(board, now(board) - index)
 
 
-@inner_inline
+@inline_kernel
 def vacated(board: Board) -> int:
-    """The last tick that the tail has left behind. A cell is free in k moves if entered by this tick + k."""
+    """Returns the last tick that the tail has left. A cell is free in k moves if entered by it + k."""
     return now(board) - length(board)
 
 
-@inner_inline
+@inline_kernel
 def can_enter(board: Board, cell: np.uint16) -> bool:
     return bool(board.entered[cell] <= vacated(board) + 1) and not turns_back(board, cell)
 
 
-@inner_inline
+@inline_kernel
 def turns_back(board: Board, cell: np.uint16) -> bool:
     return length(board) > 1 and bool(cell == segment(board, 1))
 
 
-@inner_inline
+@inline_kernel
 def on_apple(board: Board) -> bool:
     return bool(segment(board, 0) == board.counters[APPLE])
 
 
-@inner_inline
+@inline_kernel
 def advance(board: Board, cell: np.uint16) -> None:
     """Moves the head to a cell that it can enter, and grows if the apple is there."""
     tick = now(board) + 1
@@ -140,7 +139,7 @@ def advance(board: Board, cell: np.uint16) -> None:
     board.counters[LENGTH] += on_apple(board)
 
 
-@inner_inline
+@inline_kernel
 def retreat(board: Board, tick: int) -> None:
     """Takes back every move after `tick`. The apple must not have moved since."""
     while now(board) > tick:
@@ -149,9 +148,9 @@ def retreat(board: Board, tick: int) -> None:
         board.counters[TICK] -= 1
 
 
-@inner_kernel
+@kernel
 def place_apple(board: Board, stream: Stream) -> None:
-    """`games.chance.pick_free_cell`, draw for draw. There must be a free cell."""
+    """Places the apple as `games.chance.pick_free_cell` does, draw for draw. A cell must be free."""
     free_by = vacated(board)
     for _ in range(FREE_CELL_TRIES):
         board.counters[APPLE] = pick_index(stream, board.area)

@@ -1,8 +1,7 @@
 """The champion's choice: a plan for each first move, of the best kind that the position allows."""
 
 from ai.kernels.chance import random, rekey
-from ai.kernels.compiler import bare_kernel
-from ai.kernels.inner import inner_kernel
+from ai.kernels.compiler import kernel
 from ai.snake.kernels.board import (
     APPLE,
     WAYS,
@@ -37,14 +36,14 @@ FREE_LENGTH = 2.5
 """A snake ignores the roads, and only keeps its tail in reach, until it is this many board sides long."""
 FREE_SHARE = 0.2
 """On a small board that freedom ends sooner, at this share of the cells."""
-GRAZING_SHARE = 0.3
+EAT_WHILE_FOLDING_SHARE = 0.3
 """Up to this share it may eat while it folds onto the roads. Beyond, growing makes folding too hard."""
 HUNGRY_LAPS = 1
 STARVING_LAPS = 3
 """In moves without an apple, for each cell of the board."""
 
 
-@bare_kernel
+@kernel
 def choose_plan(planner: Planner, seed: int, idle_moves: int, weigh_all: bool) -> int:
     """Fills in `planner.plans` and returns the way of the best, or -1 if every move is fatal.
 
@@ -76,7 +75,7 @@ def choose_plan(planner: Planner, seed: int, idle_moves: int, weigh_all: bool) -
     return _best_way(planner)
 
 
-@inner_kernel
+@kernel
 def _best_way(planner: Planner) -> int:
     kinds, costs = planner.plans.kinds, planner.plans.costs
     best = 0
@@ -86,7 +85,7 @@ def _best_way(planner: Planner) -> int:
     return best if kinds[best] < FATAL else -1
 
 
-@inner_kernel
+@kernel
 def _walk_to_apple(planner: Planner, exits: Cells) -> bool:
     board = planner.board
     if not on_apple(board) and find_apple(board, planner.route, exits):
@@ -94,13 +93,13 @@ def _walk_to_apple(planner: Planner, exits: Cells) -> bool:
     return on_apple(board)
 
 
-@inner_kernel
+@kernel
 def _plan_folding(planner: Planner, way: int, start: int) -> bool:
     """Looks for road moves that lay the body on the roads. They cost the moves until it is there."""
     board = planner.board
     network, off_roads = nearest_network(board, planner.roads)
     exits = planner.roads.exits[network]
-    may_eat = length(board) < GRAZING_SHARE * board.area
+    may_eat = length(board) < EAT_WHILE_FOLDING_SHARE * board.area
     if may_eat and _walk_to_apple(planner, exits) and reaches_tail(board, planner.survey):
         record(board, planner.plans, way, start, FOLDING, float(off_roads))
         return True
@@ -111,7 +110,7 @@ def _plan_folding(planner: Planner, way: int, start: int) -> bool:
     return True
 
 
-@inner_kernel
+@kernel
 def _plan_off_roads(planner: Planner, way: int, start: int, may_eat: bool, idle_moves: int) -> None:
     """Goes for the apple if that keeps the tail in reach, or else stays alive for now."""
     board, plans = planner.board, planner.plans

@@ -1,7 +1,6 @@
 """The evolved network, and the games that measure a population of them."""
 
-from ai.kernels.compiler import bare_kernel
-from ai.kernels.inner import inner_inline
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import Numbers
 from ai.snake.kernels.practice import GAMES, IS_RUNNING, WON, Practice, apples_eaten, play_turn, start_game
 from ai.snake.kernels.senses import TURNS, Floats, sense, situation
@@ -9,7 +8,7 @@ from ai.snake.kernels.senses import TURNS, Floats, sense, situation
 UNDECIDED = -1
 
 
-@bare_kernel
+@kernel
 def think(genome: Floats, readings: Floats, hidden: Floats, outputs: Floats) -> int:
     """Fills in `relu(W1 x + b1)` and `W2 hidden + b2`, and returns the turn with the largest output.
 
@@ -35,13 +34,13 @@ def think(genome: Floats, readings: Floats, hidden: Floats, outputs: Floats) -> 
     return best
 
 
-@inner_inline
+@inline_kernel
 def _add(totals: Floats, weights: Floats, scale: float) -> None:
     for unit in range(len(totals)):
         totals[unit] += scale * weights[unit]
 
 
-@bare_kernel
+@kernel
 def play_population(
     practice: Practice,
     genomes: Floats,

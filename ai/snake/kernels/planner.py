@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.chance import Stream, new_stream
-from ai.kernels.inner import inner_kernel
+from ai.kernels.compiler import kernel
 from ai.snake.kernels.board import (
     WAYS,
     Board,
@@ -28,7 +28,7 @@ ON_ROADS, FOLDING, DIRECT, GAMBLE, WAITING, TRAPPED, FATAL, NOT_WEIGHED = range(
 
 NEXT_APPLE_WEIGHT = 2.0
 """The real way to the next apple is about twice as long as `mean_distance` makes it."""
-LONGEST_PLAN = 3
+MAX_PLAN_MOVES = 3
 """In moves for each cell of the board."""
 
 
@@ -64,7 +64,7 @@ def new_planner(width: int, height: int) -> Planner:
         np.zeros(WAYS, np.int64),
         np.zeros(WAYS),
         np.zeros(WAYS, np.int64),
-        np.zeros((WAYS, LONGEST_PLAN * area), np.uint16),
+        np.zeros((WAYS, MAX_PLAN_MOVES * area), np.uint16),
     )
     board, roads = new_board(width, height), _roads(width, height)
     return Planner(board, roads, new_search(area), new_search(area), plans, new_stream(0))
@@ -85,7 +85,7 @@ def _roads(width: int, height: int) -> Roads:
     return Roads(exits, twins)
 
 
-@inner_kernel
+@kernel
 def record(board: Board, plans: Plans, way: int, start: int, kind: int, cost: float) -> None:
     """Keeps the moves made since tick `start` as the plan for `way`."""
     plans.kinds[way], plans.costs[way], plans.lengths[way] = kind, cost, now(board) - start
@@ -93,9 +93,9 @@ def record(board: Board, plans: Plans, way: int, start: int, kind: int, cost: fl
         plans.routes[way, index] = cell_at(board, start + 1 + index)
 
 
-@inner_kernel
+@kernel
 def moves_off_roads(board: Board, roads: Roads, network: int) -> int:
-    """The moves along this network that it would take for the whole body to obey it."""
+    """Returns the moves along this network that it would take for the whole body to obey it."""
     obeying = 1
     while obeying < length(board):
         cell, behind = segment(board, obeying - 1), segment(board, obeying)
@@ -106,8 +106,8 @@ def moves_off_roads(board: Board, roads: Roads, network: int) -> int:
     return 1 if twin != board.area and board.entered[twin] > vacated(board) else 0
 
 
-@inner_kernel
+@kernel
 def nearest_network(board: Board, roads: Roads) -> tuple[int, int]:
-    """The network that the body is closest to obeying, and its `moves_off_roads`."""
+    """Returns the network that the body is closest to obeying, and its `moves_off_roads`."""
     forwards, backwards = moves_off_roads(board, roads, 0), moves_off_roads(board, roads, 1)
     return (0, forwards) if forwards <= backwards else (1, backwards)

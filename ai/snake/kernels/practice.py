@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.kernels.chance import Stream, new_stream, rekey
-from ai.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import (
     Cells,
     Numbers,
@@ -42,7 +42,7 @@ def new_practice(sensors: SensorSet, settings: Mapping[str, Any]) -> Practice:
     return Practice(new_senses(sensors, width, height), start, new_stream(0), np.zeros(3, np.int64))
 
 
-@inner_kernel
+@kernel
 def start_game(practice: Practice, seed: int, number: int) -> None:
     """Games with the same seed and number draw their apples from the same stream."""
     load(practice.senses.board, practice.start, 0)
@@ -51,7 +51,7 @@ def start_game(practice: Practice, seed: int, number: int) -> None:
     practice.counters[IS_RUNNING], practice.counters[IDLE_MOVES] = True, 0
 
 
-@inner_inline
+@inline_kernel
 def play_turn(practice: Practice, heading: int, turn: int) -> int:
     board, counters = practice.senses.board, practice.counters
     cell, event = cell_after(board, heading, turn), DIED
@@ -70,6 +70,6 @@ def play_turn(practice: Practice, heading: int, turn: int) -> int:
     return event
 
 
-@inner_inline
+@inline_kernel
 def apples_eaten(practice: Practice) -> int:
     return length(practice.senses.board) - len(practice.start)

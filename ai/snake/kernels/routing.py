@@ -7,8 +7,7 @@ route costs its moves, plus the expected way to the apple after it, and the chea
 
 import numpy as np
 
-from ai.kernels.compiler import bare_kernel
-from ai.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import (
     APPLE,
     NEVER_ENTERED,
@@ -24,7 +23,7 @@ from ai.snake.kernels.board import (
     vacated,
 )
 from ai.snake.kernels.planner import (
-    LONGEST_PLAN,
+    MAX_PLAN_MOVES,
     NEXT_APPLE_WEIGHT,
     ON_ROADS,
     Planner,
@@ -34,12 +33,12 @@ from ai.snake.kernels.planner import (
 from ai.snake.kernels.search import REACHED, find_apple, flood, is_marked, mean_distance, walk_to
 
 
-@inner_kernel
+@kernel
 def plan_on_roads(planner: Planner, exits: Cells, way: int, start: int, hurries: bool) -> None:
     """Records the best plan, or in a hurry the first, that begins with the move made since tick `start`."""
     board = planner.board
     best = np.inf
-    horizon = (LONGEST_PLAN - 1) * board.area - 1
+    horizon = (MAX_PLAN_MOVES - 1) * board.area - 1
     while now(board) - start < min(best, horizon):
         fork = now(board)
         if not on_apple(board):
@@ -60,13 +59,13 @@ def plan_on_roads(planner: Planner, exits: Cells, way: int, start: int, hurries:
         retreat(board, fork)
         walk_to(board, planner.route, detour)
     if best == np.inf:
-        record(board, planner.plans, way, start, ON_ROADS, float(LONGEST_PLAN * board.area))
+        record(board, planner.plans, way, start, ON_ROADS, float(MAX_PLAN_MOVES * board.area))
     retreat(board, start + 1)
     if not on_apple(board):
         board.entered[board.counters[APPLE]] = NEVER_ENTERED
 
 
-@inner_inline
+@inline_kernel
 def _guard_twin(board: Board, twins: Cells) -> None:
     """Twins share one place on the roads, so only the last apple may be eaten with the tail on the other."""
     apple = board.counters[APPLE]
@@ -74,23 +73,23 @@ def _guard_twin(board: Board, twins: Cells) -> None:
         board.entered[apple] = board.entered[twins[apple]] + 1
 
 
-@inner_inline
+@inline_kernel
 def _at_fork(board: Board, exits: Cells) -> bool:
     head = segment(board, 0)
     return can_enter(board, exits[head, 0]) and can_enter(board, exits[head, 1])
 
 
-@inner_inline
+@inline_kernel
 def _stalest_exit(board: Board, exits: Cells) -> np.uint16:
-    """The exit left alone for longest. It is open, and always taking it tours every road in the end."""
+    """Returns the exit unused for longest. It is open, and always taking it tours every road in the end."""
     first, second = exits[segment(board, 0), 0], exits[segment(board, 0), 1]
     stalest: np.uint16 = first if board.entered[first] <= board.entered[second] else second
     return stalest
 
 
-@inner_kernel
+@kernel
 def _nearest_cut_off(planner: Planner, exits: Cells) -> int:
-    """Of the free cells that the route just walked has cut off, the one its search met first; or the wall."""
+    """Returns the first free cell that the search met of those that the route cut off, or the wall."""
     board, route = planner.board, planner.route
     flood(board, planner.survey, exits, segment(board, 0), vacated(board))
     for index in range(1, route.counters[REACHED]):
@@ -99,17 +98,17 @@ def _nearest_cut_off(planner: Planner, exits: Cells) -> int:
     return board.area
 
 
-@inner_inline
+@inline_kernel
 def _is_cut_off(planner: Planner, cell: np.uint16) -> bool:
-    """Whether the survey's flood missed this free cell. One twin is always spare, so neither counts."""
+    """Returns whether the flood missed this free cell. One twin is always spare, so neither counts."""
     board = planner.board
     is_missed = board.entered[cell] <= vacated(board) and not is_marked(planner.survey, cell)
     return bool(is_missed and planner.roads.twins[cell] == board.area)
 
 
-@bare_kernel
+@kernel
 def shortest_route(planner: Planner, route: Cells, cut_off: Cells) -> tuple[int, int]:
-    """For showing: fills in the first route that `plan_on_roads` weighs from here, and the free cells that
+    """Fills in, for the overlay, the first route that `plan_on_roads` weighs, and the free cells that
     it cuts off. Returns how many cells each has. The snake must obey the roads."""
     board, start = planner.board, now(planner.board)
     exits = planner.roads.exits[nearest_network(board, planner.roads)[0]]

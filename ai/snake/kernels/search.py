@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import (
     APPLE,
     Board,
@@ -38,7 +38,7 @@ def new_search(area: int) -> Search:
     return Search(queue, came_from, path, np.zeros(area + 1, np.int64), np.zeros(3, np.int64))
 
 
-@inner_inline
+@inline_kernel
 def begin(search: Search, origin: np.uint16) -> int:
     """Starts a search, and returns the stamp that marks its cells."""
     search.counters[STAMP] += 1
@@ -47,18 +47,18 @@ def begin(search: Search, origin: np.uint16) -> int:
     return int(search.counters[STAMP])
 
 
-@inner_inline
+@inline_kernel
 def finish(search: Search, reached: int) -> None:
     search.counters[REACHED] = reached
     search.counters[NODES] += reached
 
 
-@inner_inline
+@inline_kernel
 def is_marked(search: Search, cell: np.uint16) -> bool:
     return bool(search.stamps[cell] == search.counters[STAMP])
 
 
-@inner_kernel
+@kernel
 def find_apple(board: Board, search: Search, exits: Cells) -> bool:
     """Looks for the shortest way to the apple, through cells that the tail will have left on arrival."""
     stamp = begin(search, segment(board, 0))
@@ -81,7 +81,7 @@ def find_apple(board: Board, search: Search, exits: Cells) -> bool:
     return bool(search.stamps[apple] == stamp)
 
 
-@inner_kernel
+@kernel
 def walk_to(board: Board, search: Search, goal: int) -> None:
     """Moves the snake to a cell that `find_apple` reached from where the head is."""
     cell, moves = np.uint16(goal), 0
@@ -92,7 +92,7 @@ def walk_to(board: Board, search: Search, goal: int) -> None:
         advance(board, search.path[index])
 
 
-@inner_kernel
+@kernel
 def flood(board: Board, search: Search, exits: Cells, origin: np.uint16, free_by: int) -> int:
     """Marks the cells entered by tick `free_by` that `origin` leads to, and counts them with `origin`."""
     stamp = begin(search, origin)
@@ -110,25 +110,25 @@ def flood(board: Board, search: Search, exits: Cells, origin: np.uint16, free_by
     return reached
 
 
-@inner_inline
+@inline_kernel
 def borders(board: Board, search: Search, cell: np.uint16) -> bool:
-    """Whether the last flood came next to `cell`."""
+    """Returns whether the last flood came next to `cell`."""
     touches = False
     for way in range(board.neighbours.shape[1]):
         touches |= is_marked(search, board.neighbours[cell, way])
     return touches
 
 
-@inner_kernel
+@kernel
 def reaches_tail(board: Board, search: Search) -> bool:
-    """If so, the body and that path make a loop which the snake can follow for ever, whatever it eats."""
+    """Returns whether a path leads to the tail. If so, the snake can follow that loop for ever."""
     flood(board, search, board.neighbours, segment(board, 0), vacated(board))
     return length(board) <= 2 or borders(board, search, segment(board, length(board) - 1))
 
 
-@inner_kernel
+@kernel
 def mean_distance(board: Board, search: Search, exits: Cells) -> float:
-    """The mean number of moves to a free cell, which is where the next apple will be.
+    """Returns the mean number of moves to a free cell, which is where the next apple will be.
 
     It is a lower bound: the search may wait beside the body until the tail has passed.
     """

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.compiler import bare_kernel
-from ai.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import APPLE, WAYS, Board, length, new_board, segment, vacated
 from ai.snake.kernels.search import Search, borders, flood, is_marked, new_search
 from ai.snake.sensors import RICH, SensorSet
@@ -31,13 +30,13 @@ def new_senses(sensors: SensorSet, width: int, height: int) -> Senses:
     return Senses(new_board(width, height), new_search(width * height), sensors is RICH, readings)
 
 
-@bare_kernel
+@kernel
 def perceive(senses: Senses) -> tuple[int, int]:
     """Takes the readings. Returns the heading, and their row in a table."""
     return sense(senses), situation(senses)
 
 
-@inner_inline
+@inline_kernel
 def sense(senses: Senses) -> int:
     """Takes the readings, and returns the heading."""
     board, readings = senses.board, senses.readings
@@ -54,7 +53,7 @@ def sense(senses: Senses) -> int:
     return heading
 
 
-@inner_inline
+@inline_kernel
 def situation(senses: Senses) -> int:
     row = 0
     for index in range(len(senses.readings)):
@@ -62,24 +61,24 @@ def situation(senses: Senses) -> int:
     return row
 
 
-@inner_inline
+@inline_kernel
 def cell_after(board: Board, heading: int, turn: int) -> np.uint16:
     cell: np.uint16 = board.neighbours[segment(board, 0), (heading + turn - 1) % WAYS]
     return cell
 
 
-@inner_inline
+@inline_kernel
 def _towards_apple(board: Board) -> int:
-    """One bit for each way that leads nearer to the apple."""
+    """Returns one bit for each way that leads nearer to the apple."""
     row, column = divmod(np.uint32(segment(board, 0)), np.uint32(board.width))
     to_row, to_column = divmod(np.uint32(board.counters[APPLE]), np.uint32(board.width))
     vertical = int(to_row < row) << UP | int(to_row > row) << DOWN
     return vertical | int(to_column > column) << RIGHT | int(to_column < column) << LEFT
 
 
-@inner_inline
+@inline_kernel
 def _heading(board: Board, towards_apple: int) -> int:
-    """A snake of one cell has no heading of its own, and is taken to face the apple."""
+    """Returns the way that the snake faces. One of a single cell is taken to face the apple."""
     heading = 0
     for way in range(1, WAYS):
         if length(board) == 1:
@@ -89,7 +88,7 @@ def _heading(board: Board, towards_apple: int) -> int:
     return heading
 
 
-@inner_kernel
+@kernel
 def _sense_room(senses: Senses, heading: int, towards_apple: int) -> None:
     board, search, readings = senses.board, senses.search, senses.readings
     free_by, room = vacated(board) + 1, 0

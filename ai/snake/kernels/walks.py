@@ -3,7 +3,7 @@
 import numpy as np
 
 from ai.kernels.chance import random
-from ai.kernels.inner import inner_inline, inner_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import (
     APPLE,
     WAYS,
@@ -23,7 +23,7 @@ SPARE_NODES = 3000
 """How many cells a search may try, beyond twice those of the walk that it wants."""
 
 
-@inner_kernel
+@kernel
 def find_walk(planner: Planner, exits: Cells, moves: int, escaping: bool) -> int:
     """Leaves the snake at the end of a walk of `moves` moves and returns that, or else the most it managed.
 
@@ -53,7 +53,7 @@ def find_walk(planner: Planner, exits: Cells, moves: int, escaping: bool) -> int
     return deepest
 
 
-@inner_inline
+@inline_kernel
 def _next_try(planner: Planner, exits: Cells, tried: int, hugs: bool) -> int:
     board = planner.board
     chosen, lowest = -1, np.inf
@@ -66,7 +66,7 @@ def _next_try(planner: Planner, exits: Cells, tried: int, hugs: bool) -> int:
     return chosen
 
 
-@inner_inline
+@inline_kernel
 def _openness(board: Board, cell: np.uint16) -> int:
     free = 0
     for way in range(WAYS):

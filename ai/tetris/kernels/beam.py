@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.kernels.bits import popcount
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.marathon_features import (
     UNIT,
     Weights,
@@ -19,7 +19,7 @@ from ai.tetris.kernels.marathon_features import (
     rate_reserves,
     rate_stack,
 )
-from ai.tetris.kernels.moves import MOST_MOVES, Move, Poses, entry, generate, new_poses, unpack
+from ai.tetris.kernels.moves import MAX_MOVES, Move, Poses, entry, generate, new_poses, unpack
 from ai.tetris.kernels.stack import (
     BOX,
     END,
@@ -37,7 +37,7 @@ from games.tetris.motion import MARGIN
 from games.tetris.position import MAX_PREVIEWS
 
 NO_PIECE = -1
-MOST_PLIES = MAX_PREVIEWS + 1
+MAX_PLIES = MAX_PREVIEWS + 1
 LOST = -50_000 * UNIT
 _NEVER = -(2**62)
 _SCRAMBLE = 0x2545F4914F6CDD1D
@@ -49,7 +49,7 @@ _NODE_SIZE = MOVE + 1
 ROOTS, UNHELD_ROOTS, RATED = range(3)
 
 
-class Task(NamedTuple):
+class Problem(NamedTuple):
     weights: Weights
     height: int
     lines_left: int
@@ -78,16 +78,16 @@ class Beam(NamedTuple):
 
 
 def new_beam(width: int) -> Beam:
-    plies = MOST_PLIES + 1
+    plies = MAX_PLIES + 1
     shapes = [
         (plies, width, _NODE_SIZE),
         (plies, width),
         width,
         plies,
-        *[2 * MOST_MOVES] * 3,
+        *[2 * MAX_MOVES] * 3,
         3,
         SPAN,
-        MOST_MOVES,
+        MAX_MOVES,
     ]
     return Beam._make([*(np.zeros(shape, np.int64) for shape in shapes), new_poses()])
 
@@ -116,9 +116,9 @@ def _worst(beam: Beam, ply: int) -> int:
     return worst
 
 
-@bare_kernel
+@kernel
 def _place_for(beam: Beam, ply: int, stack: Stack, extras: int, value: int) -> int:
-    """Where a new node goes, or -1 if the beam has the same position already, by a way as good."""
+    """Returns where a new node goes, or -1 if the beam has the same position already, by a way as good."""
     key = extras
     for column in range(FIRST, END):
         key = (key ^ key >> 29 ^ stack[column]) * _SCRAMBLE
@@ -136,18 +136,18 @@ def _place_for(beam: Beam, ply: int, stack: Stack, extras: int, value: int) -> i
 
 
 @inline_kernel
-def _bar(beam: Beam, ply: int) -> int:
-    """The value that a node has to beat to enter the beam."""
+def _entry_value(beam: Beam, ply: int) -> int:
+    """Returns the value that a node has to beat to enter the beam."""
     return int(beam.values[ply, _worst(beam, ply)]) if beam.sizes[ply] == len(beam.keys) else _NEVER
 
 
-@bare_kernel
-def _expand(task: Task, beam: Beam, ply: int, parent: int, start: Move, spare: int) -> None:
+@kernel
+def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, spare: int) -> None:
     """Offers the beam at `ply` every placement of one piece on one node of the ply before."""
     node, stack = beam.nodes[ply - 1, parent], beam.scratch
     count = generate(node, start, True, beam.poses, beam.moves)
     beam.counts[RATED] += count
-    bar = _bar(beam, ply)
+    bar = _entry_value(beam, ply)
     for code in beam.moves[:count]:
         move = unpack(code)
         copy(node, stack)
@@ -155,11 +155,13 @@ def _expand(task: Task, beam: Beam, ply: int, parent: int, start: Move, spare: i
         perfect = rows > 0 and occupied_rows(stack) == 0
         points = points_for(rows, move.spin, node[CHAIN] != 0, node[COMBO], perfect)
         chain = chain_after(rows, move.spin, node[CHAIN] != 0)
-        earned = node[EARNED] + UNIT * points + rate_move(task.weights, move.piece, move.spin, rows)
-        if node[LINES] + rows < task.lines_left and _dies(task, stack, move, ply, spare):
+        earned = node[EARNED] + UNIT * points + rate_move(problem.weights, move.piece, move.spin, rows)
+        if node[LINES] + rows < problem.lines_left and _dies(problem, stack, move, ply, spare):
             earned += LOST
         value = (
-            earned + rate_reserves(task.weights, spare, chain) + rate_stack(task.weights, stack, task.height)
+            earned
+            + rate_reserves(problem.weights, spare, chain)
+            + rate_stack(problem.weights, stack, problem.height)
         )
 
         root = node[ROOT]
@@ -181,42 +183,42 @@ def _expand(task: Task, beam: Beam, ply: int, parent: int, start: Move, spare: i
             child[LINES], child[EARNED] = node[LINES] + rows, earned
             child[ROOT], child[PARENT], child[MOVE] = root, parent, code
             beam.values[ply, place] = value
-            bar = _bar(beam, ply)
+            bar = _entry_value(beam, ply)
 
 
 @inline_kernel
-def _dies(task: Task, stack: Stack, move: Move, ply: int, spare: int) -> bool:
-    """Whether the move locks out, or blocks a piece that may appear next."""
-    if move.level + BOX - MARGIN <= task.height and occupied_rows(stack) >> task.height == 0:
+def _dies(problem: Problem, stack: Stack, move: Move, ply: int, spare: int) -> bool:
+    """Returns whether the move locks out, or blocks a piece that may appear next."""
+    if move.level + BOX - MARGIN <= problem.height and occupied_rows(stack) >> problem.height == 0:
         return False
-    if locks_out(move, task.height):
+    if locks_out(move, problem.height):
         return True
-    coming = task.pieces[ply]
-    blocks_spare = spare != NO_PIECE and entry(stack, spare, task.height).level < 0
-    return blocks_spare or (coming != NO_PIECE and entry(stack, coming, task.height).level < 0)
+    coming = problem.pieces[ply]
+    blocks_spare = spare != NO_PIECE and entry(stack, spare, problem.height).level < 0
+    return blocks_spare or (coming != NO_PIECE and entry(stack, coming, problem.height).level < 0)
 
 
-@bare_kernel
-def search(task: Task, beam: Beam) -> tuple[int, int]:
+@kernel
+def search(problem: Problem, beam: Beam) -> tuple[int, int]:
     """Searches from the root, and returns the ply and place of the best node at the deepest ply reached."""
     beam.sizes[:] = 0
     beam.counts[:] = 0
     beam.sizes[0] = 1
     deepest = 0
-    for ply in range(1, task.plies + 1):
+    for ply in range(1, problem.plies + 1):
         for parent in range(beam.sizes[ply - 1]):
             node = beam.nodes[ply - 1, parent]
             for swapped in range(2):
-                piece, spare = task.pieces[ply - 1], node[SPARE]
+                piece, spare = problem.pieces[ply - 1], node[SPARE]
                 if swapped:
                     piece, spare = spare, piece
                 if piece == NO_PIECE:
                     continue
-                start = entry(node, piece, task.height)
+                start = entry(node, piece, problem.height)
                 if ply == 1 and not swapped:
-                    start = task.falling
-                if start.level >= 0 and (not swapped or (task.may_hold if ply == 1 else piece != spare)):
-                    _expand(task, beam, ply, parent, start, spare)
+                    start = problem.falling
+                if start.level >= 0 and (not swapped or (problem.may_hold if ply == 1 else piece != spare)):
+                    _expand(problem, beam, ply, parent, start, spare)
                 if ply == 1 and not swapped:
                     beam.counts[UNHELD_ROOTS] = beam.counts[ROOTS]
         if beam.sizes[ply] == 0:

@@ -8,12 +8,12 @@ while each carries the probability that it stands for. The probability that dies
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import popcount
 from ai.kernels.chance import Stream, new_stream, pick_index, random
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.stack import END, FIRST, KINDS, Integers, Stack, copy, height_of, holes_in, stack_of
-from ai.tetris.kernels.survival import LOST, Desk, new_desk, play_drop, rate_drops
-from ai.tetris.kernels.survival_features import Judge
+from ai.tetris.kernels.survival import LOST, Scratch, new_scratch, play_drop, rate_drops
+from ai.tetris.kernels.survival_features import Rater
 from games.tetris.board import WIDTH
 
 Floats = NDArray[np.float64]
@@ -22,22 +22,22 @@ WALKERS = 96
 BANDS = 16
 """Grades of danger. Each that is occupied gets an equal share of the walkers."""
 SETTLING_PIECES = 80
-_PIECES_A_ROUND = 3
+_PIECES_PER_ROUND = 3
 _HOLE_ROW_DANGER = 5
-_LINES_A_PIECE = 4 / WIDTH
-_MOST_LINES = 1e15
+_LINES_PER_PIECE = 4 / WIDTH
+_MAX_LINES = 1e15
 
 
-def expected_lines(judge: Judge, seed: int, pieces: int) -> float:
-    """Mean lines a game, judged from about this many pieces in all."""
+def expected_lines(rater: Rater, seed: int, pieces: int) -> float:
+    """Returns mean lines a game, judged from about this many pieces in all."""
     stacks = np.tile(stack_of(), (WALKERS, 1))
     shares = np.full(WALKERS, 1 / WALKERS)
-    rounds = max(1, pieces // (WALKERS * _PIECES_A_ROUND))
+    rounds = max(1, pieces // (WALKERS * _PIECES_PER_ROUND))
     room = (stacks.copy(), np.zeros(WALKERS, np.int64), np.zeros(BANDS), shares.copy())
-    arguments = (stacks, shares, new_stream(seed), new_desk(), room)
-    _run(judge, SETTLING_PIECES // _PIECES_A_ROUND, *arguments)
-    death_rate = _run(judge, rounds, *arguments) / (rounds * _PIECES_A_ROUND)
-    return _LINES_A_PIECE / max(death_rate, 1 / _MOST_LINES)
+    arguments = (stacks, shares, new_stream(seed), new_scratch(), room)
+    _run(rater, SETTLING_PIECES // _PIECES_PER_ROUND, *arguments)
+    death_rate = _run(rater, rounds, *arguments) / (rounds * _PIECES_PER_ROUND)
+    return _LINES_PER_PIECE / max(death_rate, 1 / _MAX_LINES)
 
 
 @inline_kernel
@@ -50,14 +50,14 @@ def _band_of(stack: Stack, height: int) -> int:
     return min(BANDS - 1, danger * BANDS // (height * (WIDTH + 1)))
 
 
-@bare_kernel
+@kernel
 def _run(
-    judge: Judge,
+    rater: Rater,
     rounds: int,
     stacks: Integers,
     shares: Floats,
     stream: Stream,
-    desk: Desk,
+    scratch: Scratch,
     room: tuple[Integers, Integers, Floats, Floats],
 ) -> float:
     """Returns the probability that died. A walker that dies starts a new game."""
@@ -65,19 +65,19 @@ def _run(
     for _ in range(rounds):
         for walker in range(WALKERS):
             stack = stacks[walker]
-            for _ in range(_PIECES_A_ROUND):
+            for _ in range(_PIECES_PER_ROUND):
                 piece = pick_index(stream, KINDS)
-                index = rate_drops(judge, stack, piece, desk, desk.ratings)
-                if desk.ratings[index] == LOST:
+                index = rate_drops(rater, stack, piece, scratch, scratch.ratings)
+                if scratch.ratings[index] == LOST:
                     died += shares[walker]
                     stack[FIRST:END] = 0
                 else:
                     play_drop(stack, piece, index)
-        _resample(judge.height, stacks, shares, stream, room)
+        _resample(rater.height, stacks, shares, stream, room)
     return died
 
 
-@bare_kernel
+@kernel
 def _resample(
     height: int,
     stacks: Integers,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import popcount, trailing_zeros
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import popcount, trailing_zeros
 from ai.tetris.kernels.moves import NO_SPIN
 from ai.tetris.kernels.stack import END, FIRST, I_PIECE, T_PIECE, WALL, Stack, below, height_of, lock
 from games.tetris.motion import MARGIN, SPINS
@@ -74,7 +74,7 @@ def weights_of(values: NDArray[np.float64]) -> Weights:
 
 @inline_kernel
 def points_for(rows: int, spin: int, chain: bool, combo: int, perfect: bool) -> int:
-    """`games.tetris.scoring.lock_points`."""
+    """Returns what `games.tetris.scoring.lock_points` does."""
     points: int = _POINTS[spin, rows, np.int64(chain), np.int64(perfect)]
     return points + (COMBO_POINTS * combo if rows else 0)
 
@@ -86,7 +86,7 @@ def chain_after(rows: int, spin: int, chain: bool) -> bool:
 
 @inline_kernel
 def rate_move(weights: Weights, piece: int, spin: int, rows: int) -> int:
-    """What a move costs beyond the points that it earns."""
+    """Returns what a move costs beyond the points that it earns."""
     spun = spin != NO_SPIN
     return (
         weights.lines_used * rows
@@ -106,7 +106,7 @@ def rate_reserves(weights: Weights, spare: int, chain: bool) -> int:
 
 @inline_kernel
 def find_t_slot(stack: Stack) -> tuple[int, int]:
-    """The column and level of a T that could turn in under an overhang, pointing down."""
+    """Returns the column and level of a T that could turn in under an overhang, pointing down."""
     for middle in range(FIRST + 1, END - 1):
         left, right = stack[middle - 1], stack[middle + 1]
         low, high = min(left, right), max(left, right)
@@ -189,7 +189,7 @@ def _rate_surface(weights: Weights, stack: Stack, height: int) -> int:
     )
 
 
-@bare_kernel
+@kernel
 def rate_stack(weights: Weights, stack: Stack, height: int) -> int:
     """Changes the stack, by playing the T-spins that it finds ready."""
     return _rate_t_slots(weights, stack) + _rate_holes(weights, stack) + _rate_surface(weights, stack, height)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.kernels.bits import trailing_zeros
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import trailing_zeros
 from ai.tetris.kernels.stack import (
     BOX,
     END,
@@ -41,7 +41,7 @@ from games.tetris.pieces import (
 from games.tetris.state import Placement
 
 NO_SPIN, MINI, FULL = range(len(SPINS))
-MOST_MOVES = len(ROTATIONS) * WIDTH * FIELD_HEIGHT // 2 * len(SPINS)
+MAX_MOVES = len(ROTATIONS) * WIDTH * FIELD_HEIGHT // 2 * len(SPINS)
 """A resting pose has a blocked one below it, so at most half of them rest."""
 
 _COLUMNS = END - 1
@@ -96,7 +96,7 @@ def pose_of(rotation: int, column: int, level: int) -> Pose:
 
 @cache
 def placement_of(code: int) -> tuple[str, Placement]:
-    """A packed move's piece and placement, in the rules' terms."""
+    """Returns a packed move's piece and placement, in the rules' terms."""
     kind, *pose, spin = unpack(code)
     return PIECES[kind], Placement(cells_at(PIECES[kind], pose_of(*pose)), SPINS[spin])
 
@@ -113,13 +113,13 @@ def unpack(code: int) -> Move:
 
 @inline_kernel
 def _at(rotation: int, column: int) -> np.uint64:
-    """Unsigned, which spares the test for a negative index. A column of -1 or -2 lands on unused words."""
+    """Returns an unsigned index, which spares a test of its sign. Columns -1 and -2 hit unused words."""
     return np.uint64((rotation * SPAN + column) & (_PLANES * SPAN - 1))
 
 
 @inline_kernel
 def entry(stack: Stack, piece: int, height: int) -> Move:
-    """Where a new piece starts. Its level is -1 if the stack blocks it."""
+    """Returns where a new piece starts. Its level is -1 if the stack blocks it."""
     column, level = _SPAWNS[piece, 0], _SPAWNS[piece, 1] + height
     blocked = 0
     for cell in range(BOX):
@@ -136,7 +136,7 @@ def _shifted(poses: int, up: int) -> int:
 
 @inline_kernel
 def _fit(free: Integers, piece: int, rotation: int, into: Integers) -> None:
-    """The levels at which the piece has only `free` cells, for every column."""
+    """Returns the levels at which the piece has only `free` cells, for every column."""
     cells = _CELLS[piece, rotation]
     for column in range(END):
         levels = -1
@@ -145,7 +145,7 @@ def _fit(free: Integers, piece: int, rotation: int, into: Integers) -> None:
         into[np.uint64(rotation * SPAN + column)] = levels
 
 
-@bare_kernel
+@kernel
 def _seed(stack: Stack, start: Move, poses: Poses) -> int:
     """Marks what is plainly within reach. Returns, as bits, the words to spread from."""
     for column in range(SPAN):
@@ -179,7 +179,7 @@ def _arrive(poses: Poses, at: np.uint64, arriving: int) -> int:
     return (1 if new else 0) << int(np.int64(at))
 
 
-@bare_kernel
+@kernel
 def _flood(piece: int, poses: Poses, pending: int) -> None:
     while pending:
         rotation, column = divmod(trailing_zeros(pending), SPAN)
@@ -208,7 +208,7 @@ def _kicked(piece: int, rotation: int, column: int, turn: int, kick: int) -> tup
 
 @inline_kernel
 def _corner(stack: Stack, column: int, corner: int) -> int:
-    """The levels at which that corner of a T's box is blocked."""
+    """Returns the levels at which that corner of a T's box is blocked."""
     blocked = (stack[column + _CORNERS[corner & 3, 0]] | ~WALL) << MARGIN | below(MARGIN)
     return int(blocked >> _CORNERS[corner & 3, 1])
 
@@ -225,7 +225,7 @@ def _resting(poses: Poses, at: np.uint64) -> int:
     return int(poses.reached[at] & ~(poses.room[at] << 1))
 
 
-@bare_kernel
+@kernel
 def _trace_turns(stack: Stack, start: Move, poses: Poses) -> None:
     """Sorts each pose of a T by the ways in which the last key can reach it."""
     poses.arrivals[:] = 0
@@ -254,7 +254,7 @@ def _list(moves: Integers, count: int, piece: int, rotation: int, column: int, s
     return count
 
 
-@bare_kernel
+@kernel
 def _list_with_spins(stack: Stack, start: Move, poses: Poses, moves: Integers) -> int:
     count, traced = 0, False
     for column in range(_COLUMNS):
@@ -277,7 +277,7 @@ def _list_with_spins(stack: Stack, start: Move, poses: Poses, moves: Integers) -
     return count
 
 
-@bare_kernel
+@kernel
 def generate(stack: Stack, start: Move, spins: bool, poses: Poses, moves: Integers) -> int:
     """Lists packed moves from a pose that fits, each set of cells once for each spin. Returns how many."""
     piece = start.piece

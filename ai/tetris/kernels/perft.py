@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from ai.kernels.compiler import bare_kernel
-from ai.tetris.kernels.moves import MOST_MOVES, Poses, entry, generate, new_poses, unpack
+from ai.kernels.compiler import kernel
+from ai.tetris.kernels.moves import MAX_MOVES, Poses, entry, generate, new_poses, unpack
 from ai.tetris.kernels.stack import Integers, copy, kinds_of, lock, stack_of
 from games.tetris.position import STANDARD_HEIGHT
 
 
 def perft(queue: str) -> int:
-    """From an empty board, with no hold, and with spins not told apart.
+    """Counts the sequences of placements from an empty board, with no hold and spins not told apart.
 
     As in the published counts, a piece that cannot fall its first row has no moves.
     """
     depth = len(queue)
     levels = np.array([entry(stack_of(), piece, STANDARD_HEIGHT).level for piece in kinds_of(queue)])
-    moves, left = np.zeros((depth, MOST_MOVES), np.int64), np.zeros(depth, np.int64)
+    moves, left = np.zeros((depth, MAX_MOVES), np.int64), np.zeros(depth, np.int64)
     return _count(kinds_of(queue), levels, np.tile(stack_of(), (depth, 1)), moves, left, new_poses())
 
 
-@bare_kernel
+@kernel
 def _count(
     pieces: Integers, levels: Integers, stacks: Integers, moves: Integers, left: Integers, poses: Poses
 ) -> int:

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from ai.kernels.bits import popcount
-from ai.kernels.compiler import bare_kernel
+from ai.kernels.compiler import kernel
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.beam import (
     CHAIN,
     COMBO,
-    MOST_PLIES,
+    MAX_PLIES,
     MOVE,
     PARENT,
     SPARE,
     Beam,
-    Task,
+    Problem,
     locks_out,
     new_beam,
     search,
@@ -35,11 +35,11 @@ class Practice(NamedTuple):
 
 
 def practise(weights: Weights, stack: Stack, pieces: Integers, height: int, width: int) -> Practice:
-    """Plays all but the last MOST_PLIES + 1 of the pieces on `stack`."""
+    """Plays all but the last MAX_PLIES + 1 of the pieces on `stack`."""
     return Practice(*_practise(weights, stack, pieces, height, new_beam(width)))
 
 
-@bare_kernel
+@kernel
 def _practise(
     weights: Weights, stack: Stack, pieces: Integers, height: int, beam: Beam
 ) -> tuple[int, int, int]:
@@ -47,12 +47,12 @@ def _practise(
     root = beam.nodes[0, 0]
     old_rows = occupied_rows(stack)
     placed = points = rubble = 0
-    while placed < len(pieces) - MOST_PLIES - 1:
+    while placed < len(pieces) - MAX_PLIES - 1:
         coming = pieces[placed + 1 :]
         falling = entry(stack, coming[0], height)
         if falling.level < 0:
             break
-        ply, place = search(Task(weights, height, WALL, coming, PLIES, falling, True), beam)
+        ply, place = search(Problem(weights, height, WALL, coming, PLIES, falling, True), beam)
         for later in range(ply, 1, -1):
             place = beam.nodes[later, place, PARENT]
         chosen = beam.nodes[1, place]

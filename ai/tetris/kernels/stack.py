@@ -6,8 +6,8 @@ A pose is the `column` and `level` of its box's corner: its x and y plus MARGIN,
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import leading_zeros, popcount
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import leading_zeros, popcount
 from games.tetris.board import FIELD_HEIGHT, ROW, WIDTH
 from games.tetris.motion import MARGIN
 from games.tetris.pieces import PIECES, SHAPES
@@ -91,7 +91,7 @@ def without_rows(column: int, rows: int) -> int:
     return column
 
 
-@bare_kernel
+@kernel
 def remove_rows(stack: Stack, rows: int) -> None:
     for column in range(FIRST, END):
         stack[column] = without_rows(stack[column], rows)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.kernels.bits import popcount
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.stack import (
     BOX,
     END,
@@ -22,7 +22,7 @@ from ai.tetris.kernels.stack import (
     remove_rows,
     stamp,
 )
-from ai.tetris.kernels.survival_features import UNIT, Judge, rate_column, rate_landing, rate_marks
+from ai.tetris.kernels.survival_features import UNIT, Rater, rate_column, rate_landing, rate_marks
 from games.tetris.board import straight_drops
 from games.tetris.motion import MARGIN
 from games.tetris.pieces import PIECES, SHAPES, poses_covering
@@ -36,12 +36,12 @@ _DROP = np.dtype(
     + [("lifts", np.int64, BOX)]
 )
 DROP_COUNTS = np.array([len(straight_drops(0, piece)) for piece in PIECES])
-MOST_DROPS = int(DROP_COUNTS.max())
+MAX_DROPS = int(DROP_COUNTS.max())
 
 
 def _drop_table() -> np.ndarray:
-    """Each piece's drops in the rules' order. A column's height plus its lift is the level it allows."""
-    table = np.zeros((KINDS, MOST_DROPS), _DROP)
+    """Returns each piece's drops in the rules' order. A column allows its height plus its lift."""
+    table = np.zeros((KINDS, MAX_DROPS), _DROP)
     for kind, piece in enumerate(PIECES):
         for index, cells in enumerate(straight_drops(0, piece)):
             pose = poses_covering(piece, cells)[0]
@@ -56,7 +56,7 @@ def _drop_table() -> np.ndarray:
 _DROPS = _drop_table()
 
 
-class Desk(NamedTuple):
+class Scratch(NamedTuple):
     """Room to work in, so that rating allocates nothing."""
 
     ratings_before: Integers
@@ -73,9 +73,9 @@ class Desk(NamedTuple):
     """One counter, of placements."""
 
 
-def new_desk() -> Desk:
-    sizes = [SPAN] * 6 + [MOST_DROPS] * 3 + [1]
-    return Desk(*(np.zeros(size, np.int64) for size in sizes))
+def new_scratch() -> Scratch:
+    sizes = [SPAN] * 6 + [MAX_DROPS] * 3 + [1]
+    return Scratch(*(np.zeros(size, np.int64) for size in sizes))
 
 
 @inline_kernel
@@ -95,18 +95,18 @@ def play_drop(stack: Stack, piece: int, index: int) -> int:
 
 
 @inline_kernel
-def landing_of(judge: Judge, stack: Stack, piece: int, index: int) -> int:
-    """The part of a drop's rating that is for how high it lands."""
+def landing_of(rater: Rater, stack: Stack, piece: int, index: int) -> int:
+    """Returns the part of a drop's rating that is for how high it lands."""
     drop, level = _DROPS[piece, index], _level_of(stack, piece, index)
-    return rate_landing(judge.weights, level + drop["lowest"], level + drop["highest"])
+    return rate_landing(rater.weights, level + drop["lowest"], level + drop["highest"])
 
 
 @inline_kernel
-def _rate_columns(judge: Judge, stack: Stack, first: int, end: int) -> tuple[int, int]:
+def _rate_columns(rater: Rater, stack: Stack, first: int, end: int) -> tuple[int, int]:
     rating = marks = 0
     for column in range(first, end):
         share, more = rate_column(
-            judge, stack[np.uint64(column - 1)], stack[np.uint64(column)], stack[np.uint64(column + 1)]
+            rater, stack[np.uint64(column - 1)], stack[np.uint64(column)], stack[np.uint64(column + 1)]
         )
         rating += share
         marks |= more
@@ -114,47 +114,49 @@ def _rate_columns(judge: Judge, stack: Stack, first: int, end: int) -> tuple[int
 
 
 @inline_kernel
-def _survey(judge: Judge, stack: Stack, desk: Desk) -> None:
+def _sum_columns(rater: Rater, stack: Stack, scratch: Scratch) -> None:
     for column in range(FIRST, END):
-        rating, marks = _rate_columns(judge, stack, column, column + 1)
-        desk.ratings_before[column + 1] = desk.ratings_before[column] + rating
-        desk.marks_before[column + 1] = desk.marks_before[column] | marks
-        desk.marks_from[column] = marks
+        rating, marks = _rate_columns(rater, stack, column, column + 1)
+        scratch.ratings_before[column + 1] = scratch.ratings_before[column] + rating
+        scratch.marks_before[column + 1] = scratch.marks_before[column] | marks
+        scratch.marks_from[column] = marks
     for column in range(END - 1, FIRST, -1):
-        desk.marks_from[column - 1] |= desk.marks_from[column]
+        scratch.marks_from[column - 1] |= scratch.marks_from[column]
 
 
-@bare_kernel
-def rate_drops(judge: Judge, stack: Stack, piece: int, desk: Desk, ratings: Integers) -> int:
+@kernel
+def rate_drops(rater: Rater, stack: Stack, piece: int, scratch: Scratch, ratings: Integers) -> int:
     """Rates each drop, and returns the index of the best.
 
     Unless rows clear, a drop changes only its own columns and their neighbours, so the rest are not redone.
     """
-    _survey(judge, stack, desk)
+    _sum_columns(rater, stack, scratch)
     best, best_rating = 0, NEVER
     for index in range(DROP_COUNTS[piece]):
         drop = _DROPS[piece, index]
         level = _level_of(stack, piece, index)
-        if level + drop["highest"] >= judge.height:
+        if level + drop["highest"] >= rater.height:
             ratings[index] = LOST
         else:
             stamp(stack, piece, drop["rotation"], drop["column"], level)
             rows = full_rows(stack)
             if rows:
-                copy(stack, desk.cleared)
-                remove_rows(desk.cleared, rows)
-                rating, marks = _rate_columns(judge, desk.cleared, FIRST, END)
+                copy(stack, scratch.cleared)
+                remove_rows(scratch.cleared, rows)
+                rating, marks = _rate_columns(rater, scratch.cleared, FIRST, END)
                 eroded = popcount(rows) * cells_in_rows(piece, drop["rotation"], level, rows)
-                rating += judge.weights.eroded_cells * eroded
+                rating += rater.weights.eroded_cells * eroded
             else:
                 first, end = max(drop["first"] - 1, FIRST), min(drop["end"] + 1, END)
-                rating, marks = _rate_columns(judge, stack, first, end)
-                rating += desk.ratings_before[first] + desk.ratings_before[END] - desk.ratings_before[end]
-                marks |= desk.marks_before[first] | desk.marks_from[end]
+                rating, marks = _rate_columns(rater, stack, first, end)
+                rating += (
+                    scratch.ratings_before[first] + scratch.ratings_before[END] - scratch.ratings_before[end]
+                )
+                marks |= scratch.marks_before[first] | scratch.marks_from[end]
             stamp(stack, piece, drop["rotation"], drop["column"], level)
-            rating += rate_landing(judge.weights, level + drop["lowest"], level + drop["highest"])
-            ratings[index] = max(LOST + 1, rating + rate_marks(judge.weights, marks))
+            rating += rate_landing(rater.weights, level + drop["lowest"], level + drop["highest"])
+            ratings[index] = max(LOST + 1, rating + rate_marks(rater.weights, marks))
         if ratings[index] > best_rating:
             best, best_rating = index, ratings[index]
-    desk.rated[0] += DROP_COUNTS[piece]
+    scratch.rated[0] += DROP_COUNTS[piece]
     return best

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import popcount
 from ai.kernels.compiler import inline_kernel
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.stack import KINDS, Integers, below, height_of
 from games.tetris.board import FIELD_HEIGHT
 from games.tetris.pieces import OUTLINES, PIECES, Cells
@@ -49,7 +49,7 @@ class Weights(NamedTuple):
     high_edges: int
 
 
-class Judge(NamedTuple):
+class Rater(NamedTuple):
     height: int
     weights: Weights
     by_height: Integers
@@ -59,7 +59,7 @@ class Judge(NamedTuple):
 
 
 def _lies_flush(outline: Cells, left: int, right: int) -> bool:
-    """On a column and its right neighbour, or on both neighbours too, given their relative heights."""
+    """Returns whether the piece fits a column and its right neighbour, or both, at these heights."""
     bottoms = [min(y for x, y in outline if x == across) for across in range(outline[-1][0] + 1)]
     steps = [after - before for before, after in pairwise(bottoms)]
     return steps in ([], [right], [-left, right])
@@ -75,13 +75,13 @@ _LEFT, _RIGHT = (steps.ravel() - STEEPEST for steps in np.indices((_SIDE, _SIDE)
 _MARKS = np.array([_marks(int(left), int(right)) for left, right in zip(_LEFT, _RIGHT, strict=True)])
 
 
-def judge_of(values: NDArray[np.float64], height: int) -> Judge:
+def rater_of(values: NDArray[np.float64], height: int) -> Rater:
     weights = Weights(*(round(value * UNIT) for value in values))
     heights = np.arange(FIELD_HEIGHT + 1)
     well = np.maximum(np.minimum(_LEFT, _RIGHT), 0)
     step = abs(_RIGHT)
     beside_wall = np.maximum(_LEFT, _RIGHT) == STEEPEST
-    return Judge(
+    return Rater(
         height,
         weights,
         weights.squared_heights * heights**2 // 16
@@ -98,17 +98,17 @@ def judge_of(values: NDArray[np.float64], height: int) -> Judge:
 
 
 @inline_kernel
-def rate_column(judge: Judge, left: int, column: int, right: int) -> tuple[int, int]:
-    """A column's share of the rating, and its marks: bits that count once however many columns set them."""
-    weights = judge.weights
+def rate_column(rater: Rater, left: int, column: int, right: int) -> tuple[int, int]:
+    """Returns a column's share of the rating, and its marks: bits that count once for the whole stack."""
+    weights = rater.weights
     height = height_of(column)
     holes = below(height) ^ column
     steps = np.uint64(_step(height_of(left) - height) * _SIDE + _step(height_of(right) - height))
     rating = (
-        judge.by_height[np.uint64(height)]
-        + judge.by_steps[steps]
+        rater.by_height[np.uint64(height)]
+        + rater.by_steps[steps]
         # A run of empty cells has two ends, so counting one end of each is enough.
-        + weights.row_transitions * 2 * popcount(left & ~column & below(judge.height))
+        + weights.row_transitions * 2 * popcount(left & ~column & below(rater.height))
         + weights.column_transitions * 2 * popcount(holes & column >> 1)
         + weights.holes * popcount(holes)
         + weights.hole_depth * popcount(column & -holes)

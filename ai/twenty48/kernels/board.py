@@ -31,9 +31,14 @@ def pack(ranks: Iterable[int]) -> int:
     return word - (word >> 63 << 64)
 
 
-@kernel
 def make_slides() -> Slides:
     slides = np.zeros(1 << 16, np.uint32)
+    _fill_slides(slides)
+    return slides
+
+
+@kernel
+def _fill_slides(slides: Slides) -> None:
     for row in range(len(slides)):
         moved = points = filled = unmerged = 0
         for column in range(SIZE):
@@ -47,7 +52,6 @@ def make_slides() -> Slides:
                 filled += 1
                 unmerged = rank
         slides[row] = moved | points // 4 << 16
-    return slides
 
 
 @inline_kernel
@@ -64,19 +68,19 @@ def transpose(board: int) -> int:
 
 @inline_kernel
 def mirror(board: int) -> int:
-    """Left for right."""
+    """Swaps left and right."""
     return _swap(_swap(board, 0x0F0F_0F0F_0F0F_0F0F, 4), 0x00FF_00FF_00FF_00FF, 8)
 
 
 @inline_kernel
 def flip(board: int) -> int:
-    """Top for bottom."""
+    """Swaps top and bottom."""
     return _swap(_swap(board, 0x0000_FFFF_0000_FFFF, 16), 0x0000_0000_FFFF_FFFF, 32)
 
 
 @inline_kernel
 def slide(slides: Slides, board: int, move: int) -> tuple[int, int]:
-    """The board after a move and before the new tile, and the points. An illegal move changes nothing."""
+    """Returns the board after a move, before the new tile, and the points. An illegal move leaves it."""
     vertical = move < LEFT
     backwards = move in (DOWN, RIGHT)
     board = transpose(board) if vertical else board
@@ -92,14 +96,14 @@ def slide(slides: Slides, board: int, move: int) -> tuple[int, int]:
 
 @inline_kernel
 def _full_cells(board: int) -> int:
-    """The lowest bit of each cell that has all four set."""
+    """Returns the lowest bit of each cell that has all four set."""
     board &= board >> 2
     return board & board >> 1 & _LOW_BITS
 
 
 @inline_kernel
 def empty_cells(board: int) -> int:
-    """The lowest bit of each empty cell."""
+    """Returns the lowest bit of each empty cell."""
     return _full_cells(~board)
 
 

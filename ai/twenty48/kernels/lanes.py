@@ -9,10 +9,10 @@ from ai.kernels.compiler import inline_kernel
 from ai.twenty48.kernels.board import fold, spawn
 from games.twenty48 import CELLS
 
-STRETCH = 64
-"""Moves played between two lessons."""
-BOOKMARK_STRETCHES = 3
-REHEARSAL_STRETCHES = 8
+BATCH_MOVES = 64
+"""Moves played between two updates."""
+BOOKMARK_BATCHES = 3
+REHEARSAL_BATCHES = 8
 LIVES = 5
 """Without a limit, a good player would never see an early board again."""
 LARGE_RANK = 11
@@ -26,13 +26,13 @@ LANE = np.dtype(
         ("losses", np.int64),
         ("bookmark", np.int64),  # A board of a few hundred moves ago, from which to rehearse.
         ("next_bookmark", np.int64),
-        ("stretches", np.int64),  # Since the last bookmark, or since this rehearsal began.
+        ("batches", np.int64),  # Since the last bookmark, or since this rehearsal began.
         ("rehearsals_left", np.int64),
         ("survivor", np.int64),  # Where the last rehearsal to get through ended, or 0.
         ("late_board", np.int64),  # Where finales start, or 0.
         ("finale", np.int64),  # Which one this is, or 0 in a whole game.
-        ("trail", np.int64, (STRETCH,)),
-        ("points", np.int64, (STRETCH,)),
+        ("trail", np.int64, (BATCH_MOVES,)),
+        ("points", np.int64, (BATCH_MOVES,)),
     ]
 )
 """One game after another. A processor plays one lane, and a GPU thousands at once."""
@@ -44,7 +44,7 @@ PLAYED, FINISHED, SCORED = range(3)
 
 @inline_kernel
 def _large_tiles(board: int) -> tuple[int, int]:
-    """Their sum, and the lowest bit of each one's cell."""
+    """Returns the sum of the large tiles, and the lowest bit of each one's cell."""
     total = cells = 0
     for shift in range(0, 4 * CELLS, 4):
         rank = board >> shift & 0xF
@@ -57,7 +57,7 @@ def _large_tiles(board: int) -> tuple[int, int]:
 @inline_kernel
 def _jump(lane: Lane, board: int) -> None:
     lane["board"] = lane["bookmark"] = lane["next_bookmark"] = board
-    lane["stretches"] = 0
+    lane["batches"] = 0
 
 
 @inline_kernel
@@ -74,22 +74,22 @@ def _mark(lane: Lane) -> None:
     if total == NEARLY_16384 and _large_tiles(lane["next_bookmark"])[0] < total:
         # Few games come near a 32768, but doubling these tiles gives a board of one that did.
         lane["late_board"] = lane["board"] + cells
-    lane["stretches"] = 0
+    lane["batches"] = 0
     lane["bookmark"], lane["next_bookmark"] = lane["next_bookmark"], lane["board"]
 
 
 @inline_kernel
-def steer(lane: Lane, tally: NDArray[np.int64], rehearsals: int) -> None:
-    """Chooses where the next stretch starts.
+def choose_next_board(lane: Lane, tally: NDArray[np.int64], rehearsals: int) -> None:
+    """Chooses where the next batch starts.
 
     The run-up to each loss is played again several times. If any of those rehearsals gets through, the game
     goes on from there.
     """
     lost = not lane["board"]
     won = lane["finale"] and lane["board"] != fold(lane["board"])
-    lane["stretches"] += 1
+    lane["batches"] += 1
     if lane["rehearsals_left"]:
-        if not lost and not won and lane["stretches"] < REHEARSAL_STRETCHES:
+        if not lost and not won and lane["batches"] < REHEARSAL_BATCHES:
             return
         lane["rehearsals_left"] -= 1
         if not lost and lane["losses"] < LIVES:
@@ -103,7 +103,7 @@ def steer(lane: Lane, tally: NDArray[np.int64], rehearsals: int) -> None:
     elif won:
         lane["survivor"] = 0
     else:
-        if lane["stretches"] == BOOKMARK_STRETCHES:
+        if lane["batches"] == BOOKMARK_BATCHES:
             _mark(lane)
         return
     _jump(lane, lane["bookmark"] if lane["rehearsals_left"] else lane["survivor"])

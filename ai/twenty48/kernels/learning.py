@@ -1,13 +1,13 @@
 """Self-play with TD(lambda) and temporal-coherence rates (Jaśkowski, 2018). It compiles for a GPU too."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.twenty48.kernels.board import MOVES, Slides, fold, slide, spawn
-from ai.twenty48.kernels.lanes import PLAYED, STRETCH, Lane, begin, steer
+from ai.twenty48.kernels.lanes import BATCH_MOVES, PLAYED, Lane, begin, choose_next_board
 from ai.twenty48.kernels.network import (
     FINALE,
     GENERAL,
@@ -15,8 +15,8 @@ from ai.twenty48.kernels.network import (
     MAX_WEIGHT,
     evaluate,
     indexes,
-    judge,
     symmetries,
+    value_of,
 )
 
 TRACE_DECAY = 0.5
@@ -28,7 +28,7 @@ WEIGHT, NET_ERROR, GROSS_ERROR = range(3)
 class Learner(NamedTuple):
     slides: Slides
     entries: NDArray[np.float32]
-    """By network, a row for each weight, so that one fetch from memory brings all that a lesson needs."""
+    """By network, a row for each weight, so that one fetch from memory brings all that an update needs."""
     rate: float
     rehearsals: int
     finales: int
@@ -36,12 +36,12 @@ class Learner(NamedTuple):
 
 @inline_kernel
 def _best_move(learner: Learner, network: int, board: int) -> tuple[int, int]:
-    """The board after the move that the network likes best, or 0 if there is none, and the points."""
+    """Returns the board after the move that the network likes best, or 0 if there is none, and the points."""
     best, best_points, best_value = 0, 0, -np.inf
     for move in range(MOVES):
         moved, points = slide(learner.slides, board, move)
         if moved != board:
-            value = points + judge(learner.entries[:, :, WEIGHT], network, moved)
+            value = points + value_of(learner.entries[:, :, WEIGHT], network, moved)
             if value > best_value:
                 best, best_points, best_value = moved, points, value
     return best, best_points
@@ -66,15 +66,15 @@ def _learn(learner: Learner, network: int, board: int, target: float) -> float:
     return value
 
 
-@bare_kernel
-def practise(learner: Learner, lane: Lane, tally: NDArray[np.int64]) -> None:
-    """Plays one stretch, and then learns from it backwards."""
+@kernel
+def train(learner: Learner, lane: Lane, tally: NDArray[np.int64]) -> None:
+    """Plays one batch, and then learns from it backwards."""
     if not lane["board"]:
         begin(lane, learner.finales)
     network = FINALE if lane["finale"] else GENERAL
 
     board, played = fold(lane["board"]), 0
-    while board and board == fold(board) and played < STRETCH:
+    while board and board == fold(board) and played < BATCH_MOVES:
         lane["trail"][played] = board
         board, points = _best_move(learner, network, spawn(board, lane["stream"]))
         lane["points"][played] = points
@@ -83,18 +83,18 @@ def practise(learner: Learner, lane: Lane, tally: NDArray[np.int64]) -> None:
     lane["board"] = board
     tally[PLAYED] += played
 
-    target = judge(learner.entries[:, :, WEIGHT], network, board) if board else 0.0
+    target = value_of(learner.entries[:, :, WEIGHT], network, board) if board else 0.0
     for step in range(played - 1, -1, -1):
         target += lane["points"][step]
         learnt = _learn(learner, network, lane["trail"][step], target)
         target = TRACE_DECAY * target + (1 - TRACE_DECAY) * learnt
-    steer(lane, tally, learner.rehearsals)
+    choose_next_board(lane, tally, learner.rehearsals)
 
 
-@bare_kernel
-def practise_in_turn(
-    learner: Learner, lanes: NDArray[Any], tallies: NDArray[np.int64], stretches: int
+@kernel
+def train_in_turn(
+    learner: Learner, lanes: NDArray[np.void], tallies: NDArray[np.int64], batches: int
 ) -> None:
     for index in range(len(lanes)):
-        for _ in range(stretches):
-            practise(learner, lanes[index], tallies[index])
+        for _ in range(batches):
+            train(learner, lanes[index], tallies[index])

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.twenty48.kernels.board import flip, fold, mirror, transpose
 
 Table = NDArray[Any]
@@ -31,13 +31,13 @@ MAX_WEIGHT = UNIT * (2**15 - 1)
 
 @inline_kernel
 def _run(board: int, first: int, last: int) -> int:
-    """The ranks in the cells from `first` to `last`."""
+    """Returns the ranks in the cells from `first` to `last`."""
     return board >> 4 * first & (1 << 4 * (last - first + 1)) - 1
 
 
 @inline_kernel
 def indexes(board: int) -> tuple[int, ...]:
-    """Where each pattern finds its weight.
+    """Returns where each pattern finds its weight.
 
     ###.  ....  ####  ..##
     ###.  ####  ##..  ###.
@@ -64,7 +64,7 @@ def _read(table: Table, board: int) -> Any:
     return table[a] + table[b] + table[c] + table[d]
 
 
-@bare_kernel
+@kernel
 def evaluate(table: Table, board: int) -> float:
     # Spelt out, because a loop's jumps would keep the processor from fetching many weights at once.
     a, b, c, d, e, f, g, h = symmetries(board)
@@ -73,7 +73,7 @@ def evaluate(table: Table, board: int) -> float:
 
 
 @inline_kernel
-def judge(tables: Tables, network: int, board: int) -> float:
-    """A 32768 ends the finale, so from there on the general network judges."""
+def value_of(tables: Tables, network: int, board: int) -> float:
+    """Returns a board's value. A 32768 ends the finale, so from there the general network gives it."""
     folded = fold(board)
     return evaluate(tables[network if folded == board else GENERAL], folded)

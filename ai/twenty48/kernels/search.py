@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.chance import mix
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.twenty48.kernels.board import (
     MOVES,
     ODDS_OF_TWO,
@@ -20,7 +20,7 @@ from ai.twenty48.kernels.board import (
     make_slides,
     slide,
 )
-from ai.twenty48.kernels.network import UNIT, Tables, judge
+from ai.twenty48.kernels.network import UNIT, Tables, value_of
 from games.twenty48 import CELLS
 
 ILLEGAL = -1.0
@@ -30,18 +30,18 @@ NO_MOVE: Any = np.int64(-1)
 
 REPLY_MARGIN = 0.005
 """A reply is searched unless the network puts it behind the best by this share."""
-REACH = 4.0
+REACH_DEVIATIONS = 4.0
 """How many standard deviations of the best move's value a deeper look may make up for another move."""
-LEAST_GAIN = 200.0
+MIN_GAIN_POINTS = 200.0
 """The points that must be at stake to look a third move ahead, at an effort of 1."""
-COST_OF_A_MOVE = 3.0
+DEPTH_COST_RATIO = 3.0
 """Each further move takes about this many times the work, and so needs as much more at stake."""
-EVALUATION_LIMIT = 300_000
+MAX_EVALUATIONS = 300_000
 """Past this, no deeper look begins."""
 
 MEMORY = np.dtype([("board", np.int64), ("depth", np.int32), ("value", np.float32), ("risk", np.float32)])
 MEMORY_SIZE = 2**16
-VERDICT = np.dtype(
+MOVE_RESULT = np.dtype(
     [
         ("value", np.float64),
         ("risk", np.float64),
@@ -57,9 +57,9 @@ class Search(NamedTuple):
     slides: Slides
     tables: Tables
     network: int
-    memory: NDArray[Any]
+    memory: NDArray[np.void]
     """Boards already valued. It serves one move after another, and changes the work but never a value."""
-    verdicts: NDArray[Any]
+    results: NDArray[np.void]
     evaluations: NDArray[np.int64]
 
 
@@ -69,7 +69,7 @@ def new_search(tables: Tables, network: int) -> Search:
         tables,
         network,
         np.zeros(MEMORY_SIZE, MEMORY),
-        np.zeros(MOVES, VERDICT),
+        np.zeros(MOVES, MOVE_RESULT),
         np.zeros(1, np.int64),
     )
 
@@ -80,8 +80,8 @@ def _slot(search: Search, board: int, depth: int) -> Any:
 
 
 @inline_kernel
-def _glance(search: Search, board: int, move: int) -> float:
-    """What a move is worth by the network alone."""
+def _static_value(search: Search, board: int, move: int) -> float:
+    """Returns what a move is worth by the network alone."""
     moved, points = slide(search.slides, board, move)
     if moved == board:
         return ILLEGAL
@@ -89,18 +89,18 @@ def _glance(search: Search, board: int, move: int) -> float:
     if slot["board"] != moved or slot["depth"] != 0:
         search.evaluations[0] += 1
         slot["board"], slot["depth"] = moved, 0
-        slot["value"] = max(1.0, UNIT * judge(search.tables, search.network, moved))
+        slot["value"] = max(1.0, UNIT * value_of(search.tables, search.network, moved))
     return points + float(slot["value"])
 
 
-@bare_kernel
-def _glances(search: Search, board: int) -> tuple[tuple[float, ...], int]:
-    """Each move's worth by the network alone, and the best of the moves."""
+@kernel
+def _static_values(search: Search, board: int) -> tuple[tuple[float, ...], int]:
+    """Returns each move's worth by the network alone, and the best of the moves."""
     values = (
-        _glance(search, board, 0),
-        _glance(search, board, 1),
-        _glance(search, board, 2),
-        _glance(search, board, 3),
+        _static_value(search, board, 0),
+        _static_value(search, board, 1),
+        _static_value(search, board, 2),
+        _static_value(search, board, 3),
     )
     best = 0
     for move in range(1, MOVES):
@@ -108,9 +108,9 @@ def _glances(search: Search, board: int) -> tuple[tuple[float, ...], int]:
     return values, best
 
 
-@bare_kernel
+@kernel
 def expect(search: Search, moved: int, depth: int, root_move: int) -> tuple[float, float]:
-    """The points to expect after a move, and the risk of losing within the `depth` moves that follow it."""
+    """Returns the points to expect after a move, and the risk of losing in the next `depth` moves."""
     slot = _slot(search, moved, depth)
     if root_move == NO_MOVE and slot["board"] == moved and slot["depth"] == depth:
         return float(slot["value"]), float(slot["risk"])
@@ -122,15 +122,15 @@ def expect(search: Search, moved: int, depth: int, root_move: int) -> tuple[floa
             continue
         for rank in range(1, 3):
             board = moved | rank << 4 * cell
-            glances, favourite = _glances(search, board)
-            reply, best, best_risk = favourite, glances[favourite], 0.0
+            static, favourite = _static_values(search, board)
+            reply, best, best_risk = favourite, static[favourite], 0.0
             if best == ILLEGAL:
                 reply, best, best_risk = NO_MOVE, 0.0, 1.0
             elif depth > rank:
                 best = ILLEGAL
                 for offset in range(MOVES):
                     move = (favourite + offset) % MOVES
-                    if glances[move] > max(0.0, min(glances[favourite], best) * (1 - REPLY_MARGIN)):
+                    if static[move] > max(0.0, min(static[favourite], best) * (1 - REPLY_MARGIN)):
                         after, points = slide(search.slides, board, move)
                         later, later_risk = expect(search, after, depth - rank, NO_MOVE)
                         if points + later > best:
@@ -139,8 +139,8 @@ def expect(search: Search, moved: int, depth: int, root_move: int) -> tuple[floa
             value += odds * best
             risk += odds * best_risk
             if root_move != NO_MOVE:
-                search.verdicts[root_move]["spawn_values"][cell, rank - 1] = best
-                search.verdicts[root_move]["replies"][cell, rank - 1] = reply
+                search.results[root_move]["spawn_values"][cell, rank - 1] = best
+                search.results[root_move]["replies"][cell, rank - 1] = reply
 
     slot["board"], slot["depth"] = moved, depth
     slot["value"], slot["risk"] = value / count_cells(gaps), risk / count_cells(gaps)
@@ -148,63 +148,63 @@ def expect(search: Search, moved: int, depth: int, root_move: int) -> tuple[floa
 
 
 @inline_kernel
-def _leaders(verdicts: NDArray[Any]) -> tuple[int, float]:
-    """The best move so far, and its lead over the next."""
+def _leaders(results: NDArray[np.void]) -> tuple[int, float]:
+    """Returns the best move so far, and its lead over the next."""
     best, runner_up = 0, -np.inf
     for move in range(1, MOVES):
-        value = verdicts[move]["value"]
-        runner_up = max(runner_up, min(value, verdicts[best]["value"]))
-        best = move if value > verdicts[best]["value"] else best
-    return best, verdicts[best]["value"] - runner_up if runner_up > ILLEGAL else np.inf
+        value = results[move]["value"]
+        runner_up = max(runner_up, min(value, results[best]["value"]))
+        best = move if value > results[best]["value"] else best
+    return best, results[best]["value"] - runner_up if runner_up > ILLEGAL else np.inf
 
 
 @inline_kernel
-def _doubt(search: Search, board: int, move: int) -> float:
-    """How much the new tile sways a move's value, as a standard deviation. It is high in a tight spot."""
+def _spawn_deviation(search: Search, board: int, move: int) -> float:
+    """Returns the standard deviation of a move's value over the new tiles. It is high in a tight spot."""
     moved, points = slide(search.slides, board, move)
-    verdict, gaps = search.verdicts[move], empty_cells(moved)
+    result, gaps = search.results[move], empty_cells(moved)
     variance = 0.0
     for cell in range(CELLS):
         if gaps >> 4 * cell & 1:
-            two = points + verdict["spawn_values"][cell, 0] - verdict["value"]
-            four = points + verdict["spawn_values"][cell, 1] - verdict["value"]
+            two = points + result["spawn_values"][cell, 0] - result["value"]
+            four = points + result["spawn_values"][cell, 1] - result["value"]
             variance += ODDS_OF_TWO * two * two + (1 - ODDS_OF_TWO) * four * four
     return float(np.sqrt(variance / count_cells(gaps)))
 
 
-@bare_kernel
+@kernel
 def think(search: Search, board: int, max_depth: int, effort: float) -> None:
-    """Fills in the verdicts, looking one move further for as long as that may change the choice."""
+    """Fills in the results, looking one move further for as long as that may change the choice."""
     search.evaluations[0] = 0
-    glances, _ = _glances(search, board)
+    static, _ = _static_values(search, board)
     for move in range(MOVES):
-        verdict = search.verdicts[move]
-        verdict["value"], verdict["risk"], verdict["depth"] = glances[move], 0.0, 1
+        result = search.results[move]
+        result["value"], result["risk"], result["depth"] = static[move], 0.0, 1
 
-    worthwhile, reach = LEAST_GAIN / effort, np.inf
+    worthwhile, reach = MIN_GAIN_POINTS / effort, np.inf
     for depth in range(2, max_depth + 1):
         _deepen(search, board, depth, reach)
-        best, lead = _leaders(search.verdicts)
-        reach = REACH * _doubt(search, board, best)
-        if reach - lead < worthwhile or search.evaluations[0] > EVALUATION_LIMIT:
+        best, lead = _leaders(search.results)
+        reach = REACH_DEVIATIONS * _spawn_deviation(search, board, best)
+        if reach - lead < worthwhile or search.evaluations[0] > MAX_EVALUATIONS:
             break
-        worthwhile *= COST_OF_A_MOVE
+        worthwhile *= DEPTH_COST_RATIO
 
 
-@bare_kernel
+@kernel
 def _deepen(search: Search, board: int, depth: int, reach: float) -> None:
     """Searches the moves, best first, until the rest are too far behind to catch up."""
     bar = ILLEGAL
     for _ in range(MOVES):
         chosen, highest = NO_MOVE, bar
         for move in range(MOVES):
-            verdict = search.verdicts[move]
-            if verdict["depth"] < depth and verdict["value"] > highest:
-                chosen, highest = move, verdict["value"]
+            result = search.results[move]
+            if result["depth"] < depth and result["value"] > highest:
+                chosen, highest = move, result["value"]
         if chosen == NO_MOVE:
             break
         moved, points = slide(search.slides, board, chosen)
         later, risk = expect(search, moved, depth - 1, chosen)
-        verdict = search.verdicts[chosen]
-        verdict["value"], verdict["risk"], verdict["depth"] = points + later, risk, depth
+        result = search.results[chosen]
+        result["value"], result["risk"], result["depth"] = points + later, risk, depth
         bar = max(bar, min(highest, points + later) - reach)

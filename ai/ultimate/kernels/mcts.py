@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import popcount
 from ai.kernels.chance import Stream, pick_index
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import popcount
 from ai.tictactoe.bitboard import ALL_CELLS
 from ai.ultimate.kernels.position import (
     ANY_BOARD,
@@ -61,7 +61,7 @@ def new_tree(playouts: int) -> Tree:
 
 @inline_kernel
 def random_cell(position: Position, stream: Stream) -> tuple[int, int]:
-    """The board and the cell of a legal move, each move being equally likely."""
+    """Returns the board and the cell of a legal move, each move being equally likely."""
     board = position.board
     if board != ANY_BOARD:
         cells = free_cells(position, board)
@@ -73,9 +73,9 @@ def random_cell(position: Position, stream: Stream) -> tuple[int, int]:
     return board, int(_NTH_CELL[free_cells(position, board), index])
 
 
-@bare_kernel
+@kernel
 def playout(position: Position, stream: Stream) -> int:
-    """The mover's result when both sides play at random, except that neither misses a winning move."""
+    """Returns the mover's result when both sides play at random, but never miss a winning move."""
     sign = 1
     while not is_over(position):
         if can_win_now(position):
@@ -111,7 +111,7 @@ def _select(tree: Tree, parent: int, exploration: float) -> int:
 
 @inline_kernel
 def _proof_from_replies(tree: Tree, parent: int) -> int:
-    """A move loses if any reply wins, and wins if every reply loses."""
+    """Returns what the replies prove: a move loses if any reply wins, and wins if every reply loses."""
     node = tree.nodes[parent]
     slowest_loss, all_lose = 0, True
     for index in range(node["first_child"], node["first_child"] + node["children"]):
@@ -136,7 +136,7 @@ def _back_up(tree: Tree, depth: int, result: int, proof: int) -> None:
         result = -result
 
 
-@bare_kernel
+@kernel
 def grow(tree: Tree, root: Position, playouts: int, exploration: float, stream: Stream) -> tuple[int, int]:
     """Runs playouts until they are spent or the root is proven. Returns how many ran, and how deep."""
     if tree.nodes[ROOT]["children"] == 0:
@@ -161,7 +161,7 @@ def grow(tree: Tree, root: Position, playouts: int, exploration: float, stream: 
     return done, deepest
 
 
-@bare_kernel
+@kernel
 def transplant(source: Tree, root: int, target: Tree) -> None:
     """Copies what hangs from `root` into an empty tree of the same size, level by level."""
     target.nodes[ROOT] = source.nodes[root]

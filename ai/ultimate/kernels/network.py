@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import trailing_zeros
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import trailing_zeros
 from ai.tictactoe.bitboard import ALL_CELLS
 from ai.ultimate.kernels.position import ANY_BOARD, FINISHERS, HAS_LINE, Position, my_cells, their_cells
 
@@ -41,14 +41,14 @@ SHAPES = {"inputs": (BOARDS * BOARD_FEATURES, HIDDEN), "biases": (HEADS, HIDDEN)
 
 @inline_kernel
 def _side_features(marks: int, free: int) -> int:
-    """20 bits: the marks, the cells that would finish a line, whether any would, and whether any ever can."""
+    """Returns 20 bits: the marks, the cells that finish a line, whether any do, and whether any can."""
     threats = int(FINISHERS[marks] & free)
     return marks | threats << 9 | int(threats != 0) << 18 | int(HAS_LINE[marks | free]) << 19
 
 
 @inline_kernel
 def features(position: Position, board: int, for_mover: bool) -> int:
-    """One board as the mover sees it, or as the opponent does. A closed one shows only on the large board."""
+    """Returns one board as the mover or the opponent sees it. A closed one shows only on the large one."""
     if board == LARGE_BOARD:
         mine, theirs, free = position.won, position.lost, ALL_CELLS ^ position.closed
     elif position.closed >> board & 1:
@@ -72,7 +72,7 @@ def _change_features(inputs: Shorts, sums: Shorts, board: int, old: int, new: in
             sums[unit] += sign * weights[unit]
 
 
-@bare_kernel
+@kernel
 def sum_afresh(inputs: Shorts, sums: Shorts, position: Position, for_mover: bool) -> None:
     sums[:] = 0
     for board in range(BOARDS):
@@ -95,7 +95,7 @@ def sum_after_move(
 
 @inline_kernel
 def evaluate(network: Network, sums: Shorts, board: int) -> int:
-    """The mover's score, from the mover's sums. A unit's activation is its clipped sum, squared."""
+    """Returns the mover's score, from the mover's sums. A unit's activation is its clipped sum, squared."""
     biases, outputs = network.biases[board], network.outputs[board]
     total = np.int32(0)
     for unit in range(HIDDEN):

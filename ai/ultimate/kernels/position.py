@@ -5,8 +5,8 @@ from typing import NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.bits import popcount, trailing_zeros
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.kernels.intrinsics import popcount, trailing_zeros
 from ai.tictactoe import bitboard
 from ai.tictactoe.bitboard import ALL_CELLS, bits_of
 from games.tictactoe import EMPTY, OTHER
@@ -80,7 +80,7 @@ def free_cells(position: Position, board: int) -> int:
 
 @inline_kernel
 def count_free(position: Position) -> int:
-    """The free cells of all open boards, which is also the most moves that the game can last."""
+    """Returns the free cells of all open boards, which is also the most moves that the game can last."""
     taken = popcount(position.mine_low | position.theirs_low)
     return MOVES - taken - popcount(position.mine_high | position.theirs_high)
 
@@ -90,7 +90,7 @@ def playable_boards(position: Position) -> int:
     return ALL_CELLS ^ position.closed if position.board == ANY_BOARD else 1 << position.board
 
 
-@bare_kernel
+@kernel
 def list_moves(position: Position, moves: NDArray[np.int64]) -> int:
     """Writes the moves of a game that is not over, and returns how many there are."""
     count = 0
@@ -108,7 +108,7 @@ def list_moves(position: Position, moves: NDArray[np.int64]) -> int:
 
 @inline_kernel
 def play_cell(position: Position, board: int, cell: int) -> Position:
-    """The position after a legal move, as the opponent sees it."""
+    """Returns the position after a legal move, as the opponent sees it."""
     mine = my_cells(position, board) | 1 << cell
     won, closed, filling = position.won, position.closed, 0
     if HAS_LINE[mine] or mine | their_cells(position, board) == ALL_CELLS:
@@ -138,13 +138,13 @@ def play(position: Position, move: int) -> Position:
 
 @inline_kernel
 def is_over(position: Position) -> bool:
-    """For a position that a move has just made, so that only the last mover can have a line."""
+    """Returns whether the game has ended, given that only the last mover can have a line."""
     return bool(HAS_LINE[position.lost]) or position.closed == ALL_CELLS
 
 
 @inline_kernel
 def final_result(position: Position) -> int:
-    """1, 0 or -1 for the side that would be to move."""
+    """Returns 1, 0 or -1 for the side that would be to move."""
     if HAS_LINE[position.lost]:
         return -1
     lead = popcount(position.won) - popcount(position.lost) if position.rules == MOST_BOARDS else 0
@@ -153,7 +153,7 @@ def final_result(position: Position) -> int:
 
 @inline_kernel
 def can_win_now(position: Position) -> bool:
-    """Whether one move takes a board that makes a line."""
+    """Returns whether one move takes a board that makes a line."""
     boards = FINISHERS[position.won] & playable_boards(position)
     while boards:
         board = trailing_zeros(boards)
@@ -165,7 +165,7 @@ def can_win_now(position: Position) -> bool:
 
 @inline_kernel
 def is_dead_draw(position: Position) -> bool:
-    """Whether only a line can win, and neither side can make one any more."""
+    """Returns whether only a line can win, and neither side can make one any more."""
     open_boards = ALL_CELLS ^ position.closed
     alive = HAS_LINE[position.won | open_boards] or HAS_LINE[position.lost | open_boards]
     return not alive and position.rules != MOST_BOARDS

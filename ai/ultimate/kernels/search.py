@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.kernels.compiler import bare_kernel, inline_kernel
+from ai.kernels.compiler import inline_kernel, kernel
 from ai.ultimate.kernels.network import (
     HIDDEN,
     MAX_SCORE,
@@ -64,7 +64,7 @@ class Search(NamedTuple):
     sums: Shorts
     """By ply: the hidden sums as the mover sees them, and as the opponent does."""
     moves: NDArray[np.int64]
-    """By ply: each move, with its score at a glance in the higher bits."""
+    """By ply: each move, with its static score in the higher bits."""
     status: NDArray[np.int64]
 
 
@@ -75,7 +75,7 @@ def new_search(network: Network, node_limit: int) -> Search:
 
 @inline_kernel
 def settled_score(position: Position, ply: int) -> int:
-    """The mover's score if it is plain without a search, and otherwise UNSETTLED."""
+    """Returns the mover's score if it is plain without a search, and otherwise UNSETTLED."""
     if is_over(position):
         return final_result(position) * (WIN - ply)
     if can_win_now(position):
@@ -94,8 +94,8 @@ def _carry_sums(search: Search, before: Position, after: Position, move: int, pl
     sum_after_move(search.network.inputs, old, new, before, after, move // 9, side == _MOVER)
 
 
-@bare_kernel
-def _glance(search: Search, position: Position, ply: int, enough: int) -> tuple[int, int]:
+@kernel
+def _static_score(search: Search, position: Position, ply: int, enough: int) -> tuple[int, int]:
     """Scores moves by the network alone until one is `enough`. Returns how many, and the best score."""
     moves, best = search.moves[ply], -INFINITY
     count = list_moves(position, moves)
@@ -117,7 +117,7 @@ def _glance(search: Search, position: Position, ply: int, enough: int) -> tuple[
 
 @inline_kernel
 def _take_next(moves: NDArray[np.int64], rank: int, count: int, favourite: int) -> tuple[int, int]:
-    """The favourite, or else the best-looking move left, and its glance. A cut spares sorting the rest."""
+    """Returns the favourite, or else the best-looking move left, and its score. A cut spares the sort."""
     chosen = rank
     for index in range(rank, count):
         if moves[index] & _MOVE_MASK == favourite:
@@ -131,7 +131,7 @@ def _take_next(moves: NDArray[np.int64], rank: int, count: int, favourite: int) 
 
 @inline_kernel
 def shifted_proof(score: int, plies: int) -> int:
-    """A proof as seen from so many plies further up. The table counts from the position, not the root."""
+    """Returns a proof as seen from so many plies further up. The table counts from the position."""
     return score - plies if score >= PROVEN else score + plies if score <= -PROVEN else score
 
 
@@ -142,34 +142,34 @@ def _answers(entry: Entry, score: int, alpha: int, beta: int) -> bool:
 
 @inline_kernel
 def _reduction(depth: int, rank: int, gap: int) -> int:
-    """The later a move comes, and the worse it looks beside the best, the less deeply it is tried first."""
+    """Returns the plies to take off a first try: more for a late move that looks far from the best."""
     return max(0, min(1 + int(rank >= _LATE_RANK) + gap // _GAP_PER_REDUCTION, depth // 2, depth - 2))
 
 
-@bare_kernel
+@kernel
 def _alphabeta(search: Search, position: Position, depth: int, alpha: int, beta: int, ply: int) -> int:
     if depth == 1 and ply > 0:
-        return _glance(search, position, ply, beta)[1]
+        return _static_score(search, position, ply, beta)[1]
     key = key_of(position)
     entry = look_up(search.table, key)
     if ply > 0 and entry.depth >= depth and _answers(entry, shifted_proof(entry.score, ply), alpha, beta):
         return shifted_proof(entry.score, ply)
 
-    count, best_glance = _glance(search, position, ply, max(beta, PROVEN))
+    count, best_glance = _static_score(search, position, ply, max(beta, PROVEN))
     selective = depth < count_free(position)
     margin = _FUTILITY_PER_PLY * (depth - 1)
     best, best_move, bound = -INFINITY, entry.move, AT_MOST
     for rank in range(count):
-        move, glance = _take_next(search.moves[ply], rank, count, entry.move)
+        move, static = _take_next(search.moves[ply], rank, count, entry.move)
         after = play(position, move)
         if depth == 1 or settled_score(after, ply + 1) != UNSETTLED:
-            score = glance
-        elif selective and glance + margin <= alpha <= MAX_SCORE:
-            score = glance + margin
+            score = static
+        elif selective and static + margin <= alpha <= MAX_SCORE:
+            score = static + margin
         else:
             for side in (_MOVER, _OPPONENT):
                 _carry_sums(search, position, after, move, ply, side)
-            reduction = _reduction(depth, rank, best_glance - glance) if selective else 0
+            reduction = _reduction(depth, rank, best_glance - static) if selective else 0
             # A later move has to beat the best in a null window, first at a reduced depth, to earn more.
             if rank > 0:
                 score = -_alphabeta(search, after, depth - 1 - reduction, -alpha - 1, -alpha, ply + 1)
@@ -177,7 +177,7 @@ def _alphabeta(search: Search, position: Position, depth: int, alpha: int, beta:
                 score = -_alphabeta(search, after, depth - 1, -beta, -alpha, ply + 1)
             if _out_of_nodes(search):
                 if ply == 0 and rank > 0 and best <= -PROVEN:  # Unlike those before, this move may not lose.
-                    search.status[BEST_MOVE], search.status[BEST_SCORE] = move, glance
+                    search.status[BEST_MOVE], search.status[BEST_SCORE] = move, static
                 return 0
 
         best = max(best, score)
@@ -192,9 +192,9 @@ def _alphabeta(search: Search, position: Position, depth: int, alpha: int, beta:
     return best
 
 
-@bare_kernel
+@kernel
 def search_root(search: Search, root: Position, depth: int) -> int:
-    """The mover's score in a game that is not over. It means nothing once NODES is past NODE_LIMIT."""
+    """Returns the mover's score in an unfinished game. It means nothing once NODES passes NODE_LIMIT."""
     for side in (_MOVER, _OPPONENT):
         sum_afresh(search.network.inputs, search.sums[0, side], root, side == _MOVER)
     # Numba would compile a variant for literal arguments, and cannot cache recursion between variants.

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.chance import Stream, pick_index, random
-from ai.kernels.compiler import bare_kernel
+from ai.kernels.compiler import kernel
 from ai.ultimate.kernels.network import BOARDS, SCORE_SCALE, features
 from ai.ultimate.kernels.position import MOVES, Position, list_moves, play
 from ai.ultimate.kernels.search import BEST_MOVE, UNSETTLED, Search, search_root, settled_score
 
-_MOST_RANDOM_OPENING_MOVES = 10
+_MAX_RANDOM_OPENING_MOVES = 10
 
 
-class Method(NamedTuple):
+class SelfPlay(NamedTuple):
     depth: int
     exploration: float
     trace: float
@@ -35,18 +35,18 @@ def new_samples(games: int) -> Samples:
     return Samples(features, np.zeros(room, np.int64), np.zeros(room, np.float32), np.zeros(room, np.bool_))
 
 
-@bare_kernel
+@kernel
 def play_game(
-    search: Search, position: Position, method: Method, stream: Stream, samples: Samples, first: int
+    search: Search, position: Position, self_play: SelfPlay, stream: Stream, samples: Samples, first: int
 ) -> int:
     """Writes one game's samples from index `first`, and returns the index after them."""
     search.table[:] = 0
-    opening_ends = first + pick_index(stream, _MOST_RANDOM_OPENING_MOVES + 1)
+    opening_ends = first + pick_index(stream, _MAX_RANDOM_OPENING_MOVES + 1)
     index = first
     while settled_score(position, 0) == UNSETTLED:
-        score = search_root(search, position, method.depth)
+        score = search_root(search, position, self_play.depth)
         move = search.status[BEST_MOVE]
-        if index < opening_ends or random(stream) < method.exploration:
+        if index < opening_ends or random(stream) < self_play.exploration:
             move = search.moves[0, pick_index(stream, list_moves(position, search.moves[0]))]
         for board in range(BOARDS):
             samples.features[index, board] = features(position, board, True)
@@ -60,5 +60,5 @@ def play_game(
     for earlier in range(index - 2, first - 1, -1):
         if samples.followed[earlier]:
             surprise = -samples.targets[earlier + 1] - samples.targets[earlier]
-            samples.targets[earlier] += method.trace * surprise
+            samples.targets[earlier] += self_play.trace * surprise
     return index

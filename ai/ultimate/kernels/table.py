@@ -34,7 +34,7 @@ def new_table(nodes: int) -> Table:
 
 @inline_kernel
 def key_of(position: Position) -> int:
-    """The low bits pick the slot, and the high 32 tell whose entry it holds."""
+    """Returns a hash whose low bits pick the slot, and whose high 32 tell whose entry it holds."""
     boards = position.won | position.lost << 9 | position.board << 18
     rest = position.mine_high | position.theirs_high << 18 | boards << 36
     mixed = mix(mix(mix(np.uint64(rest)) ^ np.uint64(position.mine_low)) ^ np.uint64(position.theirs_low))

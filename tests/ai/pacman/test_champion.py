@@ -3,11 +3,11 @@ from random import Random
 import pytest
 
 from ai.pacman.champion import Champion
-from ai.pacman.kernels.chart import chart_of
 from ai.pacman.kernels.escape import longest_escape
 from ai.pacman.kernels.game import pack
 from ai.pacman.kernels.hunt import hunt_gain
-from ai.pacman.kernels.safety import new_desk, risk_of
+from ai.pacman.kernels.safety import new_scratch, risk_of
+from ai.pacman.kernels.tables import tables_of
 from ai.pacman.kernels.tour import odds_blocked, tour_length
 from ai.player import Player, play_match
 from games.errors import InputError
@@ -25,9 +25,9 @@ def thought(state, **parameters):
 
 
 def desk_for(state):
-    desk = new_desk()
-    pack(state, desk.stack)
-    return desk
+    scratch = new_scratch()
+    pack(state, scratch.stack)
+    return scratch
 
 
 def exact_risk(state, action, rounds):
@@ -65,8 +65,8 @@ def tight_spots(policy):
 def test_an_escape_is_a_proof():
     lengths = set()
     for state in tight_spots("random"):
-        desk = desk_for(state)
-        length, _ = longest_escape(chart_of(state), desk.stack[0], 5, desk.spots, desk.strides, 1)
+        scratch = desk_for(state)
+        length, _ = longest_escape(tables_of(state), scratch.stack[0], 5, scratch.visits, scratch.steps, 1)
         assert survives(state, length)
         lengths.add(length)
     assert {1, 5} <= lengths
@@ -76,20 +76,20 @@ def test_an_escape_is_a_proof():
 def test_unpruned_risk_is_that_of_a_plain_expectimax(policy):
     risks = []
     for state in list(tight_spots(policy))[::3]:
-        desk = desk_for(state)
+        scratch = desk_for(state)
         # With next to no guess at the horizon, only the deaths inside it count.
         for name, value in {
             "rounds": 3,
-            "least_escape": 3,
+            "min_escape": 3,
             "radius": 99,
             "cornered": 1e-9,
             "relief": 1,
             "last_node": 10**6,
         }.items():
-            desk.limits[name] = value
+            scratch.limits[name] = value
         for action in RULES.actions(state):
             risks.append(exact_risk(state, action, 3))
-            found = risk_of(chart_of(state), desk, ACTIONS.index(action), 1.0)
+            found = risk_of(tables_of(state), scratch, ACTIONS.index(action), 1.0)
             assert found == pytest.approx(risks[-1], abs=0.01)
     assert any(0.05 < risk < 0.95 for risk in risks)
 
@@ -116,8 +116,8 @@ def test_he_allows_for_an_eaten_ghost_coming_back_in_front_of_him():
     maze = ("%%%%%%%%%%%%%%%%%", "%G   P       G..%", "%%%%%%%%%%%%%%%%%")
     ghosts = [{"at": [1, 3], "heading": "right"}, {"at": [1, 7], "heading": "left", "scared": 39}]
     state = classroom(*maze, ghosts=ghosts)
-    desk = desk_for(state)
-    length, _ = longest_escape(chart_of(state), desk.stack[0], 9, desk.spots, desk.strides, 1)
+    scratch = desk_for(state)
+    length, _ = longest_escape(tables_of(state), scratch.stack[0], 9, scratch.visits, scratch.steps, 1)
     assert length < 9
     assert survives(state, length)
 

@@ -4,9 +4,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from ai.pacman.kernels.chart import STAY, chart_of, survey_of
 from ai.pacman.kernels.game import GAME, PLAYING, pack
 from ai.pacman.kernels.moves import ghost_ways, move_ghost, move_pacman, odds_of, play_round
+from ai.pacman.kernels.tables import STAY, graph_of, tables_of
 from games.pacman.state import ACTIONS
 from tests.support.pacman import RULES, arcade, classroom, edited, start
 
@@ -46,12 +46,12 @@ def contents(stack):
 
 
 def kernel_successors(state, action):
-    chart, first = chart_of(state), packed(state)
-    move_pacman(chart, first[0], ACTIONS.index(action))
+    tables, first = tables_of(state), packed(state)
+    move_pacman(tables, first[0], ACTIONS.index(action))
     lines = [(1.0, first)]
     for ghost in range(len(state.ghosts)):
         lines = [
-            (odds * share, after) for odds, stack in lines for share, after in replies(chart, stack, ghost)
+            (odds * share, after) for odds, stack in lines for share, after in replies(tables, stack, ghost)
         ]
     found = Counter()
     for odds, stack in lines:
@@ -59,15 +59,15 @@ def kernel_successors(state, action):
     return found
 
 
-def replies(chart, stack, ghost):
+def replies(tables, stack, ghost):
     if stack[0]["status"] != PLAYING:
         yield 1.0, stack
         return
-    ways, favoured = ghost_ways(chart, stack[0], ghost)
+    ways, favoured = ghost_ways(tables, stack[0], ghost)
     for way in range(STAY + 1):
         if ways >> way & 1:
             after = stack.copy()
-            move_ghost(chart, after[0], ghost, way)
+            move_ghost(tables, after[0], ghost, way)
             yield odds_of(way, ways, favoured), after
 
 
@@ -102,11 +102,11 @@ def test_every_outcome_and_its_odds_equal_the_rules(name):
 
 def test_numbered_futures_follow_the_ghosts_odds():
     state = classroom("%%%%%%%", "%P . %%", "%%% G %", "%%%% %%", "%%%%%%%", ghost_policy="directional")
-    chart, cells = chart_of(state), survey_of(state.board, False).cells
+    tables, cells = tables_of(state), graph_of(state.board, False).cells
     landings = Counter()
     for future in range(2000):
         stack = packed(state)
-        play_round(chart, stack[0], STAY, future)
+        play_round(tables, stack[0], STAY, future)
         landings[cells[stack[0]["at"][0]]] += 1 / 2000
     expected = {after.ghosts[0].at: odds for odds, after in RULES.successors(state, "stop")}
     assert landings == pytest.approx(expected, abs=0.03)

@@ -10,7 +10,7 @@ from ai.player import Player
 from ai.snake.genetics import read_genome
 from ai.snake.kernels.network import play_population
 from ai.snake.kernels.practice import PATIENCE_LAPS, new_practice
-from ai.snake.kernels.q_learning import Lesson, learn
+from ai.snake.kernels.q_learning import Rates, learn
 from ai.snake.learner import SHIPPED
 from ai.snake.q_learning import read_table
 from ai.snake.sensors import BASIC
@@ -63,18 +63,18 @@ def test_a_table_plays_the_same_games_in_the_kernel_as_through_the_rules(sensors
     sensor_set, table = read_table(load_weights(SHIPPED / f"q-learning-{sensors}.npz", "snake", "q-learning"))
     practice = new_practice(sensor_set, SETTINGS)
     for game in range(3):
-        played = learn(practice, table, Lesson(0.0, 0.0, 0.0, 9), new_stream(0), 10**6, game + 1)
+        played = learn(practice, table, Rates(0.0, 0.0, 0.0, 9), new_stream(0), 10**6, game + 1)
         assert played == through_the_rules(f"q-learning:sensors={sensors}", 9, game)
 
 
 @pytest.mark.parametrize("sensors", ["basic", "rich"])
 def test_a_network_plays_the_same_games_in_the_kernel_as_through_the_rules(sensors):
     path = SHIPPED / f"neuroevolution-{sensors}-elite.npz"
-    anatomy, genome = read_genome(load_weights(path, "snake", "neuroevolution"))
+    topology, genome = read_genome(load_weights(path, "snake", "neuroevolution"))
     # The first genome would leave its choices behind for the second, if they were not forgotten.
     genomes, apples = np.stack([-genome, genome]), np.zeros((2, 3), np.int64)
-    practice, decided = new_practice(anatomy.sensors, SETTINGS), np.zeros(BASIC.situations, np.int64)
-    play_population(practice, genomes, anatomy.activations(), decided, apples, 9, 10**6)
+    practice, decided = new_practice(topology.sensors, SETTINGS), np.zeros(BASIC.situations, np.int64)
+    play_population(practice, genomes, topology.activations(), decided, apples, 9, 10**6)
     spec = f"neuroevolution:sensors={sensors}"
     assert apples[1].tolist() == [through_the_rules(spec, 9, game)[1] for game in range(3)]
 

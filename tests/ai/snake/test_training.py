@@ -4,7 +4,7 @@ import pytest
 from ai.kernels.chance import new_stream
 from ai.snake.genetics import Breeder
 from ai.snake.kernels.practice import new_practice
-from ai.snake.kernels.q_learning import Lesson, learn
+from ai.snake.kernels.q_learning import Rates, learn
 from ai.snake.sensors import BASIC
 from ai.spec import choose
 from ai.training.run import Run, plan, plan_resumption
@@ -75,7 +75,7 @@ def test_a_run_cannot_be_resumed_in_another_shape(spec, change, tmp_path):
 def test_one_move_makes_the_usual_update():
     table = np.tile(np.array([1, 2, 0], np.float32), (BASIC.situations, 1))
     practice = new_practice(BASIC, {"width": 60, "height": 60, "start_length": 3})
-    learn(practice, table, Lesson(0.5, 0.9, 0.0, 1), new_stream(0), 1, 1)
+    learn(practice, table, Rates(0.5, 0.9, 0.0, 1), new_stream(0), 1, 1)
     assert table[table[:, 1] != 2].tolist() == [[1, pytest.approx(2 + 0.5 * (0.9 * 2 - 2)), 0]]
 
 

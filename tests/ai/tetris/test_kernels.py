@@ -12,7 +12,7 @@ from ai.tetris.kernels.lifetime import expected_lines
 from ai.tetris.kernels.moves import pose_of
 from ai.tetris.kernels.perft import perft
 from ai.tetris.kernels.stack import stack_of
-from ai.tetris.kernels.survival_features import UNIT, Weights, judge_of
+from ai.tetris.kernels.survival_features import UNIT, Weights, rater_of
 from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.planner import Planner
 from games.match import Match, Mover, opening
@@ -90,11 +90,11 @@ def test_a_t_slot_is_found_on_either_side(mirrored):
 
 
 def ratings(values, state):
-    desk = survival.new_desk()
-    judge, stack = judge_of(values, state.height), stack_of(state.board)
-    survival.rate_drops(judge, stack, PIECES.index(state.piece), desk, desk.ratings)
+    scratch = survival.new_scratch()
+    rater, stack = rater_of(values, state.height), stack_of(state.board)
+    survival.rate_drops(rater, stack, PIECES.index(state.piece), scratch, scratch.ratings)
     assert (stack == stack_of(state.board)).all()
-    return desk.ratings[: len(RULES.actions(state))]
+    return scratch.ratings[: len(RULES.actions(state))]
 
 
 def test_drops_equal_the_rules_and_their_features_the_plain_ones():
@@ -114,7 +114,7 @@ def test_drops_equal_the_rules_and_their_features_the_plain_ones():
 
 
 def test_a_game_in_the_kernel_replays_through_the_rules():
-    game = play_game(judge_of(shipped_weights()["research"], 6), 2, seed=9, recorded=10_000)
+    game = play_game(rater_of(shipped_weights()["research"], 6), 2, seed=9, recorded=10_000)
     match = Match.begin(RULES, opening(RULES, 9, rules="research", height=6), 9)
     for index in game.record:
         match = match.play(RULES.actions(match.state)[index], Mover("champion"))
@@ -122,6 +122,6 @@ def test_a_game_in_the_kernel_replays_through_the_rules():
 
 
 def test_the_ensemble_agrees_with_whole_games():
-    judge = judge_of(shipped_weights()["research"], 7)
-    played = fmean(play_game(judge, 0, seed).lines for seed in range(500))
-    assert expected_lines(judge, seed=1, pieces=200_000) == pytest.approx(played, rel=0.2)
+    rater = rater_of(shipped_weights()["research"], 7)
+    played = fmean(play_game(rater, 0, seed).lines for seed in range(500))
+    assert expected_lines(rater, seed=1, pieces=200_000) == pytest.approx(played, rel=0.2)

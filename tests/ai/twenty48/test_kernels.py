@@ -69,6 +69,6 @@ def test_the_finale_s_network_judges_until_there_is_a_32768():
     for board in (late, boards.fold(won)):
         for view in network.symmetries(board):
             tables[:, network.indexes(view)] = [[1], [2]]
-    assert network.judge(tables, network.GENERAL, late) == network.LOOKUPS
-    assert network.judge(tables, network.FINALE, late) == 2 * network.LOOKUPS
-    assert network.judge(tables, network.FINALE, won) == network.LOOKUPS
+    assert network.value_of(tables, network.GENERAL, late) == network.LOOKUPS
+    assert network.value_of(tables, network.FINALE, late) == 2 * network.LOOKUPS
+    assert network.value_of(tables, network.FINALE, won) == network.LOOKUPS

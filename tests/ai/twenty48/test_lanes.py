@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from ai.twenty48.kernels.lanes import (
-    BOOKMARK_STRETCHES,
+    BOOKMARK_BATCHES,
     FINISHED,
     LANE,
     LIVES,
-    REHEARSAL_STRETCHES,
+    REHEARSAL_BATCHES,
     begin,
-    steer,
+    choose_next_board,
 )
 from tests.support.twenty48 import packed, state_of
 
@@ -30,8 +30,8 @@ def tally():
 def linger(lane, tally, board):
     """Stays on a board for long enough to bookmark it."""
     lane["board"] = board
-    for _ in range(2 * BOOKMARK_STRETCHES):
-        steer(lane, tally, 0)
+    for _ in range(2 * BOOKMARK_BATCHES):
+        choose_next_board(lane, tally, 0)
 
 
 @pytest.mark.parametrize(
@@ -42,11 +42,11 @@ def test_a_game_with_lives_left_goes_on_from_a_rehearsal_that_got_through(
     lane, tally, through, losses, goes_on_from
 ):
     lane["bookmark"], lane["losses"] = 7, losses
-    steer(lane, tally, len(through))
+    choose_next_board(lane, tally, len(through))
     for rehearsal, survives in enumerate(through):
         assert lane["board"] == 7
-        lane["board"], lane["stretches"] = survives * (100 + rehearsal), REHEARSAL_STRETCHES - 1
-        steer(lane, tally, len(through))
+        lane["board"], lane["batches"] = survives * (100 + rehearsal), REHEARSAL_BATCHES - 1
+        choose_next_board(lane, tally, len(through))
     assert lane["board"] == goes_on_from
 
 
@@ -66,10 +66,10 @@ def test_a_finale_ends_at_its_32768_and_is_not_scored(lane, tally):
     linger(lane, tally, NEARLY_32768)
     assert lane["board"] == NEARLY_32768
     lane["board"] = WON
-    steer(lane, tally, 0)
+    choose_next_board(lane, tally, 0)
     assert lane["board"] == 0
 
     begin(lane, 2)
     lane["board"] = 0
-    steer(lane, tally, 0)
+    choose_next_board(lane, tally, 0)
     assert (lane["losses"], tally[FINISHED]) == (1, 0)

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from ai.training.weights import Header, Weights
-from ai.twenty48.course import Course
-from ai.twenty48.kernels.lanes import FINISHED, STRETCH
+from ai.twenty48.kernels.lanes import BATCH_MOVES, FINISHED
 from ai.twenty48.kernels.learning import GROSS_ERROR, WEIGHT, _learn
 from ai.twenty48.kernels.network import FINALE, GENERAL, MAX_WEIGHT, UNIT, indexes
+from ai.twenty48.training import Training
 from tests.support.command import ROOT, command_line
 from tests.support.twenty48 import packed, state_of
 
@@ -23,8 +23,8 @@ def saved(arrays, steps=0):
 
 @pytest.fixture(scope="module")
 def trained():
-    course = Course(rate=1.0, rehearsals=0, finales=0, seed=1, resumed=None)
-    return course, [course.advance(moves) for moves in (10_000, 300_000, 60_000)]
+    training = Training(rate=1.0, rehearsals=0, finales=0, seed=1, resumed=None)
+    return training, [training.advance(moves) for moves in (10_000, 300_000, 60_000)]
 
 
 def test_it_learns_from_nothing(trained):
@@ -33,25 +33,25 @@ def test_it_learns_from_nothing(trained):
 
 
 def test_a_checkpoint_carries_on_exactly_and_a_packed_file_nearly(trained):
-    course, _ = trained
-    used = np.flatnonzero(course.learner.entries[GENERAL, :, GROSS_ERROR])
-    before = course.learner.entries[GENERAL, used]
+    training, _ = trained
+    used = np.flatnonzero(training.learner.entries[GENERAL, :, GROSS_ERROR])
+    before = training.learner.entries[GENERAL, used]
 
-    exact = Course(1.0, 0, 0, 1, saved(course.checkpoint()))
+    exact = Training(1.0, 0, 0, 1, saved(training.checkpoint()))
     assert np.array_equal(exact.learner.entries[GENERAL, used], before)
-    assert exact.experience == course.experience
+    assert exact.experience == training.experience
     del exact
 
-    rounded = Course(1.0, 0, 0, 1, saved(course.packed())).learner.entries[GENERAL, used, WEIGHT]
+    rounded = Training(1.0, 0, 0, 1, saved(training.packed())).learner.entries[GENERAL, used, WEIGHT]
     assert abs(rounded - before[:, WEIGHT]).max() <= UNIT / 2
 
 
 def test_resuming_from_a_packed_file_keeps_its_weights_steady(trained):
-    course, _ = trained
-    packed_file = course.packed()
+    training, _ = trained
+    packed_file = training.packed()
 
     def drift(steps):
-        resumed = Course(1.0, 0, 0, 2, saved(packed_file, steps))
+        resumed = Training(1.0, 0, 0, 2, saved(packed_file, steps))
         known = np.flatnonzero(resumed.learner.entries[GENERAL, :, WEIGHT])
         before = resumed.learner.entries[GENERAL, known, WEIGHT]
         resumed.advance(2000)
@@ -61,21 +61,21 @@ def test_resuming_from_a_packed_file_keeps_its_weights_steady(trained):
 
 
 def test_no_weight_grows_past_what_the_file_can_hold():
-    course = Course(1.0, 0, 0, 1, None)
+    training = Training(1.0, 0, 0, 1, None)
     board = packed(state_of("2 . . .").board)
     (first, *_) = indexes(board)
-    course.learner.entries[GENERAL, first, WEIGHT] = MAX_WEIGHT
-    _learn(course.learner, GENERAL, board, 1e9)
-    assert course.learner.entries[GENERAL, first, WEIGHT] == MAX_WEIGHT == UNIT * np.iinfo(np.int16).max
+    training.learner.entries[GENERAL, first, WEIGHT] = MAX_WEIGHT
+    _learn(training.learner, GENERAL, board, 1e9)
+    assert training.learner.entries[GENERAL, first, WEIGHT] == MAX_WEIGHT == UNIT * np.iinfo(np.int16).max
 
 
 def test_a_loss_is_counted_once_and_its_run_up_is_played_again(trained, monkeypatch):
-    course, _ = trained
-    monkeypatch.setattr(course, "learner", course.learner._replace(rehearsals=3))
-    lane, tally, returns = course.lanes[0], np.zeros((1, 3), np.int64), []
+    training, _ = trained
+    monkeypatch.setattr(training, "learner", training.learner._replace(rehearsals=3))
+    lane, tally, returns = training.lanes[0], np.zeros((1, 3), np.int64), []
     while len(returns) < 3:
         left = lane["rehearsals_left"]
-        course.practise(tally, 1)
+        training.train(tally, 1)
         if lane["rehearsals_left"] != left:
             returns.append((lane["rehearsals_left"], lane["board"]))
     assert returns == [(left, lane["bookmark"]) for left in (3, 2, 1)]
@@ -84,27 +84,27 @@ def test_a_loss_is_counted_once_and_its_run_up_is_played_again(trained, monkeypa
 
 def test_finales_teach_a_second_network_and_leave_the_first_as_it_was(trained):
     first, _ = trained
-    course = Course(1.0, 0, 1000, 1, saved(first.checkpoint()))
-    course.lanes[0]["late_board"] = packed(state_of("16384 8192 4096 2").board)
-    course.advance(20_000)
-    assert np.array_equal(course.learner.entries[GENERAL], first.learner.entries[GENERAL])
-    used = np.flatnonzero(course.learner.entries[FINALE, :, WEIGHT])
+    training = Training(1.0, 0, 1000, 1, saved(first.checkpoint()))
+    training.lanes[0]["late_board"] = packed(state_of("16384 8192 4096 2").board)
+    training.advance(20_000)
+    assert np.array_equal(training.learner.entries[GENERAL], first.learner.entries[GENERAL])
+    used = np.flatnonzero(training.learner.entries[FINALE, :, WEIGHT])
     assert len(used) > 10_000
 
-    kept = Course(1.0, 0, 0, 1, saved(course.checkpoint())).learner.entries
-    assert np.array_equal(kept[FINALE, used], course.learner.entries[FINALE, used])
+    kept = Training(1.0, 0, 0, 1, saved(training.checkpoint())).learner.entries
+    assert np.array_equal(kept[FINALE, used], training.learner.entries[FINALE, used])
 
 
 SIMULATED = f"""
 import numpy as np
-from ai.twenty48 import course
+from ai.twenty48 import training
 
-course.FIRST_GPU_LANES = course.MAX_GPU_LANES = 3
-gpu = course.GpuCourse(1.0, 0, 0, 1, None)
-progress = gpu.advance(3 * {STRETCH})
+training.FIRST_GPU_LANES = training.MAX_GPU_LANES = 3
+gpu = training.GpuTraining(1.0, 0, 0, 1, None)
+progress = gpu.advance(3 * {BATCH_MOVES})
 boards = gpu.fetch(gpu.lanes)["trail"][:, 20]
 weights = gpu.fetch(gpu.learner.entries)[..., {WEIGHT}]
-print(progress.steps > 2 * {STRETCH}, len(set(boards) - {{0}}), weights.max() > 0)
+print(progress.steps > 2 * {BATCH_MOVES}, len(set(boards) - {{0}}), weights.max() > 0)
 """
 
 

@@ -21,8 +21,8 @@ NOWHERE = -1
 FAR = 9999
 SWEEP_MOVES = 32
 
-wide = cast(Callable[[Any], int], np.int64)
-"""Numba compiles a kernel anew for each width of integer that it is given, and for each constant."""
+int64 = cast(Callable[[Any], int], np.int64)
+"""Numba compiles a kernel anew for each width of integer that it is given."""
 
 PLACE = np.dtype(
     [
@@ -37,7 +37,7 @@ PLACE = np.dtype(
     ],
     align=True,
 )
-TERMS = np.dtype(
+RULE_VALUES = np.dtype(
     [
         *((flag, "?") for flag in ("arcade", "directional")),
         *((name, "i8") for name in ("ghosts", "speed", "scared_speed", "fright", "patience")),
@@ -49,23 +49,23 @@ TERMS = np.dtype(
 )
 
 
-class Chart(NamedTuple):
-    places: NDArray[Any]
+class Tables(NamedTuple):
+    places: NDArray[np.void]
     distance: NDArray[np.int16]
     """Pac-Man's steps from any cell to any other."""
     sweep: NDArray[np.uint32]
     """By a classroom ghost's cell and heading, and another cell: bit t says it can be there at move t."""
-    terms: Any
+    rules: Any
 
 
-class Survey(NamedTuple):
+class MazeGraph(NamedTuple):
     """A maze's tables, and the numbering that they use."""
 
     cells: list[Cell]
     numbers: Mapping[Cell, int]
     bit_of: NDArray[np.intp]
     """Each numbered cell's bit in the rules' sets of food."""
-    places: NDArray[Any]
+    places: NDArray[np.void]
     distance: NDArray[np.int16]
     sweep: NDArray[np.uint32]
 
@@ -74,14 +74,14 @@ def way_of(direction: Direction | None) -> int:
     return ACTIONS.index(direction or "stop")
 
 
-def chart_of(state: State) -> Chart:
-    survey = survey_of(state.board, state.rules == "arcade")
-    terms = _terms(state.board, state.rules, state.ghost_policy, len(state.ghosts), state.level)
-    return Chart(survey.places, survey.distance, survey.sweep, terms)
+def tables_of(state: State) -> Tables:
+    graph = graph_of(state.board, state.rules == "arcade")
+    values = _rule_values(state.board, state.rules, state.ghost_policy, len(state.ghosts), state.level)
+    return Tables(graph.places, graph.distance, graph.sweep, values)
 
 
 @lru_cache(maxsize=4)
-def survey_of(maze: Maze, arcade: bool) -> Survey:
+def graph_of(maze: Maze, arcade: bool) -> MazeGraph:
     cells = list(maze.passages)
     numbers = {cell: number for number, cell in enumerate(cells)}
     ways_home = [maze.way_home(ghost) for ghost in range(len(maze.homes))[:MAX_GHOSTS]]
@@ -98,25 +98,25 @@ def survey_of(maze: Maze, arcade: bool) -> Survey:
             cell in maze.tunnels,
         )
     distance = np.full((len(cells), len(cells)), FAR, np.int16)
-    _measure(places, distance, np.empty(len(cells), np.int16))
+    _fill_distances(places, distance, np.empty(len(cells), np.int16))
     sweep = np.zeros((0 if arcade else len(cells), WAYS, len(cells)), np.uint32)
-    _spread(places, sweep)
+    _fill_sweep(places, sweep)
     bit_of = np.array([row * maze.width + column for row, column in cells])
-    return Survey(cells, numbers, bit_of, places, distance, sweep)
+    return MazeGraph(cells, numbers, bit_of, places, distance, sweep)
 
 
 @lru_cache(maxsize=32)
-def _terms(maze: Maze, rules: str, policy: str, ghosts: int, level_number: int) -> Any:
-    numbers, level = survey_of(maze, rules == "arcade").numbers, level_of(level_number)
+def _rule_values(maze: Maze, rules: str, policy: str, ghosts: int, level_number: int) -> Any:
+    numbers, level = graph_of(maze, rules == "arcade").numbers, level_of(level_number)
     corners = [corner_of(maze, ghost) for ghost in range(MAX_GHOSTS)]
-    terms = np.zeros(1, TERMS)
-    terms["arcade"], terms["directional"] = rules == "arcade", policy == "directional"
-    terms["ghosts"], terms["fruit_cell"] = ghosts, numbers[maze.fruit_cell]
-    terms["home"] = _per_ghost(numbers[home] for home in maze.homes[:ghosts])
-    terms["corner_row"], terms["corner_column"] = zip(*corners, strict=True)
+    values = np.zeros(1, RULE_VALUES)
+    values["arcade"], values["directional"] = rules == "arcade", policy == "directional"
+    values["ghosts"], values["fruit_cell"] = ghosts, numbers[maze.fruit_cell]
+    values["home"] = _per_ghost(numbers[home] for home in maze.homes[:ghosts])
+    values["corner_row"], values["corner_column"] = zip(*corners, strict=True)
     for name in ("speed", "scared_speed", "fright", "patience", "fruit_rounds", "fruit_points", "switches"):
-        terms[name] = getattr(level, name)
-    return terms[0]
+        values[name] = getattr(level, name)
+    return values[0]
 
 
 def _mask(directions: Iterable[Direction]) -> int:
@@ -128,7 +128,7 @@ def _per_ghost(values: Iterable[int]) -> list[int]:
 
 
 @kernel
-def _measure(places: NDArray[Any], distance: NDArray[np.int16], queue: NDArray[np.int16]) -> None:
+def _fill_distances(places: NDArray[np.void], distance: NDArray[np.int16], queue: NDArray[np.int16]) -> None:
     for source in range(len(places)):
         distance[source, source], queue[0] = 0, source
         head, tail = 0, 1
@@ -143,8 +143,8 @@ def _measure(places: NDArray[Any], distance: NDArray[np.int16], queue: NDArray[n
 
 
 @kernel
-def _spread(places: NDArray[Any], sweep: NDArray[np.uint32]) -> None:
-    """A ghost can be wherever it can be from its next cell, one move later."""
+def _fill_sweep(places: NDArray[np.void], sweep: NDArray[np.uint32]) -> None:
+    """Fills in `sweep`. A ghost can be wherever it can be from its next cell, one move later."""
     for _ in range(SWEEP_MOVES):
         for cell in range(len(sweep)):
             for heading in range(WAYS):

@@ -26,11 +26,11 @@ class Branch(NamedTuple):
 
     @property
     def preference(self) -> tuple[float, int, float]:
-        """Proofs outrank statistics, and among those the most tried move is the least likely fluke."""
+        """Returns a sort key: proofs first, and then the most tried move, which is the least likely fluke."""
         return self.verdict.value if self.verdict else 0, self.visits, self.mean
 
 
-class Sampler:
+class MctsSearch:
     def __init__(self, playouts: int, exploration: float) -> None:
         self._budget, self._exploration = playouts, exploration
         self._tree = new_tree(0)
@@ -47,7 +47,7 @@ class Sampler:
         return self.branches()[0].move
 
     def branches(self, node: int = ROOT) -> list[Branch]:
-        """The moves tried from a node, the preferred one first."""
+        """Returns the moves tried from a node, the preferred one first."""
         first, count = (int(self._tree.nodes[node][field]) for field in ("first_child", "children"))
         rows = self._tree.nodes[first : first + count][["move", "visits", "mean", "proof"]].tolist()
         branches = [
@@ -63,7 +63,7 @@ class Sampler:
             yield from self.line(branch.node)
 
     def top(self, node: int = ROOT, level: int = 0) -> list[Tree]:
-        """The most tried branches, with values as the mover at the root sees them."""
+        """Returns the most tried branches, with values as the mover at the root sees them."""
         shown = self.branches(node)[: BRANCHES_SHOWN[level]] if level < len(BRANCHES_SHOWN) else []
         return [
             {
@@ -76,7 +76,7 @@ class Sampler:
         ]
 
     def _find(self, wanted: Position) -> int | None:
-        """The node that the last choice and the reply to it led to, if that is where the game went."""
+        """Returns the node that the last choice and its reply led to, if that is where the game went."""
         if self._root is None:
             return None
         chosen = self.branches()[0]

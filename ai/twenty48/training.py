@@ -9,19 +9,19 @@ from ai.kernels.chance import new_stream
 from ai.training.trainer import Progress
 from ai.training.weights import Arrays, Weights
 from ai.twenty48.kernels.board import make_slides
-from ai.twenty48.kernels.lanes import LANE, STRETCH
-from ai.twenty48.kernels.learning import GROSS_ERROR, WEIGHT, Learner, practise_in_turn
+from ai.twenty48.kernels.lanes import BATCH_MOVES, LANE
+from ai.twenty48.kernels.learning import GROSS_ERROR, WEIGHT, Learner, train_in_turn
 from ai.twenty48.kernels.network import UNIT, WEIGHTS
 from ai.twenty48.packing import count_networks, guess_usage, pack_weights, read_bitmap, unpack_weights
 from games.errors import InputError
 
 FIRST_GPU_LANES = 256
 MAX_GPU_LANES = 2**13
-MOVES_FOR_A_LANE = 8192
+MOVES_PER_NEW_LANE = 8192
 """A GPU opens its lanes gradually. Young weights take big steps, and too many at once would overshoot."""
 
 
-class Course:
+class Training:
     """Trains one game at a time on the processor."""
 
     def __init__(
@@ -35,24 +35,24 @@ class Course:
             self._restore(resumed, entries[: count_networks(resumed)].reshape(-1, 3))
         self.learner = Learner(self.place(make_slides()), self.place(entries), rate, rehearsals, finales)
         self.lanes = self.place(self._new_lanes(seed, resumed.header.steps if resumed else 0))
-        self.practise(np.zeros((1, 3), np.int64), 0)
+        self.train(np.zeros((1, 3), np.int64), 0)
 
     def lanes_open(self, experience: float) -> int:
         return 1
 
     def place(self, array: NDArray[Any]) -> Any:
-        """The array, where the kernels can reach it."""
+        """Returns the array, where the kernels can reach it."""
         return array
 
     def fetch(self, array: Any) -> NDArray[Any]:
         return np.asarray(array)
 
-    def practise(self, tallies: NDArray[np.int64], stretches: int) -> None:
-        practise_in_turn(self.learner, self.lanes, tallies, stretches)
+    def train(self, tallies: NDArray[np.int64], batches: int) -> None:
+        train_in_turn(self.learner, self.lanes, tallies, batches)
 
     def advance(self, moves: int) -> Progress:
         tallies = np.zeros((self.lanes_open(self.experience), 3), np.int64)
-        self.practise(tallies, max(1, round(moves / len(tallies) / STRETCH)))
+        self.train(tallies, max(1, round(moves / len(tallies) / BATCH_MOVES)))
         played, finished, scored = tallies.sum(axis=0).tolist()
         self.experience += played
         return Progress(played, scored / finished if finished else None)
@@ -89,11 +89,11 @@ class Course:
         return lanes
 
 
-class GpuCourse(Course):
+class GpuTraining(Training):
     """Trains thousands of games at once."""
 
     def lanes_open(self, experience: float) -> int:
-        return int(min(MAX_GPU_LANES, FIRST_GPU_LANES + experience / MOVES_FOR_A_LANE))
+        return int(min(MAX_GPU_LANES, FIRST_GPU_LANES + experience / MOVES_PER_NEW_LANE))
 
     def place(self, array: NDArray[Any]) -> Any:
         from numba import cuda
@@ -105,7 +105,7 @@ class GpuCourse(Course):
     def fetch(self, array: Any) -> NDArray[Any]:
         return np.asarray(array.copy_to_host())
 
-    def practise(self, tallies: NDArray[np.int64], stretches: int) -> None:
-        from ai.twenty48.kernels.gpu import practise_at_once
+    def train(self, tallies: NDArray[np.int64], batches: int) -> None:
+        from ai.twenty48.kernels.gpu import train_at_once
 
-        practise_at_once(self.learner, self.lanes, tallies, stretches)
+        train_at_once(self.learner, self.lanes, tallies, batches)

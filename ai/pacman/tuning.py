@@ -5,7 +5,7 @@ from typing import NamedTuple
 from games.pacman.state import State
 
 
-class Temperament(NamedTuple):
+class Tuning(NamedTuple):
     move_cost: float = 1.0
     """Above the rules' 1 where every further move is a further risk."""
     death_cost: float = 4000.0
@@ -22,16 +22,16 @@ class Temperament(NamedTuple):
 
     # The survival search: see LIMITS in kernels/safety.py.
     rounds: int = 20
-    least_escape: int = 10
+    min_escape: int = 10
     radius: int = 16
     cornered: float = 0.2
     relief: float = 0.6
     tolerance: float = 1e-5
 
 
-TEMPERAMENTS = {
-    "random": Temperament(),
-    "directional": Temperament(
+TUNINGS = {
+    "random": Tuning(),
+    "directional": Tuning(
         move_cost=7.0,
         death_cost=9000.0,
         blocked_cost=25.0,
@@ -39,12 +39,12 @@ TEMPERAMENTS = {
         stalking_range=10,
         hunt_futures=12,
         rounds=28,
-        least_escape=16,
+        min_escape=16,
         radius=26,
         cornered=0.4,
         relief=0.8,
     ),
-    "arcade": Temperament(
+    "arcade": Tuning(
         move_cost=6.0,
         death_cost=10_000.0,
         blocked_cost=100.0,
@@ -57,5 +57,5 @@ TEMPERAMENTS = {
 }
 
 
-def temperament_for(state: State) -> Temperament:
-    return TEMPERAMENTS["arcade" if state.rules == "arcade" else state.ghost_policy]
+def tuning_for(state: State) -> Tuning:
+    return TUNINGS["arcade" if state.rules == "arcade" else state.ghost_policy]

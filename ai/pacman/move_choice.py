@@ -1,21 +1,21 @@
-"""One move of the champion: its plans, their risks, and the account that it gives of them."""
+"""One move of the champion: its plans, their risks, and their explanation."""
 
 from functools import cache
 from itertools import takewhile
 from random import Random
 
 from ai.insight import Candidate, Insight, Shape, Tree
-from ai.pacman.caution import Caution
-from ai.pacman.kernels.chart import NOWHERE, chart_of
 from ai.pacman.kernels.game import pack
-from ai.pacman.kernels.safety import Desk, new_desk
+from ai.pacman.kernels.safety import Scratch, new_scratch
+from ai.pacman.kernels.tables import NOWHERE, tables_of
 from ai.pacman.plans import Mode, Plan, Planner
+from ai.pacman.risk import RiskSearch
 from ai.pacman.shapes import ghost_heat, with_moves_drawn
-from ai.pacman.temperament import temperament_for
+from ai.pacman.tuning import tuning_for
 from games.pacman import GAME
 from games.pacman.state import ACTIONS, State
 
-PLAN_SHOWN = 24
+PLAN_MOVES_SHOWN = 24
 PLANS_IN_TREE = 4
 NOTABLE_RISK = 0.01
 
@@ -29,26 +29,26 @@ _REASONS: dict[Mode, str] = {
 }
 
 
-class Deliberation:
-    def __init__(self, state: State, desk: Desk, nodes: int, caution: float) -> None:
-        chart, temperament = chart_of(state), temperament_for(state)
-        pack(state, desk.stack)
+class MoveChoice:
+    def __init__(self, state: State, scratch: Scratch, nodes: int, caution: float) -> None:
+        tables, tuning = tables_of(state), tuning_for(state)
+        pack(state, scratch.stack)
         self.state = state
-        self.planner = Planner(state, chart, desk.stack)
+        self.planner = Planner(state, tables, scratch.stack)
         self.plans = self.planner.plans()
         self.best: dict[int, Plan] = {}
         for plan in self.plans:
             self.best.setdefault(plan.way, plan)
-        self.temperament = temperament._replace(death_cost=caution * temperament.death_cost)
-        self.caution = Caution(chart, desk, self.temperament, nodes)
-        self.verdict = self.caution.choose({way: plan.value for way, plan in self.best.items()})
-        self.action = ACTIONS[self.verdict.way]
+        self.tuning = tuning._replace(death_cost=caution * tuning.death_cost)
+        self.risks = RiskSearch(tables, scratch, self.tuning, nodes)
+        self.result = self.risks.choose({way: plan.value for way, plan in self.best.items()})
+        self.action = ACTIONS[self.result.way]
 
     def explain(self) -> Insight:
         risks = {way: self._full_risk(way) for way in sorted(self.best)}
-        chosen = self.best[self.verdict.way]
+        chosen = self.best[self.result.way]
         is_fleeing = chosen.value < 0 and risks[self.plans[0].way] - risks[chosen.way] >= NOTABLE_RISK
-        route = takewhile(lambda way: way != NOWHERE, chosen.route[:PLAN_SHOWN])
+        route = takewhile(lambda way: way != NOWHERE, chosen.route[:PLAN_MOVES_SHOWN])
         insight = Insight(
             candidates=[
                 Candidate(ACTIONS[way], self._worth(self.best[way], risk), risk=risk)
@@ -58,7 +58,7 @@ class Deliberation:
             plan=[self.action] if is_fleeing else [ACTIONS[way] for way in route],
             why=self._flight(risks) if is_fleeing else self._purpose(chosen),
             tree={"children": [self._branch(way, risk) for way, risk in risks.items()]},
-            work={"depth": self.temperament.rounds, "nodes": self.caution.nodes + self.planner.rounds_played},
+            work={"depth": self.tuning.rounds, "nodes": self.risks.nodes + self.planner.rounds_played},
         )
         row, column = self.state.pacman
         mode: Shape = {
@@ -69,12 +69,12 @@ class Deliberation:
         return with_moves_drawn(self.state, self.action, insight, *ghost_heat(self.state), mode)
 
     def _full_risk(self, way: int) -> float:
-        """The choice needed only a bound on the other moves' risks, or none at all."""
-        known = self.verdict.risks.get(way, 0.0)
-        return known if way == self.verdict.way else max(known, self.caution.risk(way))
+        """Returns a move's whole risk, of which the choice may have needed only a bound."""
+        known = self.result.risks.get(way, 0.0)
+        return known if way == self.result.way else max(known, self.risks.risk(way))
 
     def _worth(self, plan: Plan, risk: float) -> float:
-        return round(self.planner.outlook() + plan.value - risk * self.temperament.death_cost, 1)
+        return round(self.planner.outlook() + plan.value - risk * self.tuning.death_cost, 1)
 
     def _branch(self, way: int, risk: float) -> Tree:
         plans = [plan for plan in self.plans if plan.way == way][:PLANS_IN_TREE]
@@ -88,11 +88,11 @@ class Deliberation:
         wish = self.plans[0].way
         return (
             f"Flees: “{ACTIONS[wish]}” would gain more, but its risk of being caught is {risks[wish]:.0%}, "
-            f"against {risks[self.verdict.way]:.0%}."
+            f"against {risks[self.result.way]:.0%}."
         )
 
 
 @cache
 def warm_up() -> None:
     """Compiles or loads every kernel, which any move in a maze with capsules calls."""
-    Deliberation(GAME.rules.start(Random(0), layout="small"), new_desk(), nodes=1, caution=1)
+    MoveChoice(GAME.rules.start(Random(0), layout="small"), new_scratch(), nodes=1, caution=1)
