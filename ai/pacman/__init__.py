@@ -18,6 +18,7 @@ AGENTS = {
 STAND_IN = "safe-path"
 SEARCH_SPACE = PacmanSpace
 STATE_HELPERS = (
+    "ghosts[0].at is a ghost's (row, column), and .scared is its moves of fright left",
     "pellet_cells and state.capsule_cells are the food that is left, as (row, column) cells",
     "distance(a, b) is the steps through the maze, such as from state.pacman to a ghost's `at`",
 )
