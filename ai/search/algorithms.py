@@ -85,6 +85,8 @@ class Search(ABC, Generic[S, A]):
                 return float(evaluation)
         except (TypeError, ValueError):
             raise TypeError(f"evaluate should return a number, not {quoted(evaluation)}") from None
+        if not isinstance(evaluation, int):
+            evaluation = float(evaluation)  # NumPy's narrow floats would overflow below.
         if abs(evaluation) > _LARGEST_FINITE_EVALUATION:
             return self.win_value / (2 if evaluation > 0 else -2)
         if isnan(evaluation):

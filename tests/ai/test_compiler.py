@@ -37,7 +37,9 @@ from tests.support.variants import random_states, variants
 
 for name in {{"champion", "fast-mcts", "q-learning", "neuroevolution"}} & set(agents_of({game!r})):
     for rules, settings in (each.values for each in variants() if each.values[0].name == {game!r}):
-        player = Player(rules, agents_of({game!r})[name](), 0)
+        agent = agents_of({game!r})[name]()
+        agent.nodes = agent.playouts = 1000
+        player = Player(rules, agent, 0)
         with install_recorder("numba:compiler_lock") as compiled:
             for state in random_states(rules, 1, 80, **settings)[::-6]:
                 for _ in range(2):

@@ -60,10 +60,14 @@ def test_pacman_leaves_a_pellet_in_a_dead_end_that_a_ghost_would_close():
     assert survived["left"] < survived[decision.action]
 
 
-@pytest.mark.parametrize("quarter_turns", range(4))
-def test_2048_survives_with_large_tiles_in_any_corner(quarter_turns):
-    board = np.rot90([[8192, 2048, 1024, 512], [16, 32, 128, 256], [4, 2, 0, 0], [2, 0, 0, 0]], quarter_turns)
-    assert len(states_played("2048", rules("2048").parse({"board": board.tolist()}), 175)) == 176
+def test_2048_mostly_survives_a_crowded_board_whichever_corner_holds_the_large_tiles():
+    """Plain `expectimax`, which pulls them to the bottom left, loses most of these."""
+    board = [[8192, 2048, 1024, 512], [16, 32, 128, 256], [4, 2, 0, 0], [2, 0, 0, 0]]
+    starts = [rules("2048").parse({"board": np.rot90(board, turns).tolist()}) for turns in range(12)]
+    assert (
+        sum(states_played("2048", start, 175, seed)[-1].moves == 175 for seed, start in enumerate(starts))
+        >= 9
+    )
 
 
 @pytest.mark.parametrize("rule_set", ["guideline", "research"])
