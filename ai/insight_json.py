@@ -182,7 +182,9 @@ def _plain(value: Any, depth: int = 0) -> Any:
 
 
 def _text(value: object) -> str:
-    return str(value)[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()  # Half a surrogate pair is not JSON.
+    return (
+        str(value)[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
+    )  # Half a surrogate pair is not JSON.
 
 
 def _present(**fields: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 
-from ai.insight_json import MAX_POINTS, MAX_TEXT, MAX_TREE_NODES, insight_to_json
+from ai.insight_json import MAX_POINTS, MAX_TEXT_CHARACTERS, MAX_TREE_NODES, insight_to_json
 from games.errors import InputError
 from pentacade import Candidate, Insight, rules
 from tests.support.playing import as_json
@@ -40,7 +40,7 @@ def test_too_much_is_cut_short():
     insight = encoded(
         why="y" * 9999, tree=loop, shapes=[{"kind": "path", "points": [(0, 0)] * MAX_POINTS}] * 3
     )
-    assert len(insight["why"]) == MAX_TEXT
+    assert len(insight["why"]) == MAX_TEXT_CHARACTERS
     assert json.dumps(insight["tree"]).count("again") == MAX_TREE_NODES
     assert sum(len(shape["points"]) for shape in insight["shapes"]) == MAX_POINTS
 
