@@ -37,7 +37,8 @@ from ai.runtime.process import kill_group
 from games.match import opening
 from games.registry import rules
 
-_WATCH_SECONDS = 0.05
+_POLL_SECONDS = 0.05
+_MEASURE_SECONDS = 0.2
 _PR_SET_PDEATHSIG = 1
 
 
@@ -160,10 +161,10 @@ class ForkServer:
 
     def _supervise(self, pid: int, listeners: list[Listener]) -> tuple[Kind, str] | None:
         """Waits until the game's process ends, or is to be ended. Returns the limit that it broke, if any."""
-        due = monotonic() + _WATCH_SECONDS
+        due = monotonic() + _MEASURE_SECONDS
         while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             sources: list[socket.socket | Listener] = [self._control, *listeners]
-            for ready in select.select(sources, [], [], max(0, due - monotonic()))[0]:
+            for ready in select.select(sources, [], [], _POLL_SECONDS)[0]:
                 if isinstance(ready, Listener):
                     _judge_signal(ready, pid)
                 elif self._control.recv(256) == b"interrupt":
@@ -173,7 +174,7 @@ class ForkServer:
             if monotonic() >= due:
                 if self._setup.is_limited and (excess := self._excess(pid)):
                     return excess
-                due = monotonic() + _WATCH_SECONDS
+                due = monotonic() + _MEASURE_SECONDS
         return None
 
     def _excess(self, group: int) -> tuple[Kind, str] | None:

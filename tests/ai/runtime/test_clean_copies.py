@@ -1,5 +1,7 @@
 """Every game starts from a clean copy of the agent as it was when the run began."""
 
+import sys
+
 import pytest
 
 from tests.support.arena import FIRST_MOVE, bench, read_results, write_agent
@@ -38,6 +40,7 @@ def test_no_game_inherits_anything_from_another(tmp_path, options):
     assert list(map(len, marks)) == [1, 1, 1] and len(set().union(*marks)) == 3
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only a confined agent has its own temporary folder")
 def test_a_temporary_file_is_gone_by_the_next_game(tmp_path):
     decide = f"print(os.listdir(tempfile.gettempdir()))\ntempfile.mkstemp()\n{FIRST_MOVE}"
     agent = write_agent(tmp_path / "a.py", decide, "import tempfile")

@@ -143,9 +143,11 @@ def test_a_denied_agents_fault_names_trust_and_no_other_does(tmp_path):
         fills="[open(tempfile.mktemp(), 'wb').write(bytes(2**26)) for _ in range(5)]\ntime.sleep(5)",
         threads="threading.stack_size(2**16)\n"
         "[threading.Thread(target=time.sleep, args=[9]).start() for _ in range(300)]\ntime.sleep(5)",
+        hoards="for _ in range(2): os.fork()\nkept = b'x' * 600 * 2**20\ntime.sleep(9)",
         divides="1 / 0",
     )
     assert {name for name, fault in found.items() if "--trust" not in fault["message"]} == {"divides"}
+    assert found["hoards"]["kind"] == "memory"
     assert "more than 256 processes and threads" in found["threads"]["message"]
     assert str(tmp_path / "class" / "writes.py.log") in found["writes"]["message"]
 
