@@ -32,11 +32,11 @@ def test_a_worker_that_dies_or_hangs_is_replaced_and_the_game_goes_on(tmp_path, 
         seat = endless_game(server)
         (worker,) = wait_for(lambda: len(seated := seated_workers(server)) == 1 and seated)
         getattr(worker, fault)()
+        wait_for(lambda: not is_running(worker), "the worker to be ended")
         seat.do("release")
         index = seat.frame["index"]
         seat.until(lambda frame: frame["index"] > index + 5)
         assert (seat.room["ai"], seat.room["notice"]) == (True, None)
-        assert not is_running(worker)
 
 
 def test_a_damaged_kernel_cache_costs_only_a_compilation(tmp_path):
