@@ -76,14 +76,18 @@ def main_file(folder: Path) -> Path | None:
 
 def is_one_agent(folder: Path) -> bool:
     """Tells one student's folder from a class's, in which someone may have handed in an agent.py."""
+    if (main := main_file(folder)) is None:
+        return False
+    used = {name.partition(".")[0] for name in imported_modules(code_files(main))}
     others = [path for path in find_agents(folder) if path.name.lower() not in _MAIN_FILES]
-    return main_file(folder) is not None and not any(map(holds_agent, others))
+    return not any(holds_agent(path) for path in others if path.stem not in used)
 
 
 def holds_agent(entry: Path) -> bool:
     """Tells a file or a folder that is, or has in it, somebody's agent."""
-    files = islice(_walk(entry), MAX_UNNAMED_FILES)
-    return entry.name[0] != "_" and bool(main_file(entry) or any(_outline(path).is_agent for path in files))
+    if entry.name[0] == "_" or entry.is_file():
+        return entry.name[0] != "_" and _outline(entry).is_agent
+    return bool(main_file(entry)) or any(map(_mentions_agent, islice(_walk(entry), MAX_UNNAMED_FILES)))
 
 
 def code_files(main: Path) -> list[Path]:
@@ -132,16 +136,16 @@ def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
 
 def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
     """Returns the files that belong to no agent of this folder, unless they are too many or too large."""
-    agents, programs = find_agents(folder), _programs(folder)
-    files: list[Path] = []
-    for entry in _listing(folder):
-        if entry not in agents and entry.name not in programs and not _is_hidden(entry, hidden):
-            within = list(islice(_walk(entry, hidden), MAX_UNNAMED_FILES + 1))
-            if len(files) + len(within) > MAX_UNNAMED_FILES:
-                return []
-            if not holds_agent(entry):
-                files += [path for path in within if not _is_hidden(path, hidden)]
-    return files if size_of(files) <= MAX_UNNAMED_BYTES else []
+    taken = {*find_agents(folder), *(folder / name for name in _programs(folder))}
+    entries = [entry for entry in _listing(folder) if entry not in taken and not _is_hidden(entry, hidden)]
+    found = (
+        (entry, path) for entry in entries for path in _walk(entry, hidden) if not _is_hidden(path, hidden)
+    )
+    files = list(islice(found, MAX_UNNAMED_FILES + 1))
+    if len(files) > MAX_UNNAMED_FILES or size_of([path for _, path in files]) > MAX_UNNAMED_BYTES:
+        return []
+    private = set(filter(holds_agent, entries))
+    return [path for entry, path in files if entry not in private]
 
 
 def size_of(files: Collection[Path]) -> int:
@@ -185,13 +189,20 @@ def _is_hidden(path: Path, hidden: Collection[Path]) -> bool:
     return bool(hidden) and Path(os.path.realpath(path)) in hidden
 
 
+def _mentions_agent(path: Path) -> bool:
+    """Tells an agent's file without parsing Python, which would be slow for a large folder."""
+    with suppress(InputError):
+        return bool(_AGENT_CODE.search(read_source(path))) if is_python(path) else _outline(path).is_agent
+    return True
+
+
 def _outline(path: Path) -> _Outline:
     return _read_outline(path, stamp(path)) if is_python(path) or is_toml(path) else _Outline()
 
 
 @lru_cache(maxsize=4096)
 def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
-    """A file that cannot be read counts as an agent, whose fault is reported when it is loaded."""
+    """Reads a file. One that cannot be read counts as an agent, whose fault shows when it is loaded."""
     with suppress(InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         text = read_source(path)
         if is_toml(path):

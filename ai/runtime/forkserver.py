@@ -17,7 +17,6 @@ import signal
 import socket
 import sys
 import tempfile
-import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
@@ -38,7 +37,8 @@ from ai.runtime.process import kill_group
 from games.match import opening
 from games.registry import rules
 
-_WATCH_SECONDS = 0.05
+_POLL_SECONDS = 0.05
+_MEASURE_SECONDS = 0.2
 _PR_SET_PDEATHSIG = 1
 
 
@@ -77,8 +77,12 @@ class ForkServer:
         if str(CODE_FOLDER) not in readable:
             sys.path[sys.path.index(str(CODE_FOLDER))] = str(links)
             os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].replace(str(CODE_FOLDER), str(links), 1)
-        self._readable: list[str | Path] = [*readable, links, self._setup.folder]
-        self._filter = confinement.system_call_filter()
+        readable = [*readable, str(links), self._setup.folder]
+        # Each game adds a layer of rules, which need only leave out the other processes in /proc.
+        self._readable = {
+            path if path.startswith("/proc/") else f"/{Path(path).parts[1]}" for path in readable
+        }
+        self._filter = confinement.process_group_filter()
         assert self._filter.program  # Compiled here once, rather than in each game.
 
         self._disk.mkdir()
@@ -92,7 +96,8 @@ class ForkServer:
             and multiprocessing.get_all_start_methods()[0] == "forkserver"
         ):
             multiprocessing.set_start_method("spawn")
-        confinement.restrict_files([*self._readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
+        confinement.restrict_files([*readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
+        confinement.forbid_system_calls()
 
     def _run(self, game: str, pipes: list[int]) -> Ending:
         if game and not self._setup.command:
@@ -137,12 +142,7 @@ class ForkServer:
                 os.execvp(command[0], command)
             import_module("ai.runtime.host").main()
         except BaseException as error:
-            os.write(
-                2,
-                "".join(["It could not be started: ", *traceback.format_exception_only(error)]).encode(
-                    errors="replace"
-                ),
-            )
+            os.write(2, f"It could not be started: {error}".encode(errors="replace"))
         finally:
             os._exit(127)
 
@@ -161,10 +161,10 @@ class ForkServer:
 
     def _supervise(self, pid: int, listeners: list[Listener]) -> tuple[Kind, str] | None:
         """Waits until the game's process ends, or is to be ended. Returns the limit that it broke, if any."""
-        due = monotonic() + _WATCH_SECONDS
+        due = monotonic() + _MEASURE_SECONDS
         while not os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
             sources: list[socket.socket | Listener] = [self._control, *listeners]
-            for ready in select.select(sources, [], [], max(0, due - monotonic()))[0]:
+            for ready in select.select(sources, [], [], _POLL_SECONDS)[0]:
                 if isinstance(ready, Listener):
                     _judge_signal(ready, pid)
                 elif self._control.recv(256) == b"interrupt":
@@ -174,7 +174,7 @@ class ForkServer:
             if monotonic() >= due:
                 if self._setup.is_limited and (excess := self._excess(pid)):
                     return excess
-                due = monotonic() + _WATCH_SECONDS
+                due = monotonic() + _MEASURE_SECONDS
         return None
 
     def _excess(self, group: int) -> tuple[Kind, str] | None:

@@ -33,7 +33,12 @@ def attempt(code):
 OLDER_KERNEL = """
 import landlockpy, landlockpy._syscall
 landlockpy.abi_version = landlockpy._syscall.abi_version = lambda: 3
+import seccompy
+no_namespaces = seccompy.Filter()
+no_namespaces.errno("unshare", 1)
+no_namespaces.load()
 """
+"""Runs in each process, to stand for Linux 6.2 with user namespaces forbidden."""
 
 
 @pytest.fixture
@@ -57,6 +62,7 @@ def probes(tmp_path):
         udp.bind(("127.0.0.1", 0))
         allowed = [
             "(HERE / 'book.txt').read_text()",
+            f"open({str(folder / 'book.txt')!r}).read()",
             "Path(tempfile.gettempdir(), 'notes').write_text('mine')",
             "subprocess.run(['ls', str(HERE)], check=True, capture_output=True)",
             "subprocess.Popen(['sleep', '60']).kill()",
@@ -137,9 +143,11 @@ def test_a_denied_agents_fault_names_trust_and_no_other_does(tmp_path):
         fills="[open(tempfile.mktemp(), 'wb').write(bytes(2**26)) for _ in range(5)]\ntime.sleep(5)",
         threads="threading.stack_size(2**16)\n"
         "[threading.Thread(target=time.sleep, args=[9]).start() for _ in range(300)]\ntime.sleep(5)",
+        hoards="for _ in range(2): os.fork()\nkept = b'x' * 600 * 2**20\ntime.sleep(9)",
         divides="1 / 0",
     )
     assert {name for name, fault in found.items() if "--trust" not in fault["message"]} == {"divides"}
+    assert found["hoards"]["kind"] == "memory"
     assert "more than 256 processes and threads" in found["threads"]["message"]
     assert str(tmp_path / "class" / "writes.py.log") in found["writes"]["message"]
 
