@@ -1,146 +1,168 @@
-"""The benches that visitors have started. Each runs in a low-priority worker of its own."""
+"""The benches that visitors have started. Each runs in a low-priority worker, and outlasts a restart."""
 
-import secrets
+import gzip
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any
+
+from msgspec.structs import replace
 
 from ai.arena.plan import Plan
 from games.errors import InputError
 from server import runtime
-from server.agents.pool import Pool
 from server.agents.process import Channel, WorkerError
-from server.errors import NotFound
+from server.errors import NotFound, Unavailable
+from server.jobs.arena_files import REPLAY_PREFIX, RunFiles
+from server.jobs.arena_request import RunRequest
 from server.rates import Quota, RateLimit
+from server.services import Services
+from server.storage.arena_runs import Run, delete_run, load_runs, run_to_forget, save_run
 
-FORMATS = ("json", "csv", "html")
 RUNS_AT_ONCE = 2
-RUNS_KEPT = 30
-MAX_SECONDS = 30 * 60
-UNATTENDED_SECONDS = 5 * 60
+MAX_SECONDS = 60 * 60
+LOWEST_NICENESS = 19
 
-_LOWEST_PRIORITY = 19
 _REPLY_SECONDS = 600
 """The worker answers within a second, unless the rooms leave it no time."""
-
-
-class Run:
-    def __init__(self, owner: str, plan: Plan) -> None:
-        self.owner = owner
-        self.running = True
-        self._plan = plan
-        self._total = plan.games * len(plan.agents)
-        self._finished = 0
-        self._report = ""
-        self._edition = 0
-        self._notice: str | None = None
-        self._folder: Path | None = None
-        self._began = self._watched = monotonic()
-
-    def status(self, edition_seen: int | None) -> dict[str, Any]:
-        self._watched = monotonic()
-        return {
-            "running": self.running,
-            "finished": self._finished,
-            "total": self._total,
-            "notice": self._notice,
-            "downloads": FORMATS if self._has_files() else (),
-            "edition": self._edition,
-            "report": None if edition_seen == self._edition else self._report,
-        }
-
-    def file(self, kind: str) -> Path:
-        if kind not in FORMATS or not self._has_files():
-            raise NotFound("this run has no such file; its files are written when it ends")
-        return self._path(kind)
-
-    def stop(self, why: str) -> None:
-        if self.running:
-            self._notice = self._notice or why
-
-    def play(self, pool: Pool) -> None:
-        try:
-            with (
-                pool.dedicated("ai.arena.session", _LOWEST_PRIORITY) as worker,
-                closing(worker.open(_REPLY_SECONDS)) as channel,
-            ):
-                self._follow(channel)
-        except (WorkerError, InputError, OSError) as error:
-            self._notice = f"The run failed: {error}."
-            self.discard()
-        finally:
-            self.running = False
-
-    def discard(self) -> None:
-        if self._folder:
-            shutil.rmtree(self._folder, ignore_errors=True)
-            self._folder = None
-
-    def _follow(self, channel: Channel) -> None:
-        self._folder = Path(mkdtemp(prefix="pentacade-arena-"))
-        channel.call("start", _REPLY_SECONDS, plan=self._plan.model_dump(), scratch=str(self._folder))
-        while self._finished < self._total and not self._notice:
-            progress = channel.call("advance", _REPLY_SECONDS)
-            self._finished = progress["finished"]
-            self._publish(progress["report"])
-            if monotonic() > self._began + MAX_SECONDS:
-                self.stop(f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none.")
-            elif monotonic() > self._watched + UNATTENDED_SECONDS:
-                self.stop("Stopped, since its page was closed.")
-        if self._finished:
-            files = {kind: str(self._path(kind)) for kind in FORMATS}
-            self._publish(channel.call("finish", _REPLY_SECONDS, files=files))
-        if self._finished == self._total:
-            self._notice = None
-
-    def _publish(self, report: str | None) -> None:
-        if report:
-            self._report = report
-            self._edition += 1
-
-    def _has_files(self) -> bool:
-        return self._folder is not None and self._finished > 0 and not self.running
-
-    def _path(self, kind: str) -> Path:
-        assert self._folder
-        return self._folder / f"pentacade-{self._plan.conditions.game}-results.{kind}"
+_AGENTS_WAIT_SECONDS = 120
+"""How long a run that a restart cut short waits for a large folder of agents to be read."""
 
 
 class Runs:
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
-        self._runs: dict[str, Run] = {}
+    def __init__(self, services: Services) -> None:
+        self._services, self._database = services, services.database
+        self._scratch = TemporaryDirectory(prefix="pentacade-arena-", ignore_cleanup_errors=True)
+        # Where the database is only in memory, the files do not outlast it.
+        self._folder = Path(self._scratch.name) if self._database.problem else services.config.data / "arena"
         self._quota = Quota("arena runs", 1, RUNS_AT_ONCE)
         self._rate = RateLimit("arena runs", rate=0.5, burst=10)
+        self._closed = False
+        self._runs = {run.id: run for run in self._database.run(load_runs)}
+        services.library.replay_files[REPLAY_PREFIX] = self._read_replay
+        for run in self._runs.values():
+            if run.running:
+                runtime.spawn(self._continue, run)
 
-    def start(self, visitor: str, plan: Plan) -> str:
+    def start(self, visitor: str, request: RunRequest) -> Run:
+        plan = request.plan(self._services.catalogue, self._services.library)
         self._rate.check(visitor)
         self._quota.take(visitor)
-        ended = [key for key, run in self._runs.items() if not run.running]
-        for key in ended[:-RUNS_KEPT]:
-            self._runs.pop(key).discard()
-        key = secrets.token_urlsafe(12)
-        self._runs[key] = Run(visitor, plan)
-        runtime.spawn(self._play, self._runs[key])
-        return key
+        run = Run(visitor=visitor, request=request.model_dump(), total=request.total)
+        self._runs[run.id] = run
+        self._save(run)
+        runtime.spawn(self._play, run, plan)
+        return run
 
     def find(self, key: str) -> Run:
         if key not in self._runs:
             raise NotFound("that arena run is no longer kept")
         return self._runs[key]
 
-    def running_for(self, visitor: str) -> str | None:
-        return next((key for key, run in self._runs.items() if run.running and run.owner == visitor), None)
+    def of(self, visitor: str) -> list[Run]:
+        """Returns a visitor's runs, newest first."""
+        return [run for run in reversed(self._runs.values()) if run.visitor == visitor]
+
+    def files(self, run: Run) -> RunFiles:
+        return RunFiles(self._folder.absolute() / run.id)
+
+    def stop(self, run: Run, why: str) -> None:
+        if run.running and not run.notice:
+            run.notice = why
+            self._save(run)
+
+    def forget(self, run: Run) -> None:
+        if run.running:
+            raise InputError("cancel the run before deleting it")
+        self._database.run(lambda connection: delete_run(connection, run.id))
+        self._runs.pop(run.id, None)
+        runtime.off_hub(shutil.rmtree, self.files(run).folder, True)
 
     def close(self) -> None:
-        for run in self._runs.values():
-            run.discard()
+        """Leaves the runs that are under way to be continued at the next start."""
+        self._closed = True
+        self._scratch.cleanup()
 
-    def _play(self, run: Run) -> None:
+    def _continue(self, run: Run) -> None:
+        request, deadline = RunRequest(**run.request), monotonic() + _AGENTS_WAIT_SECONDS
+        while not (run.notice or self._closed):
+            try:
+                plan = request.plan(self._services.catalogue, self._services.library)
+                self._quota.take(run.visitor)
+            except InputError as error:
+                if monotonic() > deadline or not self._services.config.agents:
+                    run.notice = f"The server was restarted, and the run could not go on: {error}."
+                runtime.sleep(1)
+            else:
+                self._play(run, plan)
+                return
+        self._end(run)
+
+    def _play(self, run: Run, plan: Plan) -> None:
+        scratch = Path(self._scratch.name, f"scratch-{run.id}")
         try:
-            run.play(self._pool)
+            scratch.mkdir()
+            with (
+                self._services.pool.dedicated("server.jobs.arena_worker", LOWEST_NICENESS) as worker,
+                closing(worker.open(_REPLY_SECONDS)) as channel,
+            ):
+                folders = {"folder": str(self.files(run).folder), "scratch": str(scratch)}
+                begun = channel.call("start", _REPLY_SECONDS, plan=plan.model_dump(), **folders)
+                run.finished = begun["finished"]
+                self._follow(run, channel)
+        except (WorkerError, InputError, OSError) as error:
+            if not self._closed:  # The error may name the server's files.
+                runtime.log.warning("An arena run failed: %s", error)
+                run.notice = "The run failed; the server's terminal has the details."
         finally:
-            self._quota.give_back(run.owner)
+            self._quota.give_back(run.visitor)
+            self._end(run)
+            runtime.off_hub(shutil.rmtree, scratch, True)
+
+    def _follow(self, run: Run, channel: Channel) -> None:
+        deadline = monotonic() + MAX_SECONDS
+        while run.finished < run.total and not run.notice:
+            progress = channel.call("advance", _REPLY_SECONDS)
+            run.finished = progress["finished"]
+            if progress["written"]:
+                run.edition += 1
+                self._save(run)
+            if monotonic() > deadline:
+                self.stop(run, f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none.")
+        if run.finished:
+            run.size = channel.call("finish", _REPLY_SECONDS)
+            run.edition += 1
+        if run.finished == run.total:
+            run.notice = None
+
+    def _end(self, run: Run) -> None:
+        if self._closed:
+            return
+        run.running = False
+        self._save(run)
+        with suppress(Unavailable):
+            while surplus := run_to_forget(self._runs.values()):
+                self.forget(surplus)
+
+    def _save(self, run: Run) -> None:
+        """Stores the run as it is now. If that fails it plays on, and the next save makes up for it."""
+        now = replace(run)
+        with suppress(Unavailable):
+            self._database.run(lambda connection: save_run(connection, now))
+
+    def _read_replay(self, key: str) -> bytes | None:
+        run, _, name = key.partition("-")
+        if run not in self._runs or not (name.isascii() and name.isalnum()):
+            return None
+        packed = read_if_there(self.files(self._runs[run]).replay(name))
+        return runtime.off_hub(gzip.decompress, packed) if packed else None
+
+
+def read_if_there(path: Path) -> bytes | None:
+    def read() -> bytes | None:
+        with suppress(OSError):
+            return path.read_bytes()
+        return None
+
+    return runtime.off_hub(read)

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Callable
 from typing import Any
 
 from msgspec import convert, json
@@ -31,6 +32,7 @@ ROOM_DAYS = 30
 """How long a room is kept unused, unless a game is under way in it. Its games stay in History."""
 _SHOWCASE = "best-"
 _RESUMABLE_GAMES = 20
+_OPEN_REPLAY_FILES = 16
 
 
 def showcase_id(game: str) -> str | None:
@@ -40,13 +42,16 @@ def showcase_id(game: str) -> str | None:
 class Library:
     def __init__(self, database: Database, pool: Pool, limits: Limits) -> None:
         self._database, self._pool, self._limits = database, pool, limits
-        self._showcases: dict[str, SavedGame] = {}
+        self._from_files: dict[str, SavedGame] = {}
+        """The one last used comes last."""
+        self.replay_files: dict[str, Callable[[str], bytes | None]] = {_SHOWCASE: _read_showcase}
+        """Where else games are kept. The id `prefix + rest` is of the file that `[prefix](rest)` returns."""
         self._checkers = runtime.new_lock(2)
         self.writer = Writer(database)
 
     def game(self, key: str) -> SavedGame:
         """Raises NotFound."""
-        if saved := self._showcase(key) or self.writer.unsaved_game(key):
+        if saved := self._from_file(key) or self.writer.unsaved_game(key):
             return saved
         if rows := self._database.run(lambda connection: select_rows(connection, key)):
             return game_from_rows(rows)
@@ -140,16 +145,24 @@ class Library:
         row = self._database.run(lambda connection: connection.execute(query).first())
         return SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup)) if row else None
 
-    def _showcase(self, key: str) -> SavedGame | None:
-        game = key.removeprefix(_SHOWCASE)
-        if key not in self._showcases and game != key and game in MODULES and (path := showcase_of(game)):
-            saved = self._checked(path.read_bytes())
-            self._showcases[key] = replace(saved, record=replace(saved.record, id=key))
-        return self._showcases.get(key)
+    def _from_file(self, key: str) -> SavedGame | None:
+        prefix = next(filter(key.startswith, self.replay_files), None)
+        if not (data := prefix and self.replay_files[prefix](key.removeprefix(prefix))):
+            return None
+        saved = self._from_files.pop(key, None) or self._checked(data)
+        saved = self._from_files[key] = replace(saved, record=replace(saved.record, id=key))
+        if len(self._from_files) > _OPEN_REPLAY_FILES:
+            del self._from_files[next(iter(self._from_files))]
+        return saved
 
     def _checked(self, data: bytes) -> SavedGame:
         with self._checkers:
             return check_replay(self._pool, data, self._limits.game_moves)
+
+
+def _read_showcase(game: str) -> bytes | None:
+    path = showcase_of(game) if game in MODULES else None
+    return runtime.off_hub(path.read_bytes) if path else None
 
 
 def _unknown(key: str) -> NotFound:

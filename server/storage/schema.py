@@ -1,8 +1,8 @@
 """The tables as they are today. Changing one takes a migration."""
 
-from sqlalchemy import JSON, BigInteger, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "2"
+REVISION = "3"
 
 metadata = MetaData()
 
@@ -103,4 +103,52 @@ positions = Table(
     Column("id", Text, primary_key=True),
     Column("game", Text, nullable=False),
     Column("position", Text, nullable=False),
+)
+
+# A run's reports and replays are files, in the folder `arena/<id>` beside the database.
+arena_runs = Table(
+    "arena_runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("visitor", Text, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("started", Float, nullable=False),
+    Column("running", Boolean, nullable=False),
+    Column("finished", Integer, nullable=False),
+    Column("total", Integer, nullable=False),
+    Column("edition", Integer, nullable=False),
+    Column("notice", Text),
+    Column("size", BigInteger, nullable=False),
+)
+
+# One content of one agent, with its latest standing.
+ladder_versions = Table(
+    "ladder_versions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("agent", Text, nullable=False),
+    Column("entered", Float, nullable=False),
+    Column("standing", JSON),
+    Index("ladder_versions_by_game", "game"),
+)
+
+# The outcome and the score are those of `version`. The replay is a replay file, deflated.
+ladder_games = Table(
+    "ladder_games",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("version", Text, nullable=False),
+    Column("opponent", Text),
+    Column("played", Float, nullable=False),
+    Column("seconds", Float, nullable=False),
+    Column("outcome", Text, nullable=False),
+    Column("forfeit", Boolean, nullable=False),
+    Column("score", Float, nullable=False),
+    Column("moves", Integer, nullable=False),
+    Column("replay", LargeBinary, nullable=False),
+    Index("ladder_games_by_game", "game", "played"),
+    Index("ladder_games_by_version", "version"),
+    Index("ladder_games_by_opponent", "opponent"),
 )

@@ -1,94 +1,106 @@
-"""The arena's page, and the routes through which it starts, follows and cancels a bench."""
+"""The arena's page, and the routes through which it starts, lists, follows and cancels runs."""
 
+from datetime import UTC, datetime
+from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from flask import Blueprint, Flask, Response, render_template, request, send_file
-from pydantic import Field
 from socketio import Server
 
 import ai.arena
 from ai.arena.limits import DEFAULT_GAMES
-from ai.arena.plan import Conditions, Plan, checked_settings, opponent_spec
-from games.chance import Seed
-from games.errors import Model
-from games.registry import rules as rules_of
-from server.agents.catalogue import Catalogue
-from server.errors import Forbidden
-from server.jobs.arena import Runs
+from server.errors import Forbidden, NotFound
+from server.jobs.arena import Runs, read_if_there
+from server.jobs.arena_files import FORMATS
+from server.jobs.arena_request import MAX_AGENTS, MAX_GAMES, MAX_MOVES, RunRequest
 from server.services import Services
-from server.storage.library import Library
+from server.storage.arena_runs import Run
 from server.web.bodies import read_body
 from server.web.visitors import current_visitor
 
-MAX_AGENTS = 8
-MAX_GAMES = 1000
-MAX_MOVES = 1_000_000
 _REPORT_STYLES = Path(ai.arena.__file__).with_name("templates") / "report.css"
 _BOUNDS = {"agents": MAX_AGENTS, "games": MAX_GAMES, "moves": MAX_MOVES, "usual-games": DEFAULT_GAMES}
 
 
-class Order(Model):
-    game: str
-    settings: dict[str, Any] = {}
-    position: Annotated[str, Field(pattern=r"^\w{1,64}$")] | None = None
-    """The id of a stored position to start from, such as an uploaded maze's. It brings its own settings."""
-    agents: Annotated[list[str], Field(min_length=1, max_length=MAX_AGENTS)]
-    opponent: str | None = None
-    games: Annotated[int, Field(strict=True, ge=1, le=MAX_GAMES)]
-    seed: Seed = 1
-    max_moves: Annotated[int, Field(strict=True, ge=1, le=MAX_MOVES)] | None = None
-
-    def plan(self, catalogue: Catalogue, library: Library) -> Plan:
-        rules = rules_of(self.game)
-        settings, start = checked_settings(rules, self.settings), None
-        if self.position is not None:
-            state = library.position(rules, self.position)
-            settings, start = rules.settings(state), rules.position(state)
-        opponent = opponent_spec(rules, self.opponent)
-        return Plan(
-            conditions=Conditions(
-                game=self.game, settings=settings, start=start, seed=self.seed, max_moves=self.max_moves
-            ),
-            agents=[catalogue.choose(self.game, spec).entrant for spec in self.agents],
-            opponent=None if opponent is None else catalogue.choose(self.game, opponent).entrant,
-            games=self.games,
-        )
-
-
 def install(app: Flask, _server: Server, services: Services) -> None:
-    runs = Runs(services.catalogue.pool)
+    runs = Runs(services)
     services.closing.callback(runs.close)
     blueprint = Blueprint("arena", __name__)
 
+    def own_run(key: str, doing: str) -> Run:
+        if not _is_yours(run := runs.find(key)):
+            raise Forbidden(f"only whoever started a run can {doing} it")
+        return run
+
     @blueprint.get("/arena")
     def page() -> str:
-        return render_template("arena.html", bounds=_BOUNDS, running=runs.running_for(current_visitor()))
+        running = next((run.id for run in runs.of(current_visitor()) if run.running), None)
+        return render_template("arena.html", bounds=_BOUNDS, shown_run=request.args.get("run") or running)
 
     @blueprint.get("/app/arena/report.css")
     def report_styles() -> Response:
         return send_file(_REPORT_STYLES, "text/css")
 
+    @blueprint.get("/app/arena/runs")
+    def own_runs() -> dict[str, Any]:
+        return {"runs": [_describe(run) for run in runs.of(current_visitor())]}
+
     @blueprint.post("/app/arena/runs")
     def start() -> dict[str, str]:
-        plan = read_body(Order).plan(services.catalogue, services.library)
-        return {"id": runs.start(current_visitor(), plan)}
+        return {"id": runs.start(current_visitor(), read_body(RunRequest)).id}
 
     @blueprint.get("/app/arena/runs/<key>")
     def status(key: str) -> dict[str, Any]:
         run = runs.find(key)
-        return {**run.status(request.args.get("seen", type=int)), "yours": run.owner == current_visitor()}
+        described = _describe(run)  # Before reading, so that the report is never older than its edition.
+        if request.args.get("seen", type=int) == run.edition:
+            return {**described, "report": None}
+        return {**described, "report": (read_if_there(runs.files(run).report(_is_yours(run))) or b"").decode()}
+
+    @blueprint.delete("/app/arena/runs/<key>")
+    def delete(key: str) -> dict[str, Any]:
+        runs.forget(own_run(key, "delete"))
+        return {}
 
     @blueprint.post("/app/arena/runs/<key>/cancel")
     def cancel(key: str) -> dict[str, Any]:
-        run = runs.find(key)
-        if run.owner != current_visitor():
-            raise Forbidden("only whoever started a run can cancel it")
-        run.stop("Cancelled.")
+        runs.stop(own_run(key, "cancel"), "Cancelled.")
         return {}
+
+    @blueprint.get("/app/arena/runs/<key>/games/<int(max=9999):agent>")
+    def games(key: str, agent: int) -> Response:
+        listed = read_if_there(runs.files(runs.find(key)).games(agent))
+        return Response(listed or b'{"games": []}', mimetype="application/json")
 
     @blueprint.get("/app/arena/runs/<key>/results.<kind>")
     def download(key: str, kind: str) -> Response:
-        return send_file(runs.find(key).file(kind), as_attachment=True)
+        files = runs.files(run := runs.find(key))
+        if not (data := kind in _downloads(run) and read_if_there(files.results(kind, _is_yours(run)))):
+            raise NotFound("this run has no such file; its files are offered when it ends")
+        # A file leaves the site, so its links to replays need the site's address.
+        address = files.replay_address.encode()
+        data = data.replace(address, request.host_url.removesuffix("/").encode() + address)
+        name = f"pentacade-{run.request['game']}-results.{kind}"
+        # As text it would be compressed, which for a large run would hold the rooms up.
+        return send_file(BytesIO(data), "application/octet-stream", as_attachment=True, download_name=name)
 
     app.register_blueprint(blueprint)
+
+
+def _is_yours(run: Run) -> bool:
+    return run.visitor == current_visitor()
+
+
+def _downloads(run: Run) -> tuple[str, ...]:
+    return FORMATS if run.edition and not run.running else ()
+
+
+def _describe(run: Run) -> dict[str, Any]:
+    return {
+        **{name: getattr(run, name) for name in ("id", "running", "finished", "total", "notice", "edition")},
+        **{name: run.request.get(name) for name in ("game", "agents", "position_name")},
+        "started": datetime.fromtimestamp(run.started, UTC).isoformat(),
+        "downloads": _downloads(run),
+        "yours": _is_yours(run),
+    }

@@ -1,57 +1,66 @@
 // The arena's page.
 
+/** @import { GameInfo } from "../../net/protocol.js" */
 /** @import { RunRequest } from "./setup.js" */
 import { byId, setText } from "../../ui/dom.js";
 import { connect } from "../../net/connection.js";
 import { fetchGames, request, withQuery } from "../../net/http.js";
 import { preference, remember } from "../../ui/preferences.js";
 import { messageOf, toastError } from "../../ui/toast.js";
+import { listRuns } from "./list.js";
 import { createSetup } from "./setup.js";
 import { followRun, RUNS } from "./run.js";
 
-const LAST_SETUP = "arena.order";
+const LAST_SETUP = "arena.request";
 const start = byId("start", HTMLButtonElement);
 
-/** @param {string} id */
-async function follow(id) {
+/**
+ * @param {string} id
+ * @param {GameInfo[]} games
+ */
+async function follow(id, games) {
   start.disabled = true;
+  byId("arena").dataset.run = id;
   history.replaceState(null, "", withQuery("/arena", { run: id }));
-  try {
-    await followRun(id);
-  } catch (error) {
-    toastError(error);
-    history.replaceState(null, "", "/arena");
-  }
+  listRuns(games).catch(toastError);
+  await followRun(id);
   start.disabled = false;
+  await listRuns(games).catch(toastError);
 }
 
-/** @param {RunRequest} wanted */
-async function submit({ file, ...wanted }) {
-  start.disabled = true;
-  setText(byId("refusal"), "");
-  try {
-    const stored =
-      file && (await request(withQuery(`/app/games/${wanted.game}/files`, wanted.settings ?? {}), file));
-    const { id } = await request(RUNS, { ...wanted, position: stored?.id });
-    remember(LAST_SETUP, wanted);
-    byId("run").scrollIntoView({ block: "nearest" });
-    await follow(id);
-  } catch (error) {
-    setText(byId("refusal"), messageOf(error));
-    start.disabled = false;
-  }
+/**
+ * Starts a run, and resolves to its id.
+ * @param {RunRequest} wanted
+ */
+async function submit(wanted) {
+  const { file, ...rest } = wanted;
+  const address = withQuery(`/app/games/${wanted.game}/files`, wanted.settings ?? {});
+  const stored = file && (await request(address, new Blob([new Uint8Array(file.bytes)])));
+  const { id } = await request(RUNS, { ...rest, position: stored?.id, position_name: file?.name });
+  remember(LAST_SETUP, wanted);
+  return id;
 }
 
 async function main() {
-  const setup = createSetup(await fetchGames(), preference(LAST_SETUP, null));
-  byId("setup").onsubmit = (event) => {
+  const games = await fetchGames();
+  const setup = createSetup(games, preference(LAST_SETUP, null));
+  byId("setup").onsubmit = async (event) => {
     event.preventDefault();
-    submit(setup.read());
+    start.disabled = true;
+    setText(byId("refusal"), "");
+    try {
+      const following = follow(await submit(await setup.read()), games);
+      scrollTo(0, 0);
+      await following;
+    } catch (error) {
+      setText(byId("refusal"), messageOf(error));
+      start.disabled = false;
+    }
   };
   connect({ namespace: "/agents" }, { agents: () => fetchGames().then(setup.setGames, toastError) });
   start.disabled = false;
-  const id = new URLSearchParams(location.search).get("run") || byId("run").dataset.running;
-  if (id) await follow(id);
+  const { run } = byId("arena").dataset;
+  await (run ? follow(run, games) : listRuns(games));
 }
 
 main().catch(toastError);

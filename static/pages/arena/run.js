@@ -3,10 +3,15 @@
 import { byId, fill, h, setText } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
 import { request, withQuery } from "../../net/http.js";
-import { messageOf, toastError } from "../../ui/toast.js";
+import { toastError } from "../../ui/toast.js";
+import { showGames } from "./games.js";
 
 /**
  * @typedef {object} Status
+ * @property {string} id
+ * @property {string} game
+ * @property {string[]} agents
+ * @property {string} started
  * @property {boolean} running
  * @property {boolean} yours
  * @property {number} finished
@@ -20,13 +25,12 @@ import { messageOf, toastError } from "../../ui/toast.js";
 export const RUNS = "/app/arena/runs";
 const POLL_MS = 400;
 const RETRY_MS = 2000;
-const RETRIES = 3;
 
 const bar = byId("bar", HTMLProgressElement);
 const cancel = byId("cancel", HTMLButtonElement);
 
 /**
- * Resolves when the run has ended. Rejects if the server no longer knows of it.
+ * Resolves when the run has ended, or the server no longer knows of it. It waits out any time offline.
  * @param {string} id
  */
 export async function followRun(id) {
@@ -34,22 +38,26 @@ export async function followRun(id) {
   cancel.disabled = false;
   cancel.onclick = () => request(`${url}/cancel`, {}).then(() => (cancel.disabled = true), toastError);
 
-  let seen = -1;
-  let failures = 0;
-  for (;;) {
-    try {
-      /** @type {Status} */
-      const status = await request(withQuery(url, { seen }));
+  for (let seen = -1; ; ) {
+    const response = await fetch(withQuery(url, { seen })).catch(() => null);
+    if (response?.status === 404) return showAbsence("That run is no longer kept.");
+    /** @type {Status | null} */
+    const status = response?.ok ? await response.json().catch(() => null) : null;
+    if (status) {
       show(status, url);
-      if (!status.running) return;
-      [seen, failures] = [status.edition, 0];
-    } catch (error) {
-      setText(byId("notice"), messageOf(error));
-      cancel.hidden = true;
-      if (seen < 0 || ++failures > RETRIES) throw error;
-    }
-    await new Promise((resolve) => setTimeout(resolve, failures ? RETRY_MS : POLL_MS));
+      const isListed = status.edition === seen || (await showGames(url, status));
+      if (isListed && !status.running) return;
+      if (isListed) seen = status.edition;
+    } else showAbsence("The server does not answer. The run is kept, and this page will pick it up again.");
+    await new Promise((resolve) => setTimeout(resolve, status ? POLL_MS : RETRY_MS));
   }
+}
+
+/** @param {string} message */
+function showAbsence(message) {
+  byId("progress").hidden = false;
+  cancel.hidden = true;
+  setText(byId("notice"), message);
 }
 
 /**
@@ -62,7 +70,7 @@ function show({ running, yours, finished, total, notice, downloads, report }, ur
   setText(byId("count"), `${formatNumber(finished)} of ${counted(total, "game")}`);
   const progress = finished ? "Playing…" : "Warming up and playing the first game…";
   setText(byId("notice"), notice ?? (running ? progress : "Finished."));
-  Object.assign(bar, { max: total, value: finished });
+  Object.assign(bar, { max: total, value: finished, hidden: false });
   cancel.hidden = !running || !yours;
   const links = downloads.map((kind) =>
     h("a", { class: "button", href: `${url}/results.${kind}`, download: true }, kind.toUpperCase()),

@@ -1,8 +1,9 @@
 // The form that says what to compare.
 
 /** @import { Field, GameInfo, Values } from "../../net/protocol.js" */
-import { byId, fill, h, setText } from "../../ui/dom.js";
+import { byId, fill, h, iconButton, setText } from "../../ui/dom.js";
 import { createForm } from "../../ui/form.js";
+import { labelOf } from "../../ui/format.js";
 import { createAgentPicker, removable } from "../../ui/picker.js";
 import { parseSpec } from "../../net/spec.js";
 
@@ -12,8 +13,13 @@ import { parseSpec } from "../../net/spec.js";
  * @property {string[]} agents
  * @property {Values} [settings]
  * @property {string} [opponent]
- * @property {File} [file]
+ * @property {ChosenFile | null} [file]
  */
+
+/** @typedef {{name: string, bytes: number[]}} ChosenFile In a form that can be remembered. */
+
+/** More than the server takes, so that it refuses a larger file and says why. */
+const MAX_FILE_BYTES = 300_000;
 
 const bounds = byId("setup").dataset;
 /** @type {Field[]} */
@@ -46,6 +52,7 @@ const SEED = [{ name: "seed", label: "First seed", type: "int", default: 1, low:
 export function createSetup(games, last) {
   const select = byId("game", HTMLSelectElement);
   const add = byId("add-agent", HTMLButtonElement);
+  const addClass = byId("add-class", HTMLButtonElement);
   const upload = byId("upload", HTMLInputElement);
   const length = createForm(LENGTH, last ?? {});
   const seed = createForm(SEED, last ?? {});
@@ -55,6 +62,8 @@ export function createSetup(games, last) {
   let pickers = [];
   /** @type {ReturnType<typeof createAgentPicker> | null} */
   let opponent = null;
+  /** @type {Promise<ChosenFile | null>} */
+  let file = Promise.resolve(null);
 
   /** @param {string} spec */
   function isOffered(spec) {
@@ -66,14 +75,48 @@ export function createSetup(games, last) {
     const spec = wanted?.opponent && isOffered(wanted.opponent) ? wanted.opponent : "random";
     opponent =
       game.seats.length > 1 ? createAgentPicker({ label: "Against", agents: game.agents, spec }) : null;
-    settings = createForm(game.settings, wanted?.settings);
     fill(byId("opponent"), opponent?.element);
-    fill(byId("settings"), game.settings.length > 0 ? settings.element : null, seed.element);
     byId("own-file").hidden = !game.file_setting;
     setText(byId("own-file-name"), `Your own ${game.file_setting} file`);
-    upload.value = "";
+    file = Promise.resolve(wanted?.file ?? null);
+    showSettings(wanted?.settings, wanted?.file?.name);
     const kept = wanted?.agents.filter(isOffered) ?? [];
     showAgents(kept.length > 0 ? kept : firstChoices(game));
+  }
+
+  /**
+   * A file takes the place of the setting that it stands for.
+   * @param {Values} [values]
+   * @param {string} [fileName]
+   */
+  function showSettings(values, fileName) {
+    const fields = game.settings.filter(({ name }) => !fileName || name !== game.file_setting);
+    settings = createForm(fields, values);
+    fill(byId("settings"), fields.length > 0 ? settings.element : null, seed.element);
+    byId("chosen-file").hidden = !fileName;
+    if (!fileName) upload.value = "";
+    fill(
+      byId("chosen-file"),
+      h("span", { class: "muted" }, labelOf(game.file_setting ?? "")),
+      h("b", {}, fileName),
+      iconButton("close", "Remove the file", () => chooseFile(undefined)),
+    );
+  }
+
+  /** @param {File | undefined} chosen */
+  function chooseFile(chosen) {
+    file = chosen ? readFile(chosen) : Promise.resolve(null);
+    showSettings(settings.changed(), chosen?.name);
+  }
+
+  /** The agents of the server's folder that load. */
+  function wholeClass() {
+    return game.agents.filter(({ own, error }) => own && !error).map(({ name }) => name);
+  }
+
+  function offerClass() {
+    addClass.hidden = wholeClass().length < 2;
+    setText(addClass, `Add the folder’s ${wholeClass().length}`);
   }
 
   /** @param {string[]} chosen */
@@ -83,6 +126,7 @@ export function createSetup(games, last) {
     );
     fill(byId("agents"), pickers.map(agentRow));
     add.disabled = chosen.length >= Number(bounds.agents);
+    offerClass();
   }
 
   /**
@@ -108,6 +152,8 @@ export function createSetup(games, last) {
     const unused = game.agents.find(({ name, error }) => !error && !specs().includes(name));
     showAgents([...specs(), (unused ?? game.agents[0]).name]);
   };
+  addClass.onclick = () => showAgents([...new Set([...specs(), ...wholeClass()])]);
+  upload.onchange = () => chooseFile(upload.files?.[0]);
   select.onchange = () => {
     game = games[select.selectedIndex];
     showGame(null);
@@ -124,13 +170,13 @@ export function createSetup(games, last) {
   showGame(last?.game === game.name ? last : null);
 
   return {
-    /** @returns {RunRequest} */
-    read: () => ({
+    /** @returns {Promise<RunRequest>} */
+    read: async () => ({
       game: game.name,
       agents: specs(),
       opponent: opponent?.spec(),
       settings: settings.changed(),
-      file: upload.files?.[0],
+      file: await file,
       ...length.values(),
       ...seed.values(),
     }),
@@ -140,8 +186,14 @@ export function createSetup(games, last) {
       games = fresh;
       game = games[select.selectedIndex];
       for (const picker of [...pickers, opponent]) picker?.setAgents(game.agents);
+      offerClass();
     },
   };
+}
+
+/** @param {File} file */
+async function readFile(file) {
+  return { name: file.name, bytes: [...new Uint8Array(await file.slice(0, MAX_FILE_BYTES).arrayBuffer())] };
 }
 
 /**

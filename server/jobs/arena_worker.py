@@ -1,0 +1,115 @@
+"""An arena run in a worker, which plays on for a moment each time that it is asked."""
+
+import gzip
+import hashlib
+import json
+import os
+import shutil
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from ai.arena.executor import LocalExecutor, core_count
+from ai.arena.plan import Plan
+from ai.arena.report import to_html, to_html_body
+from ai.arena.results import Document, Results, to_json
+from ai.arena.run import Throttle, play_remaining
+from ai.arena.spreadsheet import to_csv
+from ai.runtime.snapshot import Snapshots
+from ai.saving import save
+from server.jobs.arena_files import RunFiles
+
+MAX_JOBS = 4
+_ADVANCE_SECONDS = 0.3
+_REPORT_SECONDS = 1
+_LISTED = ("seed", "seat", "opponent", "outcome", "forfeit", "score", "moves", "replay")
+_WITHHELD = "only whoever started the run sees the details"
+
+
+class Session:
+    def start(self, plan: dict[str, Any], folder: str, scratch: str) -> dict[str, int]:
+        """Begins the run, or continues the one in `folder`. Returns its count of finished games."""
+        self._files, self._new_replays = RunFiles(Path(folder)), Path(scratch, "replays")
+        self._snapshots = Snapshots(within=Path(scratch))
+        self._results = Results(Plan(**plan).with_snapshots(self._snapshots))
+        if (earlier := self._files.results("json", for_owner=True)).exists():
+            self._results.resume(earlier)
+        # One core is left to the rooms.
+        self._executor = LocalExecutor(min(max(core_count() - 1, 1), MAX_JOBS))
+        self._playing = play_remaining(self._results, self._executor, self._new_replays)
+        self._reporting = Throttle(self._results, _REPORT_SECONDS)
+        self._listed: dict[int, int] = {}
+        return {"finished": self._results.finished}
+
+    def advance(self) -> dict[str, int]:
+        """Plays on. Returns the count of finished games, and whether it has written the files again."""
+        until = monotonic() + _ADVANCE_SECONDS
+        for _ in self._playing:
+            if monotonic() > until:
+                break
+        if is_due := self._reporting.is_due() and self._results.finished < self._results.total:
+            self._write()
+            self._reporting.done()
+        return {"finished": self._results.finished, "written": is_due}
+
+    def finish(self) -> int:
+        """Stops playing and writes the files. Returns their size in bytes."""
+        self._executor.close()
+        self._snapshots.close()
+        self._write()
+        return sum(path.stat().st_size for path in self._files.folder.rglob("*"))
+
+    def _write(self) -> None:
+        document = self._results.document()
+        for index, agent in enumerate(document["agents"]):
+            self._keep_games(index, agent["games"])
+        document = self._without_folders(document)
+        self._write_results(document, for_owner=True)
+        for agent in document["agents"]:
+            for game in agent["games"]:
+                _withhold(game)
+        self._write_results(document, for_owner=False)
+
+    def _keep_games(self, agent: int, games: list[dict[str, Any]]) -> None:
+        """Gives each game the address of its replay, and writes the list that the page shows."""
+        for game in games:
+            if game["replay"] and not game["replay"].startswith(self._files.replay_address):
+                game["replay"] = self._files.replay_address + self._keep_replay(Path(game["replay"]))
+        if self._listed.get(agent) != len(games):
+            listed = [{name: game.get(name) for name in _LISTED} for game in games]
+            save(self._files.games(agent), json.dumps({"games": listed}).encode())
+            self._listed[agent] = len(games)
+
+    def _keep_replay(self, new: Path) -> str:
+        """Packs a replay into the run's folder, unless that is done. Returns its name there."""
+        name = hashlib.sha256(new.name.encode()).hexdigest()[:12]
+        if new.exists():
+            self._files.replay(name).parent.mkdir(parents=True, exist_ok=True)
+            with new.open("rb") as source, gzip.open(self._files.replay(name), "wb") as target:
+                shutil.copyfileobj(source, target)
+            new.unlink()
+        return name
+
+    def _write_results(self, document: Document, for_owner: bool) -> None:
+        for kind, render in {"json": to_json, "csv": to_csv, "html": to_html}.items():
+            save(self._files.results(kind, for_owner), render(document))
+        save(self._files.report(for_owner), to_html_body(document).encode(errors="replace"))
+
+    def _without_folders(self, document: Document) -> Document:
+        """Returns the results without the folders in which agents' files and their copies lie."""
+        entrants = self._results.plan.entrants
+        paths = [Path(entrant.source) if entrant.kind == "file" else entrant.file for entrant in entrants]
+        paths += [Path(entrant.snapshot.path).parent for entrant in entrants if entrant.snapshot]
+        text = json.dumps(document)
+        for folder in {path.parent for path in paths if path}:
+            text = text.replace(json.dumps(f"{folder}{os.sep}")[1:-1], "")
+        cleaned: Document = json.loads(text)
+        return cleaned
+
+
+def _withhold(game: dict[str, Any]) -> None:
+    """Removes what an agent printed or raised, which can quote its author's code."""
+    game.pop("output", None)
+    for name in ("fault", "opponent_fault"):
+        if game.get(name):
+            game[name] = {"kind": game[name]["kind"], "message": _WITHHELD, "traceback": ""}
