@@ -34,7 +34,7 @@ def ranked_agents(document: Document) -> list[dict[str, Any]]:
 def describe_conditions(document: Document) -> str:
     parts = [f"{key}={value}" for key, value in document["settings"].items() if value is not None]
     if document["start"]:
-        parts.append("from a given position")
+        parts.append(f"from {document['start_name'] or 'a given position'}")
     parts.append(f"{counted(document['games_per_agent'], 'game')} each from seed {document['seed']}")
     if document["opponent"]:
         parts.append(f"against {document['opponent']}")

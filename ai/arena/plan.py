@@ -20,6 +20,8 @@ class Conditions(Model):
     settings: dict[str, Any]
     start: Position | None = None
     """Where every game begins, if a user's file says so."""
+    start_name: str | None = None
+    """What reports call that start, such as the name of an uploaded maze's file."""
     seed: Seed = 1
     max_moves: int | None = None
     move_timeout: float | None = None

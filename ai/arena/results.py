@@ -45,7 +45,7 @@ class Results:
         self._terms = {
             "game": plan.conditions.game,
             "rules_version": plan.conditions.rules.version,
-            **plan.conditions.model_dump(mode="json"),
+            **plan.conditions.model_dump(mode="json", exclude={"start_name"}),
             "opponent": plan.opponent and plan.opponent.label,
             "opponent_fingerprint": plan.opponent and fingerprint(plan.opponent),
         }
@@ -129,6 +129,7 @@ class Results:
             "format": FORMAT,
             "version": VERSION,
             **self._terms,
+            "start_name": self.plan.conditions.start_name,
             "games_per_agent": self.plan.games,
             "complete": self.finished == self.total,
             "comparison": comparison,

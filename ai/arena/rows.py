@@ -32,6 +32,10 @@ class Row(Model):
     output: str | None = None
     """The end of what a user's agent printed."""
 
+    @property
+    def ended_in_fault(self) -> bool:
+        return self.outcome in ("timeout", "crash", "illegal")
+
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(exclude_unset=True)
 
