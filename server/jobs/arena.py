@@ -108,8 +108,7 @@ class Runs:
                 closing(worker.open(_REPLY_SECONDS)) as channel,
             ):
                 folders = {"folder": str(self.files(run).folder), "scratch": str(scratch)}
-                begun = channel.call("start", _REPLY_SECONDS, plan=plan.model_dump(), **folders)
-                run.finished = begun["finished"]
+                run.finished = channel.call("start", _REPLY_SECONDS, plan=plan.model_dump(), **folders)
                 self._follow(run, channel)
         except (WorkerError, InputError, OSError) as error:
             if not self._closed:  # The error may name the server's files.
@@ -129,7 +128,9 @@ class Runs:
                 run.edition += 1
                 self._save(run)
             if monotonic() > deadline:
-                self.stop(run, f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none.")
+                self.stop(
+                    run, f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
+                )
         if run.finished:
             run.size = channel.call("finish", _REPLY_SECONDS)
             run.edition += 1

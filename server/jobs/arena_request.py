@@ -45,7 +45,12 @@ class RunRequest(Model):
         opponent = opponent_spec(rules, self.opponent)
         return Plan(
             conditions=Conditions(
-                game=self.game, settings=settings, start=start, seed=self.seed, max_moves=self.max_moves
+                game=self.game,
+                settings=settings,
+                start=start,
+                start_name=self.position_name if start else None,
+                seed=self.seed,
+                max_moves=self.max_moves,
             ),
             agents=[catalogue.choose(self.game, spec).entrant for spec in self.agents],
             opponent=None if opponent is None else catalogue.choose(self.game, opponent).entrant,

@@ -27,7 +27,7 @@ _WITHHELD = "only whoever started the run sees the details"
 
 
 class Session:
-    def start(self, plan: dict[str, Any], folder: str, scratch: str) -> dict[str, int]:
+    def start(self, plan: dict[str, Any], folder: str, scratch: str) -> int:
         """Begins the run, or continues the one in `folder`. Returns its count of finished games."""
         self._files, self._new_replays = RunFiles(Path(folder)), Path(scratch, "replays")
         self._snapshots = Snapshots(within=Path(scratch))
@@ -39,7 +39,7 @@ class Session:
         self._playing = play_remaining(self._results, self._executor, self._new_replays)
         self._reporting = Throttle(self._results, _REPORT_SECONDS)
         self._listed: dict[int, int] = {}
-        return {"finished": self._results.finished}
+        return self._results.finished
 
     def advance(self) -> dict[str, int]:
         """Plays on. Returns the count of finished games, and whether it has written the files again."""

@@ -56,7 +56,10 @@ def install(app: Flask, _server: Server, services: Services) -> None:
         described = _describe(run)  # Before reading, so that the report is never older than its edition.
         if request.args.get("seen", type=int) == run.edition:
             return {**described, "report": None}
-        return {**described, "report": (read_if_there(runs.files(run).report(_is_yours(run))) or b"").decode()}
+        return {
+            **described,
+            "report": (read_if_there(runs.files(run).report(_is_yours(run))) or b"").decode(),
+        }
 
     @blueprint.delete("/app/arena/runs/<key>")
     def delete(key: str) -> dict[str, Any]:

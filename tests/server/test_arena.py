@@ -4,7 +4,10 @@ import sys
 import psutil
 import pytest
 
-from tests.support.arena import bench, untimed, write_agent
+from games.replay import read_replay
+from server.storage import arena_runs
+from server.storage.arena_runs import Run, run_to_forget
+from tests.support.arena import FIRST_MOVE, bench, untimed, write_agent
 from tests.support.server import Server, is_running, wait_for
 
 RUNS = "/app/arena/runs"
@@ -15,7 +18,7 @@ ENDLESS = {"game": "2048", "agents": ["random", "slow"], "games": 3}
 def folder(tmp_path_factory):
     agents = tmp_path_factory.mktemp("agents")
     write_agent(agents / "slow.py", "time.sleep(5)\nreturn turn.actions[0]")
-    write_agent(agents / "faulty.py", "raise ValueError('<img src=x>')")
+    write_agent(agents / "faulty.py", "print('my secret')\nraise ValueError('<img src=x>')")
     return agents
 
 
@@ -35,12 +38,20 @@ def status_when(visitor, run, condition):
     return wait_for(lambda: condition(status := visitor.get(run).json()) and status)
 
 
-def test_it_gives_the_command_lines_results_and_keeps_the_servers_paths_to_itself(server, folder, tmp_path):
+@pytest.fixture(scope="module")
+def ended(server):
+    """The visitor who started a run that has ended, and its path."""
     visitor = server.visitor()
     run = start(
         visitor, {"game": "2048", "agents": ["random", "faulty"], "games": 3, "seed": 8, "max_moves": 50}
     )
-    status = status_when(visitor, run, lambda status: not status["running"])
+    status_when(visitor, run, lambda status: not status["running"])
+    return visitor, run
+
+
+def test_it_gives_the_command_lines_results_and_keeps_the_servers_paths_to_itself(ended, folder, tmp_path):
+    visitor, run = ended
+    status = visitor.get(run).json()
     assert (status["finished"], status["notice"], status["downloads"]) == (6, None, ["json", "csv", "html"])
     assert "&lt;img src=x&gt;" in status["report"] and "<img" not in status["report"]
     assert visitor.get(run, params={"seen": status["edition"]}).json()["report"] is None
@@ -50,8 +61,47 @@ def test_it_gives_the_command_lines_results_and_keeps_the_servers_paths_to_itsel
         assert reply.headers["Content-Disposition"].startswith("attachment")
         assert "faulty.py" in reply.text and folder.name not in reply.text
     local = bench(tmp_path / "r.json", "2048", ["random"], "--games", 3, "--seed", 8, "--max-moves", 50)
-    assert untimed(files["json"].json())[0][0] == untimed(local)[0][0]
+    name, games = untimed(files["json"].json())[0][0]
+    assert (name, [game | {"replay": None} for game in games]) == untimed(local)[0][0]
     assert visitor.get(f"{run}/results.py").status_code == 404
+
+
+def test_only_its_owner_sees_what_an_agent_printed_or_raised(server, ended):
+    (owner, run), other = ended, server.visitor()
+    assert "my secret" in owner.get(f"{run}/results.json").text
+    for path in ("", "/games/1", "/results.json", "/results.csv", "/results.html"):
+        text = other.get(run + path).text
+        assert "crash" in text and not any(word in text for word in ("my secret", "img src", "Traceback"))
+    assert other.get(RUNS).json() == {"runs": []}
+    assert other.delete(run).status_code == 403
+
+
+def test_every_game_has_its_replay(server, ended):
+    visitor, run = server.visitor(), ended[1]
+    listed = [game for agent in (0, 1) for game in visitor.get(f"{run}/games/{agent}").json()["games"]]
+    filed = [game for agent in visitor.get(f"{run}/results.json").json()["agents"] for game in agent["games"]]
+    assert [game["replay"] for game in filed] == [server.url + game["replay"] for game in listed]
+    assert len({game["replay"] for game in listed}) == 6
+
+    key = listed[1]["replay"].removeprefix("/replay/")
+    match = read_replay(visitor.get(f"/app/replays/{key}").content)
+    assert (match.seed, match.state.score) == (9, listed[1]["score"])
+    assert visitor.play("2048", replay=key).frame["length"] == 50
+    assert visitor.get(f"/replay/{key[:-1]}x").status_code == 404
+
+
+def test_the_visitor_who_holds_the_most_gives_up_a_run(monkeypatch):
+    runs = [
+        Run(visitor=visitor, request={}, total=1, started=number, size=size, running=running)
+        for number, (visitor, size, running) in enumerate(
+            [("a", 1, False), ("b", 1, True), ("b", 1, False), ("b", 1, False), ("c", 9, False)]
+        )
+    ]
+    assert run_to_forget(runs) is None
+    monkeypatch.setattr(arena_runs, "MAX_RUNS", 3)
+    assert run_to_forget(runs) is runs[2]
+    monkeypatch.setattr(arena_runs, "MAX_BYTES", 10)
+    assert run_to_forget(runs) is runs[4]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +115,11 @@ def test_it_gives_the_command_lines_results_and_keeps_the_servers_paths_to_itsel
         {"game": "pacman", "settings": {"layout": "games/pacman/mazes/small.lay"}},
         {"start": "position.json"},
         {"agents": []},
-        {"agents": ["random"] * 9},
+        {"agents": ["random"] * 121},
+        {"agents": ["random"] * 21, "games": 1000},
         {"games": 1001},
     ],
-    ids=str,
+    ids=lambda change: str(change)[:60],
 )
 def test_an_order_can_name_no_file_or_url_and_is_bounded(server, change):
     order = {"game": "2048", "agents": ["random"], "games": 1, **change}
@@ -80,10 +131,18 @@ def test_an_order_can_name_no_file_or_url_and_is_bounded(server, change):
 def test_games_can_start_in_an_uploaded_maze(server):
     visitor = server.visitor()
     stored = visitor.post("/app/games/pacman/files", data=b"%%%%\n%P.%\n%%%%\n").json()["id"]
-    run = start(visitor, {"game": "pacman", "agents": ["expectimax"], "games": 1, "position": stored})
-    status_when(visitor, run, lambda status: not status["running"])
+    maze = {"position": stored, "position_name": "Zoë's <b>.lay"}
+    run = start(visitor, {"game": "pacman", "agents": ["expectimax"], "games": 1, **maze})
+    assert (
+        "Zoë&#39;s &lt;b&gt;.lay" in status_when(visitor, run, lambda status: not status["running"])["report"]
+    )
     (game,) = visitor.get(f"{run}/results.json").json()["agents"][0]["games"]
     assert (game["outcome"], game["score"]) == ("win", 509)
+
+    assert visitor.delete(run).ok
+    assert (
+        visitor.get(run).status_code == 404 and not (server.data / "arena" / run.rpartition("/")[2]).exists()
+    )
 
 
 def test_only_its_owner_cancels_a_run_which_keeps_its_games(server):
@@ -102,13 +161,27 @@ def test_only_its_owner_cancels_a_run_which_keeps_its_games(server):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX priorities and signals")
-def test_a_run_has_the_lowest_priority_and_dies_with_the_server(tmp_path):
-    pid = tmp_path / "pid"
-    write_agent(tmp_path / "slow.py", f"open({str(pid)!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)")
-    with Server(tmp_path, "--trust", agents=tmp_path) as server:
-        start(server.visitor(), {**ENDLESS, "agents": ["slow"], "games": 100})
+def test_a_run_has_the_lowest_priority_dies_with_the_server_and_goes_on_after_a_restart(tmp_path):
+    pid, agents = tmp_path / "pid", tmp_path / "agents"
+    stall_once = f"""
+        if not os.path.exists({str(pid)!r}):
+            open({str(pid)!r}, "w").write(str(os.getpid()))
+            time.sleep(600)
+        {FIRST_MOVE}
+    """
+    write_agent(agents / "slow.py", stall_once)
+    with Server(tmp_path, "--trust", agents=agents) as server:
+        visitor = server.visitor()
+        run = start(visitor, {**ENDLESS, "games": 1, "max_moves": 5})
         agent = psutil.Process(int(wait_for(lambda: pid.exists() and pid.read_text())))
         family = [agent, *agent.parents()[: 3 if sys.platform == "linux" else 2]]
         assert {process.nice() for process in family} == {19}
+        status_when(visitor, run, lambda status: status["edition"])
         server.stop(signal.SIGKILL)
-    wait_for(lambda: not any(map(is_running, family)))
+        wait_for(lambda: not any(map(is_running, family)))
+
+        server.start()
+        status = status_when(visitor, run, lambda status: not status["running"])
+        assert (status["finished"], status["notice"]) == (2, None)
+        assert [f"{RUNS}/{each['id']}" for each in visitor.get(RUNS).json()["runs"]] == [run]
+        assert visitor.get(visitor.get(f"{run}/games/0").json()["games"][0]["replay"]).ok
