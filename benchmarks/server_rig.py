@@ -64,8 +64,8 @@ class Served(NamedTuple):
 
 
 @contextmanager
-def serving(data: str, **environment: str) -> Iterator[Served]:
-    command = [sys.executable, "app.py", "serve", "--no-browser", "--port", "0", "--data", data]
+def serving(data: str, *options: str, **environment: str) -> Iterator[Served]:
+    command = [sys.executable, "app.py", "serve", "--no-browser", "--port", "0", "--data", data, *options]
     with subprocess.Popen(
         command, cwd=ROOT, env=os.environ | environment, stdout=subprocess.PIPE, text=True
     ) as process:

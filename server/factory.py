@@ -14,6 +14,7 @@ from server.web import (
     api,
     arena,
     lab,
+    ladder,
     lobby,
     move_service,
     pages,
@@ -51,7 +52,7 @@ def create_app(config: Config) -> Flask:
     services.closing.callback(registry.close)
     rooms.install(app, services, registry)
     room_events.install(server, services, registry)
-    for part in (lobby, race, lab, arena):
+    for part in (lobby, race, lab, arena, ladder):
         part.install(app, server, services)
     Namespace(server, "/agents", services, lambda _connection, _auth: None)
     app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign]

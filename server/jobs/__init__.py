@@ -1,1 +1,1 @@
-"""Long work that outlives its page: arena runs, training and reviews."""
+"""Long work that outlives its page: arena runs, ladders, training and reviews."""

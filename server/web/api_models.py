@@ -104,3 +104,16 @@ class GameEntry(Model):
 
 class GamesReply(Model):
     games: list[GameEntry]
+
+
+class LadderEntry(Model):
+    agent: str
+    rank: int = Field(description="From 1. Agents that are level share a rank.")
+    games: int = Field(description="Those of its present version.")
+    value: float = Field(description="A rating on the Elo scale, or in a game for one the mean score.")
+    low: float = Field(description="With `high`, the value's 95% interval.")
+    high: float
+
+
+class LadderReply(Model):
+    agents: list[LadderEntry] = Field(description="Best first. An agent is listed once it has played.")

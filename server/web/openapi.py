@@ -19,6 +19,7 @@ _OPERATIONS: dict[str, tuple[str, type[BaseModel] | None, type[BaseModel]]] = {
     "/api/v1/games/{game}/actions": ("The legal actions", models.ActionsRequest, models.ActionsReply),
     "/api/v1/games/{game}/step": ("The position after an action", models.StepRequest, models.StepReply),
     "/api/v1/games/{game}/move": ("A fresh agent's move", models.MoveRequest, models.MoveReply),
+    "/api/v1/ladders/{game}": ("The standing ranking of this server's agents", None, models.LadderReply),
     "/api/minimax": ("O's move on a board of nine", models.MinimaxRequest, models.MinimaxReply),
 }
 

@@ -39,7 +39,8 @@ function entry({ id, game, agents, started, running, finished, total }, games) {
   );
 
   async function remove() {
-    if (!(await confirmDeletion("The run’s report and replays will be gone, for anyone who has its link."))) return;
+    if (!(await confirmDeletion("The run’s report and replays will be gone, for anyone who has its link.")))
+      return;
     await request(`${RUNS}/${id}`, undefined, "DELETE");
     if (isShown) location.replace("/arena");
     else await listRuns(games);

@@ -38,7 +38,7 @@ export async function followRun(id) {
   cancel.disabled = false;
   cancel.onclick = () => request(`${url}/cancel`, {}).then(() => (cancel.disabled = true), toastError);
 
-  for (let seen = -1; ; ) {
+  for (let seen = -1; ;) {
     const response = await fetch(withQuery(url, { seen })).catch(() => null);
     if (response?.status === 404) return showAbsence("That run is no longer kept.");
     /** @type {Status | null} */
