@@ -60,7 +60,8 @@ def round_robin(paths: Sequence[Path], games: int, first_seed: int) -> list[floa
     """Returns each agent's rating after every pair has played so many games."""
     conditions = conditions_of(GAME)
     seats = [LocalSeat(conditions.rules, runpy.run_path(str(path))["Student"]) for path in paths]
-    anyone, played = Entrant.built_in("student"), []
+    anyone = Entrant.built_in("student")
+    played: list[tuple[int, int, float]] = []
     for first, second in combinations(range(len(paths)), 2):
         for _ in range(games):
             slot = Slot(first_seed + len(played) // 2, len(played) % 2)
@@ -92,13 +93,14 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as agents, TemporaryDirectory() as data:
         paths = write_class(Path(agents), options.agents)
-        began, cpu, table = time.monotonic(), 0.0, {"agents": [], "settled": False}
+        began, cpu = time.monotonic(), 0.0
         with serving(data, "--agents", agents) as server:
-            own = []
-            while not table["settled"] or len(own) < len(paths):
+            while True:
                 time.sleep(2)
                 cpu, table = max(cpu, cpu_seconds(server)), server.request(f"/app/ladders/{GAME}")
                 own = [entry for entry in table["agents"] if not entry["yardstick"]]
+                if table["settled"] and len(own) == len(paths):
+                    break
         games = sum(entry["games"] for entry in table["agents"]) // 2
         print(f"Settled after {time.monotonic() - began:.0f} s, {cpu:.0f} CPU s and {games:,} games")
 

@@ -81,4 +81,5 @@ def games_of(connection: Connection, keys: Collection[str], before: float | None
 
 
 def packed_replay(connection: Connection, key: str) -> bytes | None:
-    return connection.scalar(select(games.c.replay).where(games.c.id == key))
+    packed: bytes | None = connection.scalar(select(games.c.replay).where(games.c.id == key))
+    return packed
