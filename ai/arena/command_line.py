@@ -6,7 +6,7 @@ from typing import Any
 
 from ai.arena.executor import Executor, LocalExecutor, core_count
 from ai.arena.limits import MAX_START_BYTES
-from ai.arena.plan import Conditions, Plan, checked_settings, opponent_spec
+from ai.arena.plan import Conditions, Plan, check_round_robin, checked_settings, opponent_spec
 from ai.folders import data_folder
 from ai.runtime.entrant import command_line_entrants
 from games.chance import Chance
@@ -24,21 +24,28 @@ def command_line_plan(
     start: Path | None,
     games: int,
     trust: bool = False,
+    round_robin: bool = False,
     **conditions: Any,
 ) -> Plan:
     rules = rules_of(game)
     checked, position = read_start(rules, settings, start)
-    opponent = opponent_spec(rules, opponent)
+    entrants = [each for spec in agents for each in command_line_entrants(game, spec, data_folder(), trust)]
+    if round_robin:
+        check_round_robin(rules, entrants, opponent)
+    else:
+        opponent = opponent_spec(rules, opponent)
     opponents = [] if opponent is None else command_line_entrants(game, opponent, data_folder(), trust)
     if len(opponents) > 1:
         raise InputError(f"--opponent takes one agent, and the folder {opponent} holds {len(opponents)}")
+    start_name = start.name if start else None
     return Plan(
-        conditions=Conditions(game=game, settings=checked, start=position, **conditions),
-        agents=[
-            entrant for spec in agents for entrant in command_line_entrants(game, spec, data_folder(), trust)
-        ],
+        conditions=Conditions(
+            game=game, settings=checked, start=position, start_name=start_name, **conditions
+        ),
+        agents=entrants,
         opponent=next(iter(opponents), None),
         games=games,
+        round_robin=round_robin,
     )
 
 

@@ -1,4 +1,4 @@
-"""Tests whether agents differ: one-way ANOVA, Tukey's test, and a paired test on their shared seeds."""
+"""Compares agents on their shared seeds. ANOVA and Tukey's test are reported too, and decide nothing."""
 
 import warnings
 from collections import defaultdict
@@ -8,11 +8,13 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
-from ai.arena.estimates import CONFIDENCE, estimate_mean
+from ai.arena.estimates import ALPHA, CONFIDENCE, mean_interval
+from ai.arena.significance import significance
 
-ALPHA = round(1 - CONFIDENCE, 9)
+EVEN_SCORE = 0.5
+MAX_TUKEY_AGENTS = 12
+"""SciPy works out a double integral for each pair, which for a class takes longer than its games."""
 
 
 class Sample(NamedTuple):
@@ -27,71 +29,82 @@ class Sample(NamedTuple):
         return fmean(self.values)
 
     def by_seed(self) -> dict[int, float]:
-        """Returns the mean on each seed, since two games that share an opening count as one."""
+        """Returns the mean on each seed, since games that share an opening count as one."""
         groups = defaultdict(list)
         for seed, value in zip(self.seeds, self.values, strict=True):
             groups[seed].append(value)
         return {seed: fmean(values) for seed, values in groups.items()}
 
 
-def compare(samples: Sequence[Sample]) -> dict[str, Any]:
-    """Returns `anova`, and `pairs` with the better agent first. A test that the data cannot bear is null."""
-    ranked = ranking(samples)
-    groups = [sample.values for sample in ranked]
-    anova = tukey = None
-    if len(groups) > 1 and min(map(len, groups)) > 1 and any(len(set(group)) > 1 for group in groups):
-        with warnings.catch_warnings(action="ignore"):  # SciPy warns of precision where p is all but 0.
-            result = stats.f_oneway(*groups)
-            anova = {"f": float(result.statistic), "p": float(result.pvalue)}
-            tukey = stats.tukey_hsd(*groups)
-            bounds = tukey.confidence_interval(CONFIDENCE)
-            odds = tukey.pvalue
+def compare(samples: Sequence[Sample], is_points: bool = False, has_opponent: bool = False) -> dict[str, Any]:
+    """Returns `anova`, `pairs` with the better agent first, and each agent's test `against_opponent`.
 
-    pairs: list[dict[str, Any]] = []
-    for (i, a), (j, b) in combinations(enumerate(ranked), 2):
-        pair = {"a": a.label, "b": b.label, "difference": a.mean - b.mean, "tukey": None}
-        if tukey:
-            pair["tukey"] = {
-                "p": float(odds[i, j]),
-                "low": float(bounds.low[i, j]),
-                "high": float(bounds.high[i, j]),
-            }
-        pairs.append({**pair, "paired": paired_test(a, b)})
-    _adjust_by_holm([pair["paired"] for pair in pairs if pair["paired"]])
-    for pair in pairs:
-        pair["differs"] = _differs(pair)
-    return {"anova": anova, "pairs": pairs}
+    `is_points` says that values lie between 0 and 1. A test that the data cannot bear is null.
+    """
+    ranked = best_first(samples)
+    anova, tukey = _anova_and_tukey([sample.values for sample in ranked])
+    means = [sample.by_seed() for sample in ranked]
+    indices = list(combinations(range(len(ranked)), 2))
+    gaps = [[means[a][seed] - means[b][seed] for seed in means[a] if seed in means[b]] for a, b in indices]
+    if has_opponent:  # The opponent took the rest of the points.
+        gaps += [[2 * (points - EVEN_SCORE) for points in each.values()] for each in means]
+    tests = paired_tests(gaps, is_points)
+
+    pairs = [
+        {
+            "a": ranked[a].label,
+            "b": ranked[b].label,
+            "difference": ranked[a].mean - ranked[b].mean,
+            "tukey": tukey.get((a, b)),
+            "paired": test,
+            "differs": test is not None and test["mean"] > 0 and test["p_holm"] < ALPHA,
+        }
+        for (a, b), test in zip(indices, tests, strict=False)
+    ]
+    against_opponent = [
+        {"agent": sample.label, "paired": test, "differs": test is not None and test["p_holm"] < ALPHA}
+        for sample, test in zip(ranked, tests[len(pairs) :], strict=has_opponent)
+    ]
+    return {"anova": anova, "pairs": pairs, "against_opponent": against_opponent}
 
 
-def ranking(samples: Sequence[Sample]) -> list[Sample]:
+def best_first(samples: Sequence[Sample]) -> list[Sample]:
     return sorted((sample for sample in samples if sample.values), key=lambda sample: -sample.mean)
 
 
-def paired_test(a: Sample, b: Sample) -> dict[str, Any] | None:
-    """Returns a t test on the gap at each shared seed, or a sign test if that gap never varies."""
-    ours, theirs = a.by_seed(), b.by_seed()
-    gaps = [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
-    if len(gaps) < 2:
-        return None
-    if len(set(gaps)) > 1:
-        with warnings.catch_warnings(action="ignore"):
-            test, p = "t", float(stats.ttest_1samp(gaps, 0).pvalue)
-    else:
-        test, p = "sign", float(stats.binomtest(len(gaps), len(gaps)).pvalue) if gaps[0] else 1.0
-    gap = estimate_mean(gaps)
-    return {"test": test, "seeds": len(gaps), "p": p, **{key: gap[key] for key in ("mean", "low", "high")}}
+def paired_tests(family: Sequence[Sequence[float]], is_points: bool) -> list[dict[str, Any] | None]:
+    """Returns the test and the interval of each list of gaps, or None where it has fewer than two."""
+    tests = iter(significance([gaps for gaps in family if len(gaps) > 1]))
+    return [
+        {"seeds": len(gaps), **_gap_interval(gaps, is_points), **next(tests)._asdict()}
+        if len(gaps) > 1
+        else None
+        for gaps in family
+    ]
 
 
-def _adjust_by_holm(tests: list[dict[str, Any]]) -> None:
-    """Adds `p_holm`, which allows for the many tries that many pairs give chance, as Tukey's test does."""
-    adjusted = multipletests([test["p"] for test in tests], method="holm")[1] if tests else []
-    for test, p in zip(tests, adjusted, strict=True):
-        test["p_holm"] = float(p)
+def _gap_interval(gaps: Sequence[float], is_points: bool) -> dict[str, float]:
+    """Returns the mean gap and its interval. Points get a win and a loss more, so a sweep keeps a width."""
+    mean = fmean(gaps)
+    _, low, high = mean_interval([*gaps, -1, 1] if is_points else gaps)
+    if is_points:
+        low, high = max(low, -1), min(high, 1)
+    return {"mean": mean, "low": min(low, mean), "high": max(high, mean)}
 
 
-def _differs(pair: dict[str, Any]) -> bool:
-    """Tukey's test pools the agents' variances, which any that always crash shrink, so it needs a second."""
-    tukey, paired = pair["tukey"], pair["paired"]
-    if paired is None or paired["mean"] <= 0:
-        return False
-    return bool(paired["p_holm"] < ALPHA or (tukey and tukey["p"] < ALPHA and paired["p"] < ALPHA))
+def _anova_and_tukey(
+    groups: Sequence[Sequence[float]],
+) -> tuple[dict[str, float] | None, dict[tuple[int, int], dict[str, float]]]:
+    if len(groups) < 2 or min(map(len, groups)) < 2 or all(len(set(group)) == 1 for group in groups):
+        return None, {}
+    with warnings.catch_warnings(action="ignore"):  # SciPy warns of precision where p is all but 0.
+        f, p = stats.f_oneway(*groups)
+        anova = {"f": float(f), "p": float(p)}
+        if len(groups) > MAX_TUKEY_AGENTS:
+            return anova, {}
+        tukey = stats.tukey_hsd(*groups)
+        low, high = tukey.confidence_interval(CONFIDENCE)
+    return anova, {
+        pair: {"p": float(tukey.pvalue[pair]), "low": float(low[pair]), "high": float(high[pair])}
+        for pair in combinations(range(len(groups)), 2)
+    }

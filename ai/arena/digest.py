@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ai.arena.results import Document
+from ai.arena.results import Document, is_two_player
 from ai.arena.wording import counted, mean_with_margin, number, p_value, rate_with_interval
 
 _MILESTONES_SHOWN = 6
@@ -12,7 +12,7 @@ _CUTOFFS = {"no-progress": "cut off for making no progress", "max-moves": "cut o
 
 
 class Table(NamedTuple):
-    """The first column holds names."""
+    """The first column holds numbers, such as ranks, and the second names."""
 
     title: str
     headings: list[str]
@@ -28,14 +28,18 @@ class Incident(NamedTuple):
 
 def ranked_agents(document: Document) -> list[dict[str, Any]]:
     played = [agent for agent in document["agents"] if agent["games"]]
-    return sorted(played, key=lambda agent: -agent["summary"]["score"]["mean"])
+    return sorted(played, key=lambda agent: agent["summary"]["rank"])
 
 
 def describe_conditions(document: Document) -> str:
     parts = [f"{key}={value}" for key, value in document["settings"].items() if value is not None]
     if document["start"]:
         parts.append(f"from {document['start_name'] or 'a given position'}")
-    parts.append(f"{counted(document['games_per_agent'], 'game')} each from seed {document['seed']}")
+    if document["round_robin"]:
+        games = document["games_per_agent"] // (len(document["agents"]) - 1)
+        parts.append(f"a round robin of {counted(games, 'game')} a pair from seed {document['seed']}")
+    else:
+        parts.append(f"{counted(document['games_per_agent'], 'game')} each from seed {document['seed']}")
     if document["opponent"]:
         parts.append(f"against {document['opponent']}")
     if document["max_moves"]:
@@ -48,22 +52,30 @@ def describe_anova(document: Document) -> str | None:
     return anova and f"One-way ANOVA on scores: F = {number(anova['f'])}, {p_value(anova['p'])}."
 
 
+def describe_rating(summary: Mapping[str, Any]) -> str:
+    rating = summary["rating"]
+    return f"{round(rating['value']):,} ± {rating['high'] - rating['value']:,.0f}"
+
+
 def tables(document: Document) -> list[Table]:
     agents = ranked_agents(document)
     if not agents:
         return []
     columns: dict[str, Callable[[dict[str, Any]], str]] = {"score": lambda it: mean_with_margin(it["score"])}
-    if document["opponent"] or any(agent["summary"]["wins"]["rate"] for agent in agents):
+    if document["round_robin"]:
+        columns = {"rating": describe_rating, **columns}
+    elif document["opponent"] or any(agent["summary"]["wins"]["rate"] for agent in agents):
         columns["wins"] = lambda it: rate_with_interval(it["wins"])
     columns["outcomes"] = lambda it: ", ".join(f"{count:,} {name}" for name, count in it["outcomes"].items())
     columns["ms a move"] = lambda it: number(it["ms_per_move"])
     # A two-player game's own figures belong to the seats, which were swapped.
     names = dict.fromkeys(
-        name for agent in agents for name in agent["summary"]["stats"] if not document["opponent"]
+        name for agent in agents for name in agent["summary"]["stats"] if not is_two_player(document)
     )
     milestones = [name for name in names if name in agents[0]["summary"]["reached"]]
     figures = {name.replace("_", " "): _figure(name) for name in names if name not in milestones}
-    (figures or columns)["moves"] = lambda it: mean_with_margin(it["moves"])
+    if not document["round_robin"]:
+        (figures or columns)["moves"] = lambda it: mean_with_margin(it["moves"])
 
     found = [_table("Means and rates, with 95% intervals", agents, columns)]
     found += [_table("The game's own figures", agents, figures)] if figures else []
@@ -79,7 +91,9 @@ def incidents(document: Document) -> list[Incident]:
         for game in agent["games"]:
             cutoff = game.get("cutoff") and {"kind": game["cutoff"], "message": _CUTOFFS[game["cutoff"]]}
             sources = [(agent["agent"], game.get("fault")), (agent["agent"], cutoff)]
-            for name, fault in [*sources, (f"{document['opponent']} (opponent)", game.get("opponent_fault"))]:
+            if document["opponent"]:
+                sources.append((f"{document['opponent']} (opponent)", game.get("opponent_fault")))
+            for name, fault in sources:
                 if fault:
                     counts[name, fault["kind"]] += 1
                     firsts.setdefault((name, fault["kind"]), (game["seed"], fault))
@@ -90,8 +104,12 @@ def incidents(document: Document) -> list[Incident]:
 
 
 def _table(title: str, agents: list[dict[str, Any]], columns: Mapping[str, Callable[[Any], str]]) -> Table:
-    rows = [[agent["agent"], *(cell(agent["summary"]) for cell in columns.values())] for agent in agents]
-    return Table(title, ["agent", *columns], rows)
+    rows = [[*_heads(agent), *(cell(agent["summary"]) for cell in columns.values())] for agent in agents]
+    return Table(title, ["rank", "agent", *columns], rows)
+
+
+def _heads(agent: dict[str, Any]) -> list[str]:
+    return [str(agent["summary"]["rank"]), agent["agent"]]
 
 
 def _figure(name: str) -> Callable[[Any], str]:
@@ -106,13 +124,13 @@ def _milestones(agents: list[dict[str, Any]], name: str) -> Table:
     marks = sorted({mark for reached in shares for mark in reached})[-_MILESTONES_SHOWN:]
     rows = [
         [
-            agent["agent"],
+            *_heads(agent),
             *(f"{max((reached[at] for at in reached if at >= mark), default=0):.0%}" for mark in marks),
         ]
         for agent, reached in zip(agents, shares, strict=True)
     ]
     return Table(
         f"Games that reached each {name.replace('_', ' ')}",
-        ["agent", *(f"{mark:.0f}" for mark in marks)],
+        ["rank", "agent", *(f"{mark:.0f}" for mark in marks)],
         rows,
     )

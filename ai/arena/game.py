@@ -32,9 +32,9 @@ class ArenaGame:
         self._conditions, self._rules = job.conditions, job.conditions.rules
         self._entrants = seated(job)
         self._match = Match.begin(self._rules, _start_of(job), job.slot.seed)
-        self._seconds: list[float] = []
+        self._seconds: list[list[float]] = [[] for _ in seats]
         self._turn = job.slot.seat
-        self._fault: Fault | None = None
+        self._faults: dict[int, Fault] = {}
         self._began = False
 
     def play(self) -> Played:
@@ -42,18 +42,15 @@ class ArenaGame:
         try:
             self._play_from_opening(find_game(self._conditions.game).opening_moves if has_opening else 0)
         except AgentFault as failed:
-            self._fault = failed.fault
-            snapshot = self._entrants[self._turn].snapshot
-            if snapshot and failed.fault.kind == "timeout" and not self._began:
-                _too_slow_to_load[snapshot.path] = failed.fault
-            if failed.fault.kind == "load" and self._entrants[self._turn].kind == "built-in":
-                raise InputError(f"{self._entrants[self._turn].label}: {failed}") from None
+            self._faults[self._turn] = failed.fault
         replay = write_replay(self._match).decode() if self._job.wants_replay else None
-        return Played(row=self._row(), replay=replay)
+        return _played([self._row(seat) for seat in _judged_seats(self._job)], replay)
 
     def _play_from_opening(self, opening_moves: int) -> None:
         """Starts again from a shorter opening if a bot that keeps its own board will not follow it."""
         self._begin()
+        if self._faults:
+            return
         self._play_opening(opening_moves)
         try:
             while self._rules.outcome(self._match.state) is None and not self._cutoff():
@@ -61,17 +58,34 @@ class ArenaGame:
         except CannotFollow as refusal:
             if refusal.followed >= opening_moves:
                 raise
-            self._match, self._seconds = Match.begin(self._rules, self._match.start, self._match.seed), []
+            self._match = Match.begin(self._rules, self._match.start, self._match.seed)
+            self._seconds = [[] for _ in self._seats]
             self._play_from_opening(refusal.followed)
 
     def _begin(self) -> None:
-        # The agent goes first: one that cannot load does not win by its opponent's failing too.
-        for seat in sorted(range(len(self._seats)), key=lambda seat: seat != self._job.slot.seat):
-            self._turn = seat
-            if (snapshot := self._entrants[seat].snapshot) and snapshot.path in _too_slow_to_load:
-                raise AgentFault(**_too_slow_to_load[snapshot.path].model_dump())
+        # Every agent that is judged must load: one that cannot does not win by its opponent's failing too.
+        judged = _judged_seats(self._job)
+        for seat in judged:
+            self._load(seat)
+        for seat in range(len(self._seats)):
+            if seat not in judged and not self._faults:
+                self._load(seat)
+        self._began = not self._faults
+
+    def _load(self, seat: int) -> None:
+        entrant = self._entrants[seat]
+        path = entrant.snapshot and entrant.snapshot.path
+        if path and path in _too_slow_to_load:
+            self._faults[seat] = _too_slow_to_load[path]
+            return
+        try:
             self._seats[seat].begin(agent_seed(self._match.seed, seat))
-        self._began = True
+        except AgentFault as failed:
+            if failed.fault.kind == "load" and entrant.kind == "built-in":
+                raise InputError(f"{entrant.label}: {failed}") from None
+            if path and failed.fault.kind == "timeout":
+                _too_slow_to_load[path] = failed.fault
+            self._faults[seat] = failed.fault
 
     def _play_opening(self, moves: int) -> None:
         """Plays random moves, without which agents that draw no lots would play one game over and over."""
@@ -85,12 +99,12 @@ class ArenaGame:
         self._turn = self._rules.mover(self._match.state)
         match = self._match
         move = self._seats[self._turn].move(match.state, past=lambda: (match.start, match.actions))
-        if self._turn == self._job.slot.seat:
-            # A built-in agent is judged once it has moved, and not at all as the opponent.
+        if self._turn in _judged_seats(self._job):
+            # A built-in agent is judged once it has moved, and not at all as the fixed opponent.
             limit = self._conditions.move_timeout
             if limit is not None and move.seconds > limit:
                 raise timeout_fault("a move", limit)
-            self._seconds.append(move.seconds)
+            self._seconds[self._turn].append(move.seconds)
         self._match = self._match.play(move.action, Mover(self._entrants[self._turn].label[:MAX_SPEC_LENGTH]))
 
     def _cutoff(self) -> str | None:
@@ -98,29 +112,25 @@ class ArenaGame:
             return "max-moves"
         return "no-progress" if is_stalled(self._rules, self._match.state) else None
 
-    def _ending(self) -> Ending:
-        seat = self._job.slot.seat
-        if self._fault and self._turn != seat:
+    def _ending(self, seat: int) -> Ending:
+        if fault := self._faults.get(seat):
+            return fault.kind if self._began and fault.kind in ("timeout", "illegal") else "crash"
+        if self._faults:
             return "win"
-        if self._fault:
-            kind = self._fault.kind
-            return kind if self._began and kind in ("timeout", "illegal") else "crash"
         outcome = self._rules.outcome(self._match.state)
         if seat == 0 or outcome in (None, "draw"):
             return outcome or "cutoff"
         return "win" if outcome == "loss" else "loss"
 
-    def _row(self) -> Row:
-        seat, ending = self._job.slot.seat, self._ending()
-        printed = self._seats[seat].take_printed()
-        forfeit = self._fault is not None and self._turn != seat
+    def _row(self, seat: int) -> Row:
+        ending, printed = self._ending(seat), self._seats[seat].take_printed()
         notes = {
             "cutoff": self._cutoff() if ending == "cutoff" else None,
-            "fault": printed.flood if forfeit else self._fault or printed.flood,
-            "opponent_fault": self._fault if forfeit else None,
+            "fault": self._faults.get(seat) or printed.flood,
+            "opponent_fault": self._faults.get(1 - seat),
             "output": printed.tail,
         }
-        return _make_row(self._job, self._match, ending, self._seconds, forfeit, notes)
+        return _make_row(self._job, seat, self._match, ending, self._seconds[seat], notes)
 
 
 def lost_game(job: Job) -> Played:
@@ -129,13 +139,23 @@ def lost_game(job: Job) -> Played:
         kind="crash", message="the process that played this game died; it may have run out of memory"
     )
     match = Match.begin(job.conditions.rules, _start_of(job), job.slot.seed)
-    return Played(row=_make_row(job, match, "crash", [], False, {"fault": fault}), replay=None)
+    notes = {"fault": fault, "opponent_fault": job.slot.rival and fault}
+    return _played([_make_row(job, seat, match, "crash", [], notes) for seat in _judged_seats(job)], None)
 
 
 def seated(job: Job) -> list[Entrant]:
     entrants = [job.opponent] if job.opponent else []
     entrants.insert(job.slot.seat, job.agent)
     return entrants
+
+
+def _judged_seats(job: Job) -> list[int]:
+    """Returns the seats that get a row: the agent's, and then in a round robin its rival's."""
+    return [job.slot.seat, 1 - job.slot.seat] if job.slot.rival else [job.slot.seat]
+
+
+def _played(rows: list[Row], replay: str | None) -> Played:
+    return Played(row=rows[0], replay=replay, opponent_row=rows[1] if len(rows) > 1 else None)
 
 
 def _start_of(job: Job) -> Any:
@@ -147,21 +167,20 @@ def _start_of(job: Job) -> Any:
 
 def _make_row(
     job: Job,
+    seat: int,
     match: Match[Any, Any],
     ending: Ending,
     seconds: list[float],
-    forfeit: bool,
     notes: dict[str, Any],
 ) -> Row:
     rules = match.rules
     fields: dict[str, Any] = {"score": rules.score(match.state)}
     if job.opponent:
-        seat = rules.seats[job.slot.seat]
         fields = {
             "score": POINTS.get(ending, 0),
-            "seat": seat,
-            "opponent": job.opponent.label,
-            "forfeit": forfeit,
+            "seat": rules.seats[seat],
+            "opponent": seated(job)[1 - seat].label,
+            "forfeit": ending == "win" and notes["opponent_fault"] is not None,
         }
     return Row(
         seed=match.seed,

@@ -42,7 +42,7 @@ class Outputs(NamedTuple):
         if self.html:
             from ai.arena.report import to_html
 
-            save(self.html, to_html(document))
+            save(self.html, to_html(document, self.html.parent))
 
 
 def _inputs(plan: Plan, start: Path | None) -> list[Path]:

@@ -1,7 +1,10 @@
 """What a bench will play: the conditions that all agents share, and one job for each game."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from ai.arena.limits import DEFAULT_OPPONENT
 from ai.runtime.entrant import Entrant
@@ -36,6 +39,12 @@ class Slot(NamedTuple):
 
     seed: int
     seat: int
+    rival: str | None = None
+    """In a round robin, the other agent's label."""
+
+    def opposite(self, label: str) -> "Slot":
+        """Returns the rival's slot for this game of the agent with this label."""
+        return Slot(self.seed, 1 - self.seat, label)
 
 
 class Job(Model):
@@ -51,6 +60,16 @@ class Plan(Model):
     agents: list[Entrant]
     opponent: Entrant | None = None
     games: int
+    """For each agent, or in a round robin for each pair."""
+    round_robin: bool = False
+
+    @property
+    def games_per_agent(self) -> int:
+        return self.games * (len(self.agents) - 1 if self.round_robin else 1)
+
+    @property
+    def total_games(self) -> int:
+        return self.games_per_agent * len(self.agents) // (2 if self.round_robin else 1)
 
     @property
     def entrants(self) -> list[Entrant]:
@@ -66,18 +85,51 @@ class Plan(Model):
         first, seats = self.conditions.seed, len(self.conditions.rules.seats)
         return [Slot(wrapped_seed(first + game // seats), game % seats) for game in range(self.games)]
 
+    def slots_of(self, index: int) -> list[Slot]:
+        """Returns all the games of one agent."""
+        if not self.round_robin:
+            return self.slots()
+        label = self.agents[index].label
+        return [
+            slot for rival in self.agents if rival.label != label for slot in self._match(label, rival.label)
+        ]
+
     def order(self) -> Iterator[tuple[int, Slot]]:
         """Yields every game, with its agent's index.
 
         Built-in agents take turns, so that a run that stops early can still compare them. Each outside agent
-        plays all its games together, so that its packages are imported once.
+        plays all its games together, so that its packages are imported once. So does each pair of a round
+        robin, beginning with neighbours in the list, so that every agent soon has a rating.
         """
+        if self.round_robin:
+            for a, b in sorted(combinations(range(len(self.agents)), 2), key=lambda pair: pair[1] - pair[0]):
+                yield from ((a, slot) for slot in self._match(self.agents[a].label, self.agents[b].label))
+            return
         slots = self.slots()
         built_in = [index for index, agent in enumerate(self.agents) if agent.kind == "built-in"]
         yield from ((index, slot) for slot in slots for index in built_in)
         yield from (
             (index, slot) for index in range(len(self.agents)) if index not in built_in for slot in slots
         )
+
+    def _match(self, label: str, rival: str) -> list[Slot]:
+        """Returns an agent's games against a rival. A hash of their names says who begins an odd one."""
+        names = sorted([label, rival])
+        starter = names[crc32(ascii(names).encode()) % 2]
+        return [Slot(seed, seat if label == starter else 1 - seat, rival) for seed, seat, _ in self.slots()]
+
+
+def check_round_robin(rules: AnyRules, agents: Sequence[Entrant], opponent: str | None) -> None:
+    """Raises InputError unless these agents can all play each other."""
+    if len(rules.seats) == 1:
+        raise InputError(f"{rules.name} is for one player, so it has no round robin")
+    if opponent is not None:
+        raise InputError("in a round robin the agents play each other, so it takes no opponent")
+    if len(agents) < 2:
+        raise InputError("a round robin needs at least two agents")
+    ((label, times),) = Counter(agent.label for agent in agents).most_common(1)
+    if times > 1:
+        raise InputError(f"{label} is entered more than once, and a round robin needs a name for each agent")
 
 
 def checked_settings(rules: AnyRules, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ai.arena.digest import ranked_agents
+from ai.arena.digest import describe_rating, ranked_agents
 from ai.arena.results import Document
-from ai.arena.wording import compact, mean_with_margin, number
+from ai.arena.rows import FAULT_ENDINGS
+from ai.arena.wording import compact, mean_with_margin, number, p_value
 
 BINS = 32
 PAIRS_PLOTTED = 15
@@ -77,7 +78,7 @@ def plots(document: Document) -> list[Plot]:
     pairs = [pair for pair in document["comparison"]["pairs"] if pair["paired"]]
     gaps = [_gaps(pairs[:PAIRS_PLOTTED], len(pairs))] if pairs else []
     return [
-        _distribution(document, "score", "Scores"),
+        _ratings(document) if document["round_robin"] else _distribution(document, "score", "Scores"),
         *gaps,
         _distribution(document, "moves", "Moves in a game"),
     ]
@@ -91,12 +92,37 @@ def _distribution(document: Document, field: str, title: str) -> Plot:
     axis = Axis(low, high, low > 0 and max(medians) > _WIDE_RATIO * min(medians))
     strips = []
     for agent, estimate in zip(agents, estimates, strict=True):
-        # An agent keeps its colour when it changes rank.
-        tone = f"series-{next(index for index, each in enumerate(document['agents']) if each is agent) % 5}"
-        bars = _histogram([axis.place(game[field]) for game in agent["games"]])
+        values = [
+            document["comparison"]["fault_score"]
+            if field == "score" and game["outcome"] in FAULT_ENDINGS
+            else game[field]
+            for game in agent["games"]
+        ]
+        tone, bars = _tone(document, agent), _histogram([*map(axis.place, values)])
         strips.append(Strip(agent["agent"], mean_with_margin(estimate), tone, *_span(axis, estimate), bars))
     caption = "Bars count games. Under them is the mean, with its 95% interval."
     return Plot(title, caption + " The axis is logarithmic." * axis.logarithmic, axis.ticks(), strips)
+
+
+def _ratings(document: Document) -> Plot:
+    ranking = document["ranking"]
+    axis = Axis(min(entry["low"] for entry in ranking), max(entry["high"] for entry in ranking))
+    strips = [
+        Strip(
+            agent["agent"],
+            describe_rating(agent["summary"]),
+            _tone(document, agent),
+            *map(axis.place, agent["summary"]["rating"].values()),
+        )
+        for agent in ranked_agents(document)
+    ]
+    caption = "Ratings with 95% intervals. A lead of 200 means three points in every four."
+    return Plot("Ratings", caption, axis.ticks(), strips)
+
+
+def _tone(document: Document, agent: dict[str, Any]) -> str:
+    """Returns an agent's colour, which it keeps when it changes rank."""
+    return f"series-{next(index for index, each in enumerate(document['agents']) if each is agent) % 5}"
 
 
 def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
@@ -105,13 +131,14 @@ def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
     strips = [
         Strip(
             f"{pair['a']} − {pair['b']}",
-            f"{number(pair['paired']['mean'])}, {'real' if pair['differs'] else 'may be noise'}",
+            f"{number(pair['paired']['mean'])}, {'real' if pair['differs'] else 'may be noise'}"
+            + (f", Tukey {p_value(pair['tukey']['p'])}" if pair["tukey"] else ""),
             "real" if pair["differs"] else "noise",
             *_span(axis, pair["paired"]),
         )
         for pair in pairs
     ]
-    caption = "The mean gap on a shared seed, with its 95% interval. One that reaches 0 may be only noise."
+    caption = "The mean gap on a shared seed, with its own 95% interval. The verdict allows for all pairs."
     if total > len(pairs):
         caption += f" These are the first {len(pairs)} of {total} pairs; the JSON results have them all."
     return Plot("Gaps in score", caption, axis.ticks(), strips, axis.place(0))

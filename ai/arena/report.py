@@ -5,10 +5,14 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ai.arena import digest
+from ai.arena import cross_table, digest
 from ai.arena.plots import plots
+from ai.arena.replay_links import replay_links
 from ai.arena.results import Document
 from games.registry import find_game
+
+MAX_AGENTS_IN_FULL = 8
+"""With more, each takes one line, and all but the main table and plot are folded away."""
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -19,24 +23,30 @@ _templates = Environment(
 )
 
 
-def to_html(document: Document) -> bytes:
-    return _templates.get_template("report.html").render(_view(document)).encode(errors="replace")
+def to_html(document: Document, folder: Path | None = None) -> bytes:
+    """Returns the whole report. Given the `folder` that it is for, it links to replays as files."""
+    page = _templates.get_template("report.html")
+    return page.render(_view(document), replays=replay_links(document, folder)).encode(errors="replace")
 
 
 def to_html_body(document: Document) -> str:
-    return _templates.get_template("body.html").render(_view(document))
+    return _templates.get_template("body.html").render(_view(document), replays=[])
 
 
 def _view(document: Document) -> dict[str, Any]:
+    listings = 2 if document["round_robin"] else 1
     return {
         "title": find_game(document["game"]).title,
         "conditions": digest.describe_conditions(document),
         "complete": document["complete"],
-        "finished": sum(len(agent["games"]) for agent in document["agents"]),
-        "total": document["games_per_agent"] * len(document["agents"]),
+        "finished": sum(len(agent["games"]) for agent in document["agents"]) // listings,
+        "total": document["games_per_agent"] * len(document["agents"]) // listings,
+        "is_crowded": len(document["agents"]) > MAX_AGENTS_IN_FULL,
         "sentences": document["comparison"]["sentences"],
         "anova": digest.describe_anova(document),
         "tables": digest.tables(document),
+        "cross_table": cross_table.cross_table(document),
+        "cross_table_title": cross_table.TITLE,
         "plots": plots(document),
         "incidents": digest.incidents(document),
     }

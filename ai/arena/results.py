@@ -7,14 +7,14 @@ from typing import Any
 from pydantic import ConfigDict
 
 from ai.arena.plan import Plan, Slot
-from ai.arena.rows import Row
+from ai.arena.rows import Played, Row
 from ai.runtime.entrant import Entrant
 from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
 from games.text import decode_json, read_file
 
 FORMAT = "pentacade-results"
-VERSION = 1
+VERSION = 2
 MAX_RESULTS_BYTES = 512 * 2**20
 
 Document = dict[str, Any]
@@ -41,45 +41,47 @@ class Results:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.played: list[dict[Slot, Row]] = [{} for _ in plan.agents]
+        self._index_of = {agent.label: index for index, agent in enumerate(plan.agents)}
         self._fingerprints = [fingerprint(agent) for agent in plan.agents]
         self._terms = {
             "game": plan.conditions.game,
             "rules_version": plan.conditions.rules.version,
             **plan.conditions.model_dump(mode="json", exclude={"start_name"}),
+            "round_robin": plan.round_robin,
             "opponent": plan.opponent and plan.opponent.label,
             "opponent_fingerprint": plan.opponent and fingerprint(plan.opponent),
         }
 
     @property
     def finished(self) -> int:
-        return sum(map(len, self.played))
+        return sum(map(len, self.played)) // (2 if self.plan.round_robin else 1)
 
     @property
     def total(self) -> int:
-        return self.plan.games * len(self.plan.agents)
+        return self.plan.total_games
+
+    def add(self, index: int, slot: Slot, played: Played, replay: str | None) -> None:
+        """Records an agent's game, and the path of its replay. In a round robin, both agents list it."""
+        self.played[index][slot] = played.row.model_copy(update={"replay": replay})
+        if slot.rival and played.opponent_row:
+            row = played.opponent_row.model_copy(update={"replay": replay})
+            self.played[self._index_of[slot.rival]][slot.opposite(self.plan.agents[index].label)] = row
 
     def rows(self) -> list[list[Row]]:
         """Returns each agent's finished games, in the plan's order."""
-        slots = self.plan.slots()
-        return [[played[slot] for slot in slots if slot in played] for played in self.played]
+        return [
+            [played[slot] for slot in self.plan.slots_of(index) if slot in played]
+            for index, played in enumerate(self.played)
+        ]
 
     def checkpoint(self) -> Document:
         """Returns the document without its statistics, which are too slow to work out after every game."""
-        return self._document([{"games": len(played)} for played in self.played], {})
+        return self._document([{"games": len(played)} for played in self.played], [], {})
 
     def document(self) -> Document:
-        from ai.arena.comparison import Sample, compare
-        from ai.arena.estimates import CONFIDENCE, summarise
-        from ai.arena.verdict import sentences
+        from ai.arena.analysis import analyse
 
-        rows = self.rows()
-        samples = [
-            Sample(agent.label, [row.seed for row in games], [row.score for row in games])
-            for agent, games in zip(self.plan.agents, rows, strict=True)
-        ]
-        comparison = {"metric": "score", "confidence": CONFIDENCE, **compare(samples)}
-        comparison["sentences"] = sentences(samples, comparison["pairs"], self._terms["opponent"])
-        return self._document([summarise(games) for games in rows], comparison)
+        return self._document(*analyse(self.plan, self.rows()))
 
     def resume(self, path: Path) -> list[str]:
         """Takes over an earlier file's games. Gives the agents that have changed since, and start again."""
@@ -90,48 +92,59 @@ class Results:
             raise InputError(f"cannot resume {path}: {error}") from None
 
     def _take_over(self, stored: _Stored) -> list[str]:
-        slots, seats = set(self.plan.slots()), self.plan.conditions.rules.seats
         labels = [agent.label for agent in self.plan.agents]
-        changed = []
         for earlier in stored.agents:
             if earlier.agent not in labels and earlier.games:
                 raise InputError(f"it holds games of {earlier.agent}, which this run leaves out")
-            games = {
-                Slot(row.seed, seats.index(row.seat) if row.seat in seats else 0): row
-                for row in earlier.games
-            }
-            if not games.keys() <= slots:
-                raise InputError(f"it holds games beyond --games {self.plan.games}")
+        changed = []
+        for earlier in stored.agents:
+            games = {self._slot_of(row): row for row in earlier.games}
             for index in (index for index, label in enumerate(labels) if label == earlier.agent):
+                if not games.keys() <= set(self.plan.slots_of(index)):
+                    raise InputError(f"it holds games beyond --games {self.plan.games}")
                 if earlier.fingerprint == self._fingerprints[index]:
                     self.played[index].update(games)
                 elif games:
                     changed.append(earlier.agent)
+        # A game against an agent that has changed is played again too.
+        for label, played in zip(labels, self.played, strict=True):
+            for slot in list(played):
+                if slot.rival and slot.opposite(label) not in self.played[self._index_of[slot.rival]]:
+                    del played[slot]
         return changed
+
+    def _slot_of(self, row: Row) -> Slot:
+        seats = self.plan.conditions.rules.seats
+        seat = seats.index(row.seat) if row.seat in seats else 0
+        return Slot(row.seed, seat, row.opponent if self.plan.round_robin else None)
 
     def _read(self, data: bytes) -> _Stored:
         document = decode_json(data, "it")
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise InputError("it is not a results file of `pentacade bench`")
-        if (version := document.get("version")) != VERSION:
+        if (version := document.get("version")) not in range(1, VERSION + 1):
             advice = ". Upgrade to open it" if isinstance(version, int) and version > VERSION else ""
             raise InputError(
-                f"its format version is {quoted(version)}, and this release reads {VERSION}{advice}"
+                f"its format version is {quoted(version)}, and this release reads up to {VERSION}{advice}"
             )
+        document.setdefault("round_robin", False)  # Version 1 had none.
         for name, now in self._terms.items():
             if document.get(name) != now:
                 raise InputError(_difference(name, document.get(name), now))
         return validated(_Stored, document, "results")
 
-    def _document(self, summaries: list[dict[str, Any]], comparison: dict[str, Any]) -> Document:
+    def _document(
+        self, summaries: list[dict[str, Any]], ranking: list[dict[str, Any]], comparison: dict[str, Any]
+    ) -> Document:
         columns = zip(self.plan.agents, self._fingerprints, summaries, self.rows(), strict=True)
         return {
             "format": FORMAT,
             "version": VERSION,
             **self._terms,
             "start_name": self.plan.conditions.start_name,
-            "games_per_agent": self.plan.games,
+            "games_per_agent": self.plan.games_per_agent,
             "complete": self.finished == self.total,
+            "ranking": ranking,
             "comparison": comparison,
             "agents": [
                 {
@@ -150,6 +163,10 @@ def stored_seed(path: Path) -> int:
     return validated(_StoredSeed, decode_json(read_file(path, MAX_RESULTS_BYTES), str(path)), str(path)).seed
 
 
+def is_two_player(document: Document) -> bool:
+    return bool(document["opponent"] or document["round_robin"])
+
+
 def to_json(document: Document) -> bytes:
     return json.dumps(document, indent=1, allow_nan=False).encode() + b"\n"
 
@@ -162,6 +179,8 @@ def fingerprint(entrant: Entrant) -> str | None:
 def _difference(name: str, before: object, now: object) -> str:
     if name == "opponent_fingerprint":
         return "the opponent's file has changed since"
+    if name == "round_robin":
+        return f"it was played {'with' if before else 'without'} --round-robin"
     if name == "start":
         return "its games began from another position"
     if isinstance(before, dict) and isinstance(now, dict):

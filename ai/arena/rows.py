@@ -10,6 +10,7 @@ from games.errors import Model
 from games.rules import Count
 
 Ending = Literal["win", "loss", "draw", "cutoff", "timeout", "crash", "illegal"]
+FAULT_ENDINGS = ("timeout", "crash", "illegal")
 Figure = Annotated[int | float, Field(ge=-1e18, le=1e18)]
 
 
@@ -34,7 +35,7 @@ class Row(Model):
 
     @property
     def ended_in_fault(self) -> bool:
-        return self.outcome in ("timeout", "crash", "illegal")
+        return self.outcome in FAULT_ENDINGS
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(exclude_unset=True)
@@ -46,3 +47,5 @@ class Played(Model):
     row: Row
     replay: str | None
     """The replay file's text, if the job wanted it."""
+    opponent_row: Row | None = None
+    """In a round robin, the same game as the opponent saw it."""

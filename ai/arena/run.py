@@ -11,7 +11,7 @@ from time import monotonic
 from ai.arena.executor import Executor
 from ai.arena.plan import Job
 from ai.arena.results import Results, to_json
-from ai.arena.rows import Played, Row
+from ai.arena.rows import Played
 from ai.saving import keep_earlier, save, writing
 
 TICK_SECONDS = 0.1
@@ -22,6 +22,7 @@ def play_remaining(results: Results, executor: Executor, replays: Path | None = 
     """Adds games to `results` as they finish. Yields at least once a tick, for the caller to look or stop."""
     plan = results.plan
     waiting = ((index, slot) for index, slot in plan.order() if slot not in results.played[index])
+    rivals = {agent.label: agent for agent in plan.agents}
     running: dict[Future[Played], tuple[int, Job]] = {}
     while True:
         for index, slot in islice(waiting, max(0, executor.backlog - len(running))):
@@ -29,7 +30,7 @@ def play_remaining(results: Results, executor: Executor, replays: Path | None = 
                 conditions=plan.conditions,
                 slot=slot,
                 agent=plan.agents[index],
-                opponent=plan.opponent,
+                opponent=rivals[slot.rival] if slot.rival else plan.opponent,
                 wants_replay=replays is not None,
             )
             running[executor.submit(job)] = index, job
@@ -37,7 +38,8 @@ def play_remaining(results: Results, executor: Executor, replays: Path | None = 
             return
         for future in wait(running, TICK_SECONDS, FIRST_COMPLETED).done:
             index, job = running.pop(future)
-            results.played[index][job.slot] = _keep_replay(job, future.result(), replays)
+            played = future.result()
+            results.add(index, job.slot, played, _keep_replay(job, played, replays))
         yield
 
 
@@ -88,18 +90,20 @@ def play_and_save(
             save_to(path)
 
 
-def _keep_replay(job: Job, played: Played, folder: Path | None) -> Row:
+def _keep_replay(job: Job, played: Played, folder: Path | None) -> str | None:
+    """Saves the game's replay, if it has one, and returns its path."""
     if folder is None or played.replay is None:
-        return played.row
+        return None
     # The hash tells apart agents whose names look alike, and benches that share the folder.
     bench = repr((job.conditions, job.agent.label, played.row.opponent))
     mark = hashlib.sha256(bench.encode()).hexdigest()[:8]
-    name = re.sub(r"[^A-Za-z0-9]+", "-", job.agent.label)[-40:].strip("-")
-    parts = [job.conditions.game, name, mark, f"seed{job.slot.seed}", played.row.seat]
+    labels = filter(None, [job.agent.label, job.slot.rival])
+    names = [re.sub(r"[^A-Za-z0-9]+", "-", label)[-40:].strip("-") for label in labels]
+    parts = [job.conditions.game, *names, mark, f"seed{job.slot.seed}", played.row.seat]
     path = folder / f"{'-'.join(filter(None, parts))}.json"
     replay = played.replay.encode()
     with writing(path):
         if path.is_file() and path.read_bytes() != replay:
             keep_earlier(path)
     save(path, replay)
-    return played.row.model_copy(update={"replay": str(path)})
+    return str(path)

@@ -3,43 +3,39 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ai.arena.comparison import ALPHA, Sample, paired_test, ranking
+from ai.arena.comparison import Sample, best_first
+from ai.arena.estimates import ALPHA
+from ai.arena.significance import seeds_needed
 from ai.arena.wording import counted, listed, number, p_value
 
 PAIRS_TOLD_IN_FULL = 6
-EVEN_SCORE = 0.5
 
 
-def sentences(samples: Sequence[Sample], pairs: Sequence[dict[str, Any]], opponent: str | None) -> list[str]:
-    ranked = ranking(samples)
+def sentences(samples: Sequence[Sample], comparison: dict[str, Any], opponent: str | None) -> list[str]:
+    ranked, pairs, matches = best_first(samples), comparison["pairs"], comparison["against_opponent"]
     if not ranked:
         return ["No game has finished."]
     if max(len(sample.values) for sample in ranked) == 1:
         return ["One game is too few to tell skill from luck: play more to get intervals and tests."]
     if len(pairs) > PAIRS_TOLD_IN_FULL:
-        return _about_leader(ranked[0], pairs[: len(ranked) - 1])
-    told = [_about_pair(pair) for pair in pairs]
-    if opponent is not None:
-        told += [_against_opponent(sample, opponent) for sample in ranked]
+        told = _about_leader(ranked[0], pairs[: len(ranked) - 1])
+    else:
+        told = [_about_pair(pair) for pair in pairs]
+        told += [_about_match(*each, opponent) for each in zip(ranked, matches, strict=False)]
+    told += _about_seeds([each["paired"] for each in (*pairs, *matches) if each["paired"]])
     return told or [f"Only {ranked[0].label} has played, so there is nothing to compare it with."]
 
 
 def _about_pair(pair: dict[str, Any]) -> str:
     a, b, gap, tukey, paired = pair["a"], pair["b"], number(pair["difference"]), pair["tukey"], pair["paired"]
-    if paired and paired["test"] == "sign" and not paired["mean"]:
-        return f"{a} and {b} scored the same on all {counted(paired['seeds'], 'seed')}: they do not differ."
-    tests = [f"Tukey {p_value(tukey['p'])}"] if tukey else []
-    tests += [f"paired {p_value(paired['p_holm'])}"] if paired else []
-    if not tests:
+    if paired is None:
         return f"{a} and {b} have played too few games to compare."
-    evidence = ", ".join(tests)
+    evidence = f"paired {p_value(paired['p_holm'])}" + (f", Tukey {p_value(tukey['p'])}" if tukey else "")
     if not pair["difference"]:
-        return f"{a} and {b} have the same mean score: nothing but noise sets them apart ({evidence})."
+        return f"{a} and {b} have the same mean score: nothing here sets them apart ({evidence})."
     if pair["differs"]:
         how = "shows when they are compared seed by seed" if tukey and tukey["p"] >= ALPHA else "is real"
         return f"{a} is better than {b} by {gap} a game, and the difference {how} ({evidence})."
-    if tukey and tukey["p"] < ALPHA:
-        return f"{a} leads {b} by {gap} a game, but the tests disagree: play more to be sure ({evidence})."
     return f"{a} leads {b} by {gap} a game, but that may be only noise ({evidence})."
 
 
@@ -54,11 +50,19 @@ def _about_leader(leader: Sample, pairs: Sequence[dict[str, Any]]) -> list[str]:
     return told
 
 
-def _against_opponent(sample: Sample, opponent: str) -> str:
-    test = paired_test(sample, sample._replace(values=[EVEN_SCORE] * len(sample.values)))
+def _about_match(sample: Sample, match: dict[str, Any], opponent: str | None) -> str:
     fact = f"{sample.label} takes {sample.mean:.0%} of the points against {opponent}"
-    if test is None:
+    if (test := match["paired"]) is None:
         return f"{fact}, in too few games to judge."
-    if test["p"] >= ALPHA:
-        return f"{fact}: any gap between them may be only noise ({p_value(test['p'])})."
-    return f"{fact}, and really is the {'stronger' if test['mean'] > 0 else 'weaker'} ({p_value(test['p'])})."
+    evidence = p_value(test["p_holm"])
+    if not match["differs"]:
+        return f"{fact}: any gap between them may be only noise ({evidence})."
+    return f"{fact}, and really is the {'stronger' if test['mean'] > 0 else 'weaker'} ({evidence})."
+
+
+def _about_seeds(tests: Sequence[dict[str, Any]]) -> list[str]:
+    """Returns a warning if no result, however one-sided, could have been called real."""
+    if not tests or (seeds := max(test["seeds"] for test in tests)) >= (needed := seeds_needed(len(tests))):
+        return []
+    among = f" among {len(tests):,} comparisons" if len(tests) > 1 else ""
+    return [f"{counted(seeds, 'seed')} cannot prove any gap{among}: that takes at least {needed}."]

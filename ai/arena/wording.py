@@ -14,9 +14,13 @@ def number(value: float) -> str:
 
 
 def mean_with_margin(estimate: Mapping[str, Any]) -> str:
-    if estimate["high"] is None:
-        return number(estimate["mean"])
-    return f"{number(estimate['mean'])} ± {number(estimate['high'] - estimate['mean'])}"
+    """Writes "12 ± 3", or both ends of an interval that a bound has made lopsided."""
+    mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
+    if high is None:
+        return number(mean)
+    if number(high - mean) != number(mean - low):
+        return f"{number(mean)} ({number(low)} to {number(high)})"
+    return f"{number(mean)} ± {number(high - mean)}"
 
 
 def rate_with_interval(estimate: Mapping[str, float]) -> str:

@@ -32,6 +32,7 @@ def _seed(context: click.Context, option: click.Parameter, text: str) -> int | N
     help="NAME[:KEY=VALUE,...], a .py or .toml file, a folder, or a URL. Repeat it for each agent.",
 )
 @click.option("--opponent", metavar="SPEC", help=f"In a two-player game.  [default: {DEFAULT_OPPONENT}]")
+@click.option("--round-robin", is_flag=True, help="Have the agents play each other, and rate them.")
 @settings_option
 @click.option("--start", type=_FILE, metavar="POSITION.json", help="Begin every game from this position.")
 @click.option(
@@ -40,7 +41,7 @@ def _seed(context: click.Context, option: click.Parameter, text: str) -> int | N
     metavar="N",
     default=DEFAULT_GAMES,
     show_default=True,
-    help="For each agent.",
+    help="For each agent, or in a round robin for each pair.",
 )
 @click.option(
     "--seed",
@@ -81,6 +82,7 @@ def bench(
     game: str,
     agents: tuple[str, ...],
     opponent: str | None,
+    round_robin: bool,
     settings: dict[str, str],
     start: Path | None,
     games: int,
@@ -125,6 +127,7 @@ def bench(
         start,
         games,
         trust,
+        round_robin,
         seed=seed,
         max_moves=max_moves,
         move_timeout=move_timeout,

@@ -10,12 +10,15 @@ FAILED_CHECK = 1
 
 
 def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    settings = {}
+    settings: dict[str, str] = {}
     for pair in pairs:
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not equals or not key:
             raise click.BadParameter(f"{pair!r} should be KEY=VALUE")
-        settings[key] = value
+        if settings.setdefault(key, value) != value:
+            raise click.BadParameter(
+                f"{key} is given twice, as {settings[key]!r} and {value!r}; give one of them"
+            )
     return settings
 
 

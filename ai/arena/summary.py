@@ -1,0 +1,62 @@
+"""One agent's summary: the means and rates of its games."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import inf
+from statistics import fmean
+from typing import Any
+
+from ai.arena.estimates import POINTS_BOUNDS, estimate_mean, estimate_rate
+from ai.arena.plan import Conditions
+from ai.arena.ranking import score_can_fall
+from ai.arena.rows import Row
+
+MILESTONE_PREFIX = "max_"
+"""A game's figure that is named so is also reported as the share of games that reached each value."""
+
+
+def summarise(rows: Sequence[Row], conditions: Conditions) -> dict[str, Any]:
+    if not rows:
+        return {"games": 0}
+    outcomes = Counter(row.outcome for row in rows)
+    names = dict.fromkeys(name for row in rows for name in row.stats)
+    figures = {name: [row.stats[name] for row in rows if name in row.stats] for name in names}
+    moves, ceilings = [row.moves for row in rows], _ceilings(conditions)
+
+    def estimate(name: str, values: Sequence[float], least: float = 0) -> dict[str, Any]:
+        found = estimate_mean(values)
+        if found["low"] is not None:
+            found["low"] = max(found["low"], least)
+            found["high"] = min(found["high"], max(ceilings.get(name, inf), found["max"]))
+        return found
+
+    scores = [row.score for row in rows]
+    return {
+        "games": len(rows),
+        "score": estimate_mean(scores, POINTS_BOUNDS)
+        if len(conditions.rules.seats) > 1
+        else estimate("score", scores, -inf if score_can_fall(conditions) else 0),
+        "wins": estimate_rate(outcomes["win"], len(rows)),
+        "outcomes": dict(outcomes.most_common()),
+        "faults": sum(row.ended_in_fault for row in rows),
+        "moves": estimate("moves", moves),
+        "ms_per_move": fmean([row.ms_per_move for row in rows], moves if any(moves) else None),
+        "stats": {name: estimate(name, values) for name, values in figures.items()},
+        "reached": {
+            name: _reached(values) for name, values in figures.items() if name.startswith(MILESTONE_PREFIX)
+        },
+    }
+
+
+def _ceilings(conditions: Conditions) -> dict[str, float]:
+    """Returns the most that a figure can be, where the conditions tell."""
+    settings = conditions.settings
+    ceilings = {"moves": conditions.max_moves or inf}
+    if conditions.game == "snake" and "start_length" in settings:
+        cells = settings["width"] * settings["height"]
+        ceilings |= {"length": cells, "score": cells - settings["start_length"]}
+    return ceilings | {"levels_cleared": settings.get("levels") or inf}
+
+
+def _reached(values: Sequence[float]) -> dict[str, float]:
+    return {str(mark): sum(value >= mark for value in values) / len(values) for mark in sorted(set(values))}
