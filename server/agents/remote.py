@@ -14,7 +14,9 @@ from msgspec import Raw
 from ai.registry import package_of
 from ai.runtime.compiled import forget_kernels, has_kernels
 from ai.runtime.session import Answer, Judgement
+from games.driver import TICKS_PER_SECOND
 from games.errors import InputError
+from games.registry import find_game
 from games.registry import rules as rules_of
 from server import runtime
 from server.agents.catalogue import Catalogue, ChosenAgent
@@ -23,8 +25,6 @@ from server.agents.process import Channel, WorkerError, WorkerLost
 __all__ = ["AgentFailed", "Judgement", "RemoteAgent", "Thought"]
 
 _TRIES = 3
-_STAND_IN_MOVE_SECONDS = 0.05
-"""The least time between a stand-in's moves, so that in turbo it leaves the game to the real agent."""
 _LOAD_WAIT_SECONDS = 0.4
 """How long an agent whose kernels are in the cache has to load them before a stand-in moves."""
 _MAX_LOGGED_CHARACTERS = 20_000
@@ -165,8 +165,10 @@ class RemoteAgent:
         return self._stand_in
 
     def _ask_stand_in(self, stand_in: "RemoteAgent", state: Any, explain: bool) -> Thought:
+        """Holds it to normal speed, so that in turbo it leaves the game to the real agent."""
         runtime.sleep(max(self._stand_in_due - monotonic(), 0))
-        self._stand_in_due = monotonic() + _STAND_IN_MOVE_SECONDS
+        pace = find_game(self.chosen.game).driver(self._rules).pace(state)
+        self._stand_in_due = monotonic() + pace / TICKS_PER_SECOND
         if state.moves:
             return stand_in.play(state, explain=explain)
         lock, thoughts = _opening_thoughts(self.chosen.game, state, explain)
