@@ -33,7 +33,7 @@ TRACK = """async ({scenes, times, colour, overlay}) => {
 
 def scene_of(state, **fields):
     driver = GAME.driver(RULES)
-    shown = {"index": state.moves, "pace": driver.pace(state) * 750, "outcome": RULES.outcome(state)}
+    shown = {"index": state.moves, "pace": driver.pace(state) * 0.75, "outcome": RULES.outcome(state)}
     return {"position": RULES.position(state), "view": driver.view(state), **shown, **fields}
 
 

@@ -146,14 +146,19 @@ def test_a_users_agent_is_listed_shown_reloaded_and_survived(visitor, tmp_path):
         page.goto("/race/2048?agent=mine&agent=mine")
         expect(page.locator("#status")).to_have_text("No result. mine (1) failed. mine (2) failed.")
         expect_on_screen(page.get_by_role("alert").filter(has_text="ZeroDivisionError").first)
+        page.get_by_label("Lane 2", exact=True).select_option("random")
+        expect(page.get_by_test_id("lane-score").nth(1)).not_to_have_text("0")
+        page.get_by_role("button", name="Finish").click()
+        expect(page.locator("#status")).to_have_text(re.compile(r"random won with \d+\. mine failed\."))
         (folder / "other.py").write_text("def (")
         for each, label in ((page, "Lane 1"), (arena, "Agent 1")):
             expect(each.get_by_label(label, exact=True)).to_contain_text("other (does not load)")
 
         race = page.url
         page.get_by_label("Lane 1", exact=True).select_option("other")
+        page.get_by_role("button", name="Rematch").click()
         expect_on_screen(page.get_by_text("No new race has started"))
-        expect(page.locator("#standings td:last-child")).to_have_text(["0", "0"])
+        expect(page.locator("#standings td:last-child")).to_have_text(["1", "0"])
         assert page.url == race
         arena.close()
         page.close()

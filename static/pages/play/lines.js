@@ -5,7 +5,7 @@
 import { confirmDeletion } from "../../ui/confirm.js";
 import { byId, fill, h, iconButton, setText } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
-import { playerName } from "../../ui/players.js";
+import { playerName, playerNames } from "../../ui/players.js";
 
 /** @param {Session} session */
 export function mountLines(session) {
@@ -95,6 +95,8 @@ function createItem(session, line) {
 function describeLine({ length, score, outcome, by }, seats) {
   const ending = outcome && { win: `${seats[0]} wins`, loss: `${seats[1]} wins`, draw: "a draw" }[outcome];
   const result = seats.length > 1 ? ending : `${outcome ? "ended on" : "score"} ${formatNumber(score)}`;
-  const names = [...new Set(by.map((player) => playerName(player)))].filter(Boolean).join(", ");
+  const names = playerNames(by, seats)
+    .filter((_, seat) => playerName(by[seat]))
+    .join(", ");
   return [counted(length, "move"), result, names].filter(Boolean).join(" · ");
 }
