@@ -145,6 +145,13 @@ class Visitor(requests.Session):
     def play(self, game, **wish):
         return self.join(**self.open_room(game, **wish))
 
+    def history(self):
+        return self.get("/app/history").json()["games"]
+
+    def store(self, game, **position):
+        """The id of a position."""
+        return self.post("/app/positions", json={"game": game, "position": position}).json()["id"]
+
 
 class Refused(Exception):
     def __init__(self, error):
@@ -165,6 +172,7 @@ class Socket:
             skip_utf8_validation=True,
         )
         visitor.server.sockets.append(self)
+        self.visitor = visitor
         self.events = defaultdict(list)
         self.frame, self.frames = {}, []
         """The latest frame with what it left out filled in, and each frame as it came."""
@@ -242,6 +250,10 @@ class Seat(Socket):
         self._seq += 1
         self.do("key", key=key, down=True, seq=self._seq)
         self.do("key", key=key, down=False, seq=self._seq)
+
+    def review(self):
+        self.do("review")
+        return self.wait(lambda: next((each for each in self.events["review"] if "mistakes" in each), None))
 
     def finish(self):
         """Lets the AI play to the end, and gives the id of the replay."""
