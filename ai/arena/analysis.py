@@ -84,5 +84,6 @@ def _comparison(plan: Plan, samples: Sequence[Sample]) -> dict[str, Any]:
         told = ["The agents have not all met yet, so the order may change and no gap is tested."]
         return {**terms, **compare([]), "sentences": told}
     opponent = plan.opponent and plan.opponent.label
-    found = compare(samples, len(plan.conditions.rules.seats) > 1, opponent is not None)
-    return {**terms, **found, "sentences": sentences(samples, found, opponent)}
+    seats = len(plan.conditions.rules.seats)
+    found = compare(samples, seats > 1, opponent is not None)
+    return {**terms, **found, "sentences": sentences(samples, found, opponent, seats)}

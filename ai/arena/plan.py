@@ -98,11 +98,12 @@ class Plan(Model):
         """Yields every game, with its agent's index.
 
         Built-in agents take turns, so that a run that stops early can still compare them. Each outside agent
-        plays all its games together, so that its packages are imported once. So does each pair of a round
-        robin, beginning with neighbours in the list, so that every agent soon has a rating.
+        plays all its games together, so that its packages are imported once. In a round robin two agents
+        at a time meet all the later ones, since a referee keeps only a few agents' packages loaded.
         """
         if self.round_robin:
-            for a, b in sorted(combinations(range(len(self.agents)), 2), key=lambda pair: pair[1] - pair[0]):
+            pairs = combinations(range(len(self.agents)), 2)
+            for a, b in sorted(pairs, key=lambda pair: (pair[0] // 2, pair[1])):
                 yield from ((a, slot) for slot in self._match(self.agents[a].label, self.agents[b].label))
             return
         slots = self.slots()

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ai.arena.plan import Conditions
 from ai.arena.rows import Row
-from games.pacman.classroom import DEATH_POINTS
-from games.pacman.rules import IDLE_LIMIT
+
+FAULT_PENALTY_POINTS = 1500
+"""Under classroom rules, the cost of being caught and of standing still until the game is cut off."""
 
 
 class Place(NamedTuple):
@@ -24,7 +25,7 @@ def credited_score(row: Row, conditions: Conditions, lowest: float = 0) -> float
     """
     if not row.ended_in_fault:
         return row.score
-    return min(row.score, lowest, 0) - (DEATH_POINTS + IDLE_LIMIT if score_can_fall(conditions) else 0)
+    return min(row.score, lowest, 0) - (FAULT_PENALTY_POINTS if score_can_fall(conditions) else 0)
 
 
 def credited_scores(table: Sequence[Sequence[Row]], conditions: Conditions) -> list[list[float]]:
@@ -35,7 +36,7 @@ def credited_scores(table: Sequence[Sequence[Row]], conditions: Conditions) -> l
 
 def score_can_fall(conditions: Conditions) -> bool:
     """Returns True for Pac-Man's classroom rules, the only ones that take points away."""
-    return conditions.game == "pacman" and conditions.settings.get("rules", "classroom") == "classroom"
+    return conditions.settings.get("rules") == "classroom"
 
 
 def rank(values: Sequence[float], fault_rates: Sequence[float] | None = None) -> list[Place]:

@@ -52,7 +52,7 @@ def _ceilings(conditions: Conditions) -> dict[str, float]:
     """Returns the most that a figure can be, where the conditions tell."""
     settings = conditions.settings
     ceilings = {"moves": conditions.max_moves or inf}
-    if conditions.game == "snake" and "start_length" in settings:
+    if "start_length" in settings:
         cells = settings["width"] * settings["height"]
         ceilings |= {"length": cells, "score": cells - settings["start_length"]}
     return ceilings | {"levels_cleared": settings.get("levels") or inf}

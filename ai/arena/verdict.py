@@ -6,23 +6,26 @@ from typing import Any
 from ai.arena.comparison import Sample, best_first
 from ai.arena.estimates import ALPHA
 from ai.arena.significance import seeds_needed
-from ai.arena.wording import counted, listed, number, p_value
+from ai.arena.wording import listed, number, p_value
 
 PAIRS_TOLD_IN_FULL = 6
 
 
-def sentences(samples: Sequence[Sample], comparison: dict[str, Any], opponent: str | None) -> list[str]:
+def sentences(
+    samples: Sequence[Sample], comparison: dict[str, Any], opponent: str | None, games_per_seed: int = 1
+) -> list[str]:
     ranked, pairs, matches = best_first(samples), comparison["pairs"], comparison["against_opponent"]
     if not ranked:
         return ["No game has finished."]
     if max(len(sample.values) for sample in ranked) == 1:
         return ["One game is too few to tell skill from luck: play more to get intervals and tests."]
+    too_few = _about_seeds([each["paired"] for each in (*pairs, *matches) if each["paired"]], games_per_seed)
     if len(pairs) > PAIRS_TOLD_IN_FULL:
-        told = _about_leader(ranked[0], pairs[: len(ranked) - 1])
-    else:
-        told = [_about_pair(pair) for pair in pairs]
-        told += [_about_match(*each, opponent) for each in zip(ranked, matches, strict=False)]
-    told += _about_seeds([each["paired"] for each in (*pairs, *matches) if each["paired"]])
+        told = [f"{ranked[0].label} has the highest mean score, {number(ranked[0].mean)}."]
+        return told + (too_few or _about_lead(pairs[: len(ranked) - 1]))
+    told = [_about_pair(pair) for pair in pairs]
+    told += [_about_match(*each, opponent) for each in zip(ranked, matches, strict=False)]
+    told += too_few
     return told or [f"Only {ranked[0].label} has played, so there is nothing to compare it with."]
 
 
@@ -39,10 +42,10 @@ def _about_pair(pair: dict[str, Any]) -> str:
     return f"{a} leads {b} by {gap} a game, but that may be only noise ({evidence})."
 
 
-def _about_leader(leader: Sample, pairs: Sequence[dict[str, Any]]) -> list[str]:
+def _about_lead(pairs: Sequence[dict[str, Any]]) -> list[str]:
     beaten = [pair["b"] for pair in pairs if pair["differs"]]
     close = [pair["b"] for pair in pairs if not pair["differs"]]
-    told = [f"{leader.label} has the highest mean score, {number(leader.mean)}."]
+    told = []
     if beaten:
         told.append(f"Its lead over {listed(beaten)} is real.")
     if close:
@@ -60,9 +63,10 @@ def _about_match(sample: Sample, match: dict[str, Any], opponent: str | None) ->
     return f"{fact}, and really is the {'stronger' if test['mean'] > 0 else 'weaker'} ({evidence})."
 
 
-def _about_seeds(tests: Sequence[dict[str, Any]]) -> list[str]:
+def _about_seeds(tests: Sequence[dict[str, Any]], games_per_seed: int) -> list[str]:
     """Returns a warning if no result, however one-sided, could have been called real."""
     if not tests or (seeds := max(test["seeds"] for test in tests)) >= (needed := seeds_needed(len(tests))):
         return []
     among = f" among {len(tests):,} comparisons" if len(tests) > 1 else ""
-    return [f"{counted(seeds, 'seed')} cannot prove any gap{among}: that takes at least {needed}."]
+    games = needed * games_per_seed
+    return [f"{seeds} seeds are too few to prove any gap{among}: that takes at least {games} games."]

@@ -123,6 +123,11 @@ def test_a_start_position_brings_its_settings_and_a_file_takes_parameters(tmp_pa
     ]
 
 
+def test_a_setting_given_twice_is_refused():
+    result = invoke("bench", "pacman", "--agent", "random", "--set", "layout=small", "--set", "layout=medium")
+    assert result.exit_code == 2 and "layout is given twice, as 'small' and 'medium'" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -135,6 +140,10 @@ def test_a_start_position_brings_its_settings_and_a_file_takes_parameters(tmp_pa
         ("2048 --agent http://", "not an agent's URL"),
         ("2048 --agent random --opponent random", "takes no opponent"),
         ("2048 --agent random --set size=5", "size"),
+        ("2048 --agent random --agent minimax --round-robin", "has no round robin"),
+        ("tictactoe --agent easy --round-robin", "at least two agents"),
+        ("tictactoe --agent easy --agent easy --round-robin", "easy is entered more than once"),
+        ("tictactoe --agent easy --agent hard --opponent easy --round-robin", "takes no opponent"),
         ("2048 --agent random --move-timeout nan", "--move-timeout"),
         ("2048 --agent random --resume", "cannot resume r.json"),
         ("2048 --agent random --start maze.lay", "maze.lay is not valid JSON"),

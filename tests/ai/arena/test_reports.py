@@ -1,12 +1,13 @@
 import csv
 import io
 import re
+from pathlib import Path
 
 import pytest
 
 from ai.arena.plan import Conditions, Plan
 from ai.arena.plots import Axis, plots
-from ai.arena.report import to_html
+from ai.arena.report import to_html, to_html_body
 from ai.arena.results import Results
 from ai.arena.rows import Row
 from ai.arena.spreadsheet import to_csv
@@ -37,7 +38,7 @@ def hostile():
 def test_text_never_becomes_a_formula_and_numbers_stay_numbers(hostile):
     first, *_ = csv.DictReader(io.StringIO(to_csv(hostile).decode("utf-8-sig")))
     assert (first["agent"], first["message"]) == (f"'{HOSTILE}", f"' @{HOSTILE}")
-    assert (first["score"], first["max_tile"], first["fault"]) == ("-5", "8", "crash")
+    assert (first["score_at_fault"], first["max_tile"], first["fault"]) == ("-5", "8", "crash")
 
 
 def test_the_report_escapes_text_and_needs_no_other_file(hostile):
@@ -69,3 +70,29 @@ def test_axes_have_round_ticks_and_turn_logarithmic_for_agents_far_apart():
     assert [text for _, text in Axis(-450, 1700).ticks()] == ["0", "500", "1k", "1.5k"]
     ticks = plots(document({"a": [900, 1100], "b": [250_000, 350_000]}))[0].ticks
     assert [text for _, text in ticks] == ["1k", "10k", "100k"]
+
+
+def test_the_first_table_gives_ranks_which_equals_share():
+    html = to_html_body(document({"low": [1, 2], "high": [8, 9], "also low": [2, 1]}))
+    rows = re.findall(r'<tr><td>(\d+)</td><th scope="row">(.*?)</th>', html)
+    assert rows[:3] == [("1", "high"), ("2", "low"), ("2", "also low")]
+
+
+@pytest.mark.parametrize(
+    ("replay", "folder", "address"),
+    [
+        ("kept #1/é.json", Path("out"), "../kept%20%231/%C3%A9.json"),
+        ("javascript:x", Path(), "javascript%3Ax"),
+        ("/replay/abc", None, "/replay/abc"),
+    ],
+)
+def test_a_replay_is_linked_from_where_the_report_lies(replay, folder, address):
+    assert (
+        f'<a href="{address}">Seed 1, score 5</a>'
+        in to_html(document({"a": [5]}, replay=replay), folder).decode()
+    )
+
+
+def test_the_report_names_the_start():
+    named = {**document({"a": [5]}), "start": {"board": []}, "start_name": "<exam>.lay"}
+    assert "from &lt;exam&gt;.lay" in to_html_body(named)

@@ -136,7 +136,7 @@ def test_another_bench_is_not_mixed_in(sample, game, agents, options, message):
     [
         (SAMPLE.read_text()[:500], "not valid JSON"),
         ("[]", "not a results file"),
-        (SAMPLE.read_text().replace('"version": 1', '"version": 2'), "Upgrade"),
+        (SAMPLE.read_text().replace('"version": 1', '"version": 3'), "Upgrade"),
     ],
     ids=["cut", "foreign", "newer"],
 )
