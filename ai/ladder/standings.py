@@ -35,10 +35,9 @@ def standings(
 
 
 def _mean_scores(conditions: Conditions, results: Sequence[Result]) -> dict[str, Interval]:
-    lowest = min((result.score for result in results), default=0)
     scores = defaultdict(list)
     for result in results:
-        scores[result.version].append(credited_score(_as_row(result), conditions, lowest))
+        scores[result.version].append(credited_score(_as_row(result), conditions))
     return {version: mean_interval(values) for version, values in scores.items()}
 
 

@@ -49,7 +49,7 @@ class Runs:
         plan = request.plan(self._services.catalogue, self._services.library)
         self._rate.check(visitor)
         self._quota.take(visitor)
-        run = Run(visitor=visitor, request=request.model_dump(), total=request.total)
+        run = Run(visitor=visitor, request=request.model_dump(), total=plan.total_games)
         self._runs[run.id] = run
         self._save(run)
         runtime.spawn(self._play, run, plan)

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ai.arena.plan import Conditions, Plan, checked_settings, opponent_spec
+from ai.arena.plan import Conditions, Plan, check_round_robin, checked_settings, opponent_spec
 from games.chance import Seed
 from games.errors import InputError, Model
 from games.registry import rules as rules_of
@@ -26,6 +26,7 @@ class RunRequest(Model):
     """What the report calls that position, such as the name of the maze's file."""
     agents: Annotated[list[str], Field(min_length=1, max_length=MAX_AGENTS)]
     opponent: str | None = None
+    round_robin: Annotated[bool, Field(strict=True)] = False
     games: Annotated[int, Field(strict=True, ge=1, le=MAX_GAMES)]
     seed: Seed = 1
     max_moves: Annotated[int, Field(strict=True, ge=1, le=MAX_MOVES)] | None = None
@@ -37,13 +38,11 @@ class RunRequest(Model):
         if self.position is not None:
             state = library.position(rules, self.position)
             settings, start = rules.settings(state), rules.position(state)
-        if self.total > MAX_GAMES_IN_ALL:
-            raise InputError(
-                f"that is {self.total:,} games, and a run may have {MAX_GAMES_IN_ALL:,}; "
-                "`pentacade bench` takes more"
-            )
-        opponent = opponent_spec(rules, self.opponent)
-        return Plan(
+        agents = [catalogue.choose(self.game, spec).entrant for spec in self.agents]
+        if self.round_robin:
+            check_round_robin(rules, agents, self.opponent)
+        opponent = None if self.round_robin else opponent_spec(rules, self.opponent)
+        plan = Plan(
             conditions=Conditions(
                 game=self.game,
                 settings=settings,
@@ -52,11 +51,14 @@ class RunRequest(Model):
                 seed=self.seed,
                 max_moves=self.max_moves,
             ),
-            agents=[catalogue.choose(self.game, spec).entrant for spec in self.agents],
+            agents=agents,
             opponent=None if opponent is None else catalogue.choose(self.game, opponent).entrant,
             games=self.games,
+            round_robin=self.round_robin,
         )
-
-    @property
-    def total(self) -> int:
-        return self.games * len(self.agents)
+        if plan.total_games > MAX_GAMES_IN_ALL:
+            raise InputError(
+                f"that is {plan.total_games:,} games, and a run may have {MAX_GAMES_IN_ALL:,}; "
+                "`pentacade bench` takes more"
+            )
+        return plan

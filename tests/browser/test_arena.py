@@ -5,13 +5,15 @@ from playwright.sync_api import expect
 from tests.support.browser import Play, expect_on_screen
 
 
-def order(page, game, agents, games):
+def order(page, game, agents, games, round_robin=False):
     page.goto("/arena")
     page.get_by_label("Game", exact=True).select_option(game)
     for number, agent in enumerate(agents, start=1):
         if number > 2:
             page.get_by_role("button", name="Add an agent").click()
         page.get_by_label(f"Agent {number}", exact=True).select_option(agent)
+    if round_robin:
+        page.get_by_label("Round robin").check()
     page.get_by_label("Games", exact=True).fill(str(games))
     page.get_by_role("button", name="Start").click()
 
@@ -49,8 +51,8 @@ def test_a_faulty_maze_is_refused_with_its_line_and_column(page, console):
 
 
 def test_on_a_phone_a_run_survives_a_reload_and_time_offline_and_can_be_cancelled(phone, console):
-    order(phone, "ultimate", ["random", "mcts"], 1000)
-    expect(phone.get_by_test_id("report")).to_contain_text("of 2000 games")
+    order(phone, "ultimate", ["random", "mcts"], 1000, round_robin=True)
+    expect(phone.get_by_test_id("report")).to_contain_text("of 1000 games")
     phone.reload()
     expect(phone.get_by_label("Agent 2", exact=True)).to_have_value("mcts")
     expect_on_screen(phone.get_by_test_id("count"))

@@ -118,6 +118,8 @@ def test_the_visitor_who_holds_the_most_gives_up_a_run(monkeypatch):
         {"agents": ["random"] * 121},
         {"agents": ["random"] * 21, "games": 1000},
         {"games": 1001},
+        {"round_robin": True},
+        {"game": "tictactoe", "agents": ["random", "random"], "round_robin": True},
     ],
     ids=lambda change: str(change)[:60],
 )

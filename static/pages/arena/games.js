@@ -8,6 +8,7 @@ import { formatNumber } from "../../ui/format.js";
  * @typedef {object} ListedGame
  * @property {number} seed
  * @property {string | null} seat
+ * @property {string | null} opponent
  * @property {string} outcome
  * @property {boolean | null} forfeit
  * @property {number} score
@@ -54,12 +55,12 @@ function table(games) {
   const headings = ["Seed", "Result", hasSeats ? "Seat" : "Score", "Moves", "Replay"].map((text, index) =>
     h("th", { scope: "col", class: index > 1 && "number" }, text),
   );
-  const rows = games.map(({ seed, seat, outcome, forfeit, score, moves, replay }) =>
+  const rows = games.map(({ seed, seat, opponent, outcome, forfeit, score, moves, replay }) =>
     h(
       "tr",
       { "data-testid": "arena-game" },
       h("td", {}, seed),
-      h("td", {}, forfeit ? `${outcome} by forfeit` : outcome),
+      h("td", {}, outcome, forfeit && " by forfeit", opponent && h("small", {}, ` against ${opponent}`)),
       h("td", { class: "number" }, seat ?? formatNumber(score)),
       h("td", { class: "number" }, formatNumber(moves)),
       h("td", {}, replay ? replayLinks(replay) : "none"),

@@ -13,6 +13,7 @@ import { parseSpec } from "../../net/spec.js";
  * @property {string[]} agents
  * @property {Values} [settings]
  * @property {string} [opponent]
+ * @property {boolean} [round_robin]
  * @property {ChosenFile | null} [file]
  */
 
@@ -30,7 +31,7 @@ const LENGTH = [
     default: Number(bounds.usualGames),
     low: 1,
     high: Number(bounds.games),
-    help: "For each agent. More games tell smaller gaps from noise.",
+    help: "For each agent, or each pair of a round robin. More games tell smaller gaps from noise.",
   },
   {
     name: "max_moves",
@@ -53,6 +54,7 @@ export function createSetup(games, last) {
   const select = byId("game", HTMLSelectElement);
   const add = byId("add-agent", HTMLButtonElement);
   const addClass = byId("add-class", HTMLButtonElement);
+  const roundRobin = byId("round-robin", HTMLInputElement);
   const upload = byId("upload", HTMLInputElement);
   const length = createForm(LENGTH, last ?? {});
   const seed = createForm(SEED, last ?? {});
@@ -76,6 +78,8 @@ export function createSetup(games, last) {
     opponent =
       game.seats.length > 1 ? createAgentPicker({ label: "Against", agents: game.agents, spec }) : null;
     fill(byId("opponent"), opponent?.element);
+    byId("pairing").hidden = !opponent;
+    byId("opponent").hidden = roundRobin.checked = Boolean(opponent && wanted?.round_robin);
     byId("own-file").hidden = !game.file_setting;
     setText(byId("own-file-name"), `Your own ${game.file_setting} file`);
     file = Promise.resolve(wanted?.file ?? null);
@@ -153,6 +157,7 @@ export function createSetup(games, last) {
     showAgents([...specs(), (unused ?? game.agents[0]).name]);
   };
   addClass.onclick = () => showAgents([...new Set([...specs(), ...wholeClass()])]);
+  roundRobin.onchange = () => (byId("opponent").hidden = roundRobin.checked);
   upload.onchange = () => chooseFile(upload.files?.[0]);
   select.onchange = () => {
     game = games[select.selectedIndex];
@@ -174,7 +179,8 @@ export function createSetup(games, last) {
     read: async () => ({
       game: game.name,
       agents: specs(),
-      opponent: opponent?.spec(),
+      opponent: roundRobin.checked ? undefined : opponent?.spec(),
+      round_robin: roundRobin.checked,
       settings: settings.changed(),
       file: await file,
       ...length.values(),
