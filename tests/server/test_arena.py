@@ -7,7 +7,8 @@ import pytest
 from games.replay import read_replay
 from server.storage import arena_runs
 from server.storage.arena_runs import Run, run_to_forget
-from tests.support.arena import FIRST_MOVE, bench, untimed, write_agent
+from tests.support.arena import bench, untimed, write_agent
+from tests.support.jobs import PROMPT_JOBS, workers_running
 from tests.support.server import Server, is_running, wait_for
 
 RUNS = "/app/arena/runs"
@@ -24,7 +25,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, folder):
-    with Server(tmp_path_factory.mktemp("server"), agents=folder) as started:
+    with Server(tmp_path_factory.mktemp("server"), agents=folder, prelude=PROMPT_JOBS) as started:
         yield started
 
 
@@ -147,10 +148,20 @@ def test_games_can_start_in_an_uploaded_maze(server):
     )
 
 
-def test_only_its_owner_cancels_a_run_which_keeps_its_games(server):
+def test_a_run_goes_on_after_a_restart_and_only_its_owner_cancels_it(server, ended):
     owner, other = server.visitor(), server.visitor()
     run = start(owner, ENDLESS)
-    status_when(owner, run, lambda status: status["finished"] == 3)
+    wait_for(lambda: len(owner.get(f"{run}/games/0").json()["games"]) == 3)
+    status_when(owner, run, lambda status: status["edition"])
+    ended_before = ended[0].get(ended[1]).json()
+    server.stop()
+    server.start()
+    assert ended[0].get(ended[1]).json() == ended_before
+    assert [(f"{RUNS}/{each['id']}", each["running"]) for each in owner.get(RUNS).json()["runs"]] == [
+        (run, True)
+    ]
+    wait_for(lambda: workers_running("server.jobs.arena_worker", server))
+
     assert owner.post(RUNS, json=ENDLESS).status_code == 429
     assert owner.get(f"{run}/results.json").status_code == 404
     assert other.post(f"{run}/cancel").status_code == 403
@@ -163,27 +174,13 @@ def test_only_its_owner_cancels_a_run_which_keeps_its_games(server):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX priorities and signals")
-def test_a_run_has_the_lowest_priority_dies_with_the_server_and_goes_on_after_a_restart(tmp_path):
-    pid, agents = tmp_path / "pid", tmp_path / "agents"
-    stall_once = f"""
-        if not os.path.exists({str(pid)!r}):
-            open({str(pid)!r}, "w").write(str(os.getpid()))
-            time.sleep(600)
-        {FIRST_MOVE}
-    """
-    write_agent(agents / "slow.py", stall_once)
-    with Server(tmp_path, "--trust", agents=agents) as server:
-        visitor = server.visitor()
-        run = start(visitor, {**ENDLESS, "games": 1, "max_moves": 5})
+def test_a_run_has_the_lowest_priority_and_dies_with_the_server(tmp_path):
+    pid = tmp_path / "pid"
+    write_agent(tmp_path / "slow.py", f"open({str(pid)!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)")
+    with Server(tmp_path, "--trust", agents=tmp_path) as server:
+        start(server.visitor(), {**ENDLESS, "agents": ["slow"], "games": 100})
         agent = psutil.Process(int(wait_for(lambda: pid.exists() and pid.read_text())))
         family = [agent, *agent.parents()[: 3 if sys.platform == "linux" else 2]]
         assert {process.nice() for process in family} == {19}
-        status_when(visitor, run, lambda status: status["edition"])
         server.stop(signal.SIGKILL)
-        wait_for(lambda: not any(map(is_running, family)))
-
-        server.start()
-        status = status_when(visitor, run, lambda status: not status["running"])
-        assert (status["finished"], status["notice"]) == (2, None)
-        assert [f"{RUNS}/{each['id']}" for each in visitor.get(RUNS).json()["runs"]] == [run]
-        assert visitor.get(visitor.get(f"{run}/games/0").json()["games"][0]["replay"]).ok
+    wait_for(lambda: not any(map(is_running, family)))

@@ -1,9 +1,8 @@
-import sys
-from contextlib import closing, suppress
+import time
+from contextlib import closing
 from functools import partial
 from random import Random
 
-import psutil
 import pytest
 from scipy.stats import spearmanr
 
@@ -18,9 +17,11 @@ from server.storage import ladders
 from server.storage.database import Database
 from server.web.api_models import LadderReply
 from tests.support.arena import write_agent
+from tests.support.jobs import JOB_NICENESS, PROMPT_JOBS, workers_running
 from tests.support.server import Server, wait_for
 
 DUEL = conditions_of("tictactoe")
+ladder_workers = partial(workers_running, "ai.ladder.session")
 
 
 def result(version, opponent=None, score=0, outcome="loss", forfeit=False, seconds=0.01):
@@ -99,16 +100,9 @@ def test_without_a_folder_it_is_empty_and_has_no_worker(visitor, arcade):
     assert not ladder_workers(arcade)
 
 
-def ladder_workers(server):
-    def runs_the_ladder(worker):
-        with suppress(psutil.Error):
-            return "ai.ladder.session" in worker.cmdline()
-
-    return list(filter(runs_the_ladder, server.workers()))
-
-
 def test_a_ladder_settles_rests_follows_a_changed_file_and_outlasts_a_restart(tmp_path):
     def settled(version):
+        time.sleep(0.2)
         table = visitor.get("/app/ladders/snake").json()
         places = {each["agent"]: each for each in table["agents"]}
         return table["settled"] and places.get("ada", {}).get("version") == version and places
@@ -117,10 +111,10 @@ def test_a_ladder_settles_rests_follows_a_changed_file_and_outlasts_a_restart(tm
         tmp_path / "agents" / "ada.py", "print('my secret')\nraise KeyError('my secret')", game="snake"
     )
     (ada.parent / "bob.py").write_text("my secret (")
-    with Server(tmp_path, agents=ada.parent) as server:
+    with Server(tmp_path, agents=ada.parent, prelude=PROMPT_JOBS) as server:
         visitor = server.visitor()
         (worker,) = wait_for(lambda: ladder_workers(server))
-        wait_for(lambda: sys.platform == "win32" or worker.nice() == 19)
+        assert worker.cmdline()[-1] == str(JOB_NICENESS)
         first = wait_for(lambda: settled(1))
         assert (first["hamiltonian"]["rank"], first["ada"]["rank"], first["ada"]["faults"]) == (1, 3, 20)
         assert visitor.get("/app/ladders/snake").json()["broken"] == ["bob"]
