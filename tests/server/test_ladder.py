@@ -116,7 +116,8 @@ def test_a_ladder_settles_rests_follows_a_changed_file_and_outlasts_a_restart(tm
         (worker,) = wait_for(lambda: ladder_workers(server))
         assert worker.cmdline()[-1] == str(JOB_NICENESS)
         first = wait_for(lambda: settled(1))
-        assert (first["hamiltonian"]["rank"], first["ada"]["rank"], first["ada"]["faults"]) == (1, 3, 20)
+        assert (first["hamiltonian"]["rank"], first["ada"]["rank"]) == (1, 3)
+        assert first["ada"]["faults"] == first["ada"]["games"] >= schedule.MIN_GAMES
         assert visitor.get("/app/ladders/snake").json()["broken"] == ["bob"]
         for path in ("/app/ladders/snake", "/app/ladders/snake/agents/ada"):
             assert "secret" not in visitor.get(path).text
@@ -132,9 +133,12 @@ def test_a_ladder_settles_rests_follows_a_changed_file_and_outlasts_a_restart(tm
         server.start()
         assert LadderReply(**visitor.get("/api/v1/ladders/snake").json()) == ranking
         history = visitor.get("/app/ladders/snake/agents/ada").json()
-        older = visitor.get("/app/ladders/snake/agents/ada", params={"before": history["more"]}).json()
-        assert [each["standing"]["games"] for each in history["versions"]] == [20, 20]
-        assert [game["version"] for game in history["games"] + older["games"]] == [2] * 20 + [1] * 20
+        games = history["games"]
+        assert (counts := [each["standing"]["games"] for each in history["versions"]])[0] == first["ada"]["games"]
+        while history["more"]:
+            history = visitor.get("/app/ladders/snake/agents/ada", params={"before": history["more"]}).json()
+            games += history["games"]
+        assert [game["version"] for game in games] == [2] * counts[1] + [1] * counts[0]
 
         game = visitor.get("/app/ladders/snake/agents/random").json()["games"][0]
         match = read_replay(visitor.get(f"/app/replays/{game['replay']}").content)

@@ -1,16 +1,21 @@
 """Each sample is the dump of a database that was really played on, with what its server then said."""
 
 import json
+import shutil
 import sqlite3
+import zlib
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from msgspec import to_builtins
 
 from games.errors import InputError
-from server.storage import schema
+from games.replay import read_replay
+from server.storage import ladders, schema
 from server.storage.database import FILE_NAME, Database
 from server.storage.rows import game_from_rows, select_rows
 from server.web.visitors import COOKIE
@@ -74,6 +79,24 @@ def test_a_small_database_of_version_1_still_opens(tmp_path):
         resumed = visitor.play("2048", resume=True)
         assert (resumed.frame["position"], resumed.room["record"]) == (facts["unfinished"], unfinished["id"])
         assert visitor.play("2048", position=facts["link"]).frame["position"] == facts["unfinished"]
+
+
+def test_version_3_keeps_its_arena_run_and_its_ladder(tmp_path):
+    facts, data = facts_of("database-v3"), unpack("database-v3", tmp_path)
+    shutil.unpack_archive(SAMPLES / "database-v3-arena.zip", data / "arena")
+    with closing(Database(data)) as database:
+        versions = database.run(partial(ladders.load_versions, game="tictactoe"))
+        (ada,) = [version for version in versions if version.agent == "ada"]
+        assert to_builtins(ada.standing) == facts["ada"]
+        game = database.run(partial(ladders.games_of, keys=[ada.id], before=None))[0]
+        packed = database.run(partial(ladders.packed_replay, key=game["id"]))
+        assert read_replay(zlib.decompress(packed)).index == game["moves"]
+    with Server(tmp_path) as server:
+        visitor, run = returning(server, facts["cookie"]), f"/app/arena/runs/{facts['run']['id']}"
+        assert visitor.get("/app/arena/runs").json()["runs"] == [facts["run"]]
+        assert "my.lay" in visitor.get(run).json()["report"]
+        (game,) = visitor.get(f"{run}/games/0").json()["games"]
+        assert match_of(visitor, game["replay"].removeprefix("/replay/")).index == game["moves"]
 
 
 def test_every_history_is_whole(sample):

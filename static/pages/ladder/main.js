@@ -17,7 +17,7 @@ function show(table) {
   byId("vacant").hidden = !isVacant;
   byId("standings").hidden = isVacant;
   byId("broken").hidden = broken.length === 0;
-  setText(byId("broken"), `Not ranked until they load: ${broken.join(", ")}.`);
+  setText(byId("broken"), `Not ranked, for failing to load: ${broken.join(", ")}.`);
   chosen ??= agents.find(({ yardstick }) => !yardstick)?.agent ?? null;
 
   const hadFocus = byId("rows").contains(document.activeElement) && document.activeElement?.textContent;
@@ -49,6 +49,7 @@ function row({ agent, rank, value, low, high, games, faults, version, yardstick 
     byId("agent-name").scrollIntoView({ block: "nearest" });
   }
 
+  const margin = high - value;
   const range = `${formatNumber(low)} to ${formatNumber(high)}`;
   const interval = h("div", { class: "ladder-interval", role: "img", "aria-label": range, title: range });
   for (const [name, at] of Object.entries({ low, value, high }))
@@ -68,7 +69,7 @@ function row({ agent, rank, value, low, high, games, faults, version, yardstick 
       h("a", { href, "aria-current": agent === chosen && "true" }, agent),
       h("small", {}, ` ${notes.filter(Boolean).join(" · ")}`),
     ),
-    h("td", { class: "number" }, formatNumber(value), h("small", {}, ` ± ${formatNumber(high - value)}`)),
+    h("td", { class: "number" }, formatNumber(value), h("small", {}, ` ± ${formatNumber(margin >= 10 ? Math.round(margin) : margin)}`)),
     h("td", { class: "wide" }, interval),
     h("td", { class: "number" }, formatNumber(games)),
   );
