@@ -184,7 +184,9 @@ def test_a_person_and_an_agent_have_one_budget(race):
 
 
 def test_a_run_counts_for_the_score_that_it_ends_on(race):
-    race.do("start", game="pacman", lanes=["random", "person"], seed=1, endless=True, board="Classroom, hunted")
+    race.do(
+        "start", game="pacman", lanes=["random", "person"], seed=1, endless=True, board="Classroom, hunted"
+    )
     race.until(lambda frame: frame["status"] == "ready")
     race.do("key", key="left", down=True)
     race.wait(lambda: lanes(race)[1]["outcome"] == "loss")
