@@ -121,6 +121,12 @@ def test_a_review_finds_the_losing_move_and_offers_another_try(play, page):
     expect(game.lines).to_have_count(2)
     expect(page.locator("#review")).to_be_hidden()
 
+    game.button("Make it the main line").click()
+    expect(game.lines.first).to_contain_text("5 moves")
+    page.goto("/history")
+    page.get_by_role("link", name="Continue").click()
+    expect(game.moves).to_have_text("5")
+
 
 def test_on_a_phone_a_review_is_in_view_and_nothing_covers_the_game(phone):
     game = Play.open(phone, "tictactoe", opponent="person")

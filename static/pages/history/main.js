@@ -92,8 +92,10 @@ function rowOf(entry, { title, seats }) {
     download: true,
     "aria-label": `Download the replay of ${which}`,
   };
+  // A game in which another line has ended opens as a replay, which would begin at its start.
+  const resume = `/replay/${id}${replay ? "?move=last" : ""}`;
   const actions = [
-    outcome === null && h("a", { class: "button", href: `/replay/${id}` }, "Continue"),
+    outcome === null && h("a", { class: "button", href: resume }, "Continue"),
     replay && h("a", { class: "button quiet square", title: "Download", ...download }, icon("download")),
     iconButton("trash", `Delete ${which}`, remove),
   ];

@@ -24,7 +24,9 @@ export async function enterFromAddress(session, mode, subject) {
   if (await rejoin(session, query.get("ai") === "1")) return;
   if (mode === "replay") {
     const [line, move] = ["line", "move"].map((name) => numberOrText(query.get(name)));
-    return openRoom(session, { replay: subject, line, move });
+    await openRoom(session, { replay: subject, line, move: move === "last" ? undefined : move });
+    if (move === "last") session.send("seek");
+    return;
   }
 
   const invitation = query.get("invite");
