@@ -10,6 +10,8 @@ from pydantic import AfterValidator, Field
 from games.errors import InputError
 
 MAX_NICKNAME_LENGTH = 24
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+"""Letters and symbols that draw nothing."""
 _DIRECTION_OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 """These would scramble the rest of a table's row."""
 
@@ -50,6 +52,8 @@ def _tidy_nickname(name: str) -> str | None:
     for mark in name:
         if unicodedata.category(mark) == "Cc" or unicodedata.bidirectional(mark) in _DIRECTION_OVERRIDES:
             raise ValueError("should hold no control characters")
+    if name and not any(unicodedata.category(mark)[0] in "LNPS" and mark not in _BLANKS for mark in name):
+        raise ValueError("should hold something that can be seen")
     return name or None
 
 

@@ -3,6 +3,7 @@
 Nothing is monkey-patched, so whatever blocks must go through `off_hub` or a worker process.
 """
 
+import errno
 import logging
 import os
 import socket
@@ -35,6 +36,7 @@ _MIN_READ_BYTES = 64
 _SEND_BUFFER_BYTES = 64 * 2**10
 """Left alone, the system would hold megabytes for a client that has stopped reading."""
 _SILENT_SECONDS = 60
+_ACCEPT_RETRY_SECONDS = 0.05
 _SLICE_SECONDS = 0.002
 _REST_SECONDS = 0.001
 
@@ -105,7 +107,19 @@ def in_slices(steps: Iterable[object], urgent: bool = False) -> None:
                 return
 
 
-class _MeteredSocket(greenio.GreenSocket):  # type: ignore[misc]
+class _Socket(greenio.GreenSocket):  # type: ignore[misc]
+    def accept(self) -> tuple[socket.socket, object]:
+        """Outlasts a passing failure, such as a lack of descriptors, which would end eventlet's server."""
+        while True:
+            try:
+                return cast(tuple[socket.socket, object], super().accept())
+            except OSError as error:
+                if isinstance(error, TimeoutError) or error.errno in (errno.EBADF, errno.EINVAL):
+                    raise
+                sleep(_ACCEPT_RETRY_SECONDS)
+
+
+class _MeteredSocket(_Socket):
     """Reads a flooding websocket more slowly, since a socket that always has data never gives way.
 
     HTTP reads through `recv_into`, and is not metered.
@@ -126,9 +140,10 @@ class _MeteredSocket(greenio.GreenSocket):  # type: ignore[misc]
 def listen(host: str, port: int, metered: bool = False) -> socket.socket:
     """Returns a listener that fails if the port is taken, where eventlet's own would silently share it."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    listener = socket.create_server((host, port), family=family, backlog=1024)
+    both_families = host == "::" and socket.has_dualstack_ipv6()
+    listener = socket.create_server((host, port), family=family, backlog=1024, dualstack_ipv6=both_families)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Accepted connections inherit it.
-    return cast(socket.socket, (_MeteredSocket if metered else greenio.GreenSocket)(listener))
+    return cast(socket.socket, (_MeteredSocket if metered else _Socket)(listener))
 
 
 def hang_up(environ: WSGIEnvironment) -> None:

@@ -10,6 +10,7 @@ from server.config import Config
 from server.rates import Quota
 from server.storage.database import Database
 from server.storage.library import Library
+from server.storage.rescue import rescue_unsaved
 
 
 class Services:
@@ -23,6 +24,7 @@ class Services:
         self.database = Database(config.data)
         self.closing.callback(self.database.close)
         self.library = Library(self.database, self.pool, config.limits)
+        self.closing.callback(rescue_unsaved, self.database, self.library.writer)
         self.closing.callback(self.library.writer.close)
         self.sockets = Quota("open tabs", config.limits.sockets_per_visitor, config.limits.sockets)
         self.address: str | None = None

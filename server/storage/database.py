@@ -1,22 +1,37 @@
 """The connection to SQLite, which is used only off the hub, and what happens when it fails."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+import psutil
 from msgspec import json
-from sqlalchemy import URL, Connection, create_engine, inspect
-from sqlalchemy.exc import DBAPIError, IntegrityError, ResourceClosedError, SQLAlchemyError
+from sqlalchemy import URL, Connection, create_engine, insert, inspect, select
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError, ResourceClosedError, SQLAlchemyError
 from sqlalchemy.pool import NullPool
 
 from server import runtime
 from server.errors import Unavailable
-from server.storage.schema import REVISION
+from server.storage.schema import REVISION, metadata
 
 T = TypeVar("T")
 
 FILE_NAME = "pentacade.sqlite3"
 _LOCK_SECONDS = 3
+_LOCAL_FILE_SYSTEMS = (
+    "ext3",
+    "ext4",
+    "xfs",
+    "btrfs",
+    "zfs",
+    "f2fs",
+    "tmpfs",
+    "overlay",
+    "apfs",
+    "hfs",
+    "ntfs",
+)
 _MIGRATIONS = Path(__file__).with_name("migrations")
 
 
@@ -28,20 +43,47 @@ class Database:
     """A file that cannot be used is left as it is, and a database in memory stands in for it."""
 
     def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
         self._lock = runtime.new_lock()
         self._browsing = runtime.new_lock()
+        self._may_recover = False
         self.problem: str | None = None
-        """Why nothing outlasts this run, if so."""
+        """Why games are only in memory, if so."""
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            self._connection = _open(str(folder / FILE_NAME))
+            self._connection = _open(self._path)
         except (OSError, SQLAlchemyError, _Unusable) as error:
-            reason = _reason(error)
-            self.problem = (
-                f"Games are kept only until the server stops: its database cannot be used ({reason})."
-            )
-            runtime.log.warning("%s %s is left as it is.", self.problem, folder / FILE_NAME)
-            self._connection = _open(":memory:")
+            # A lock, a full disk or a missing drive may pass. Damage will not.
+            self._may_recover = isinstance(error, OSError | OperationalError)
+            self.problem = f"Games are kept only in memory: the database cannot be used ({_reason(error)})."
+            runtime.log.warning("%s %s is left as it is.", self.problem, self._path)
+            self._connection = _open(None)
+
+    def recover(self) -> None:
+        """Tries the file again, and if it opens, moves there with all that was stored meanwhile."""
+
+        def open_file() -> Connection | None:
+            with suppress(OSError, SQLAlchemyError, _Unusable):
+                return _open(self._path)
+            return None
+
+        def move(file: Connection) -> None:
+            with suppress(DBAPIError):
+                _copy(self._connection, file)
+                self._connection, file = file, self._connection
+                self.problem, self._may_recover = None, False
+            file.close()
+
+        if self._may_recover and (file := runtime.off_hub(open_file)):
+            with self._lock:
+                runtime.off_hub(move if self._may_recover else Connection.close, file)
+
+    def copy_to(self, other: "Database") -> None:
+        """Raises Unavailable."""
+        with self._lock:
+            try:
+                _copy(self._connection, other._connection)
+            except DBAPIError as error:
+                raise Unavailable(_reason(error)) from None
 
     def run(self, work: Callable[[Connection], T]) -> T:
         """Runs one transaction, in the order of asking. Raises Unavailable."""
@@ -71,9 +113,12 @@ class Database:
             self._connection.close()
 
 
-def _open(name: str) -> Connection:
+def _open(path: Path | None) -> Connection:
+    """Without a path, opens a new database in memory."""
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
     engine = create_engine(
-        URL.create("sqlite", database=name),
+        URL.create("sqlite", database=str(path or ":memory:")),
         poolclass=NullPool,
         json_serializer=lambda value: json.encode(value).decode(),
         json_deserializer=json.decode,
@@ -84,14 +129,32 @@ def _open(name: str) -> Connection:
         if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
             raise _Unusable("it is damaged")
         _migrate(connection)
-        # A commit then survives the death of the process without waiting for the disk.
-        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-        connection.exec_driver_sql("PRAGMA synchronous=NORMAL")
+        # With a write-ahead log, a commit survives the death of the process without waiting for the disk.
+        # But that needs shared memory, which is not safe on a network folder.
+        is_local = path is not None and _is_on_local_disk(path)
+        connection.exec_driver_sql(f"PRAGMA journal_mode={'WAL' if is_local else 'DELETE'}")
+        connection.exec_driver_sql(f"PRAGMA synchronous={'NORMAL' if is_local else 'FULL'}")
         connection.commit()
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def _is_on_local_disk(path: Path) -> bool:
+    mounts = [
+        each for each in psutil.disk_partitions(all=True) if path.resolve().is_relative_to(each.mountpoint)
+    ]
+    mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
+    return mount is not None and mount.fstype.lower() in _LOCAL_FILE_SYSTEMS and "remote" not in mount.opts
+
+
+def _copy(source: Connection, target: Connection) -> None:
+    """Adds every row. Of two with one key, the source's is the newer."""
+    with source.begin(), target.begin():
+        for table in metadata.sorted_tables:
+            if rows := [dict(row) for row in source.execute(select(table)).mappings()]:
+                target.execute(insert(table).prefix_with("OR REPLACE"), rows)
 
 
 def _migrate(connection: Connection) -> None:

@@ -18,7 +18,7 @@ from games.rules import AnyRules
 from server import runtime
 from server.agents.pool import Pool
 from server.config import Limits
-from server.errors import NotFound
+from server.errors import NotFound, Unavailable
 from server.storage.database import Database
 from server.storage.lists import in_history_of, nicknames
 from server.storage.record import RoomSetup, SavedGame, SavedRoom
@@ -74,6 +74,9 @@ class Library:
         saved = self._checked(data)
         self.writer.save_game(saved, None)
         self.writer.flush(saved.record.id)
+        if self.writer.unsaved_game(saved.record.id):
+            self.writer.delete_game(saved.record.id)
+            raise Unavailable("the replay cannot be stored just now, because the database is failing")
         return saved.record.id
 
     def add_position(self, rules: AnyRules, state: Any) -> str:

@@ -89,6 +89,9 @@ class Writer:
         change = self._waiting.games.get(key) or self._writing.games.get(key)
         return change.game if change else None
 
+    def unsaved_games(self) -> list[SavedGame]:
+        return [change.game for change in self._waiting.games.values() if change.game]
+
     def unsaved_room(self, key: str) -> SavedRoom | None:
         return self._waiting.rooms.get(key) or self._writing.rooms.get(key)
 
@@ -96,10 +99,9 @@ class Writer:
         """Returns once everything, or just one game and its rooms, is committed or has failed to be."""
         with self._lock:
             self._writing = self._waiting.take(game_id)
-            if not self._writing.games and not self._writing.rooms:
-                return
-            otherwise = self.problem if game_id else self._database.problem
-            problem = self._write_or_put_back(self._writing) or otherwise
+            problem = self.problem if game_id else self._database.problem
+            if self._writing.games or self._writing.rooms:
+                problem = self._write_or_put_back(self._writing) or problem
             self._writing = _Batch()
         if problem != self.problem:
             self.problem = problem
@@ -109,10 +111,12 @@ class Writer:
 
     def close(self) -> None:
         self._closed = True
+        self._database.recover()
         self.flush()
 
     def _flush_regularly(self) -> None:
         while not self._closed:
+            self._database.recover()
             self.flush()
             runtime.sleep(SAVE_SECONDS)
 

@@ -191,3 +191,14 @@ def test_past_its_capacity_the_arcade_says_so_and_idle_rooms_make_way(tmp_path):
         wait_for(lambda: other.post("/app/rooms", json={"game": "snake"}).ok)
         wait_for(lambda: other.get(f"/watch/{third.room['id']}").ok)
         assert other.join(**third.ticket).frame["position"] == third.frame["position"]
+
+
+def test_running_out_of_descriptors_does_not_end_all_accepting(tmp_path):
+    with Server(tmp_path) as server:
+        seat, process = server.visitor().play("2048"), psutil.Process(server.process.pid)
+        limit = process.rlimit(psutil.RLIMIT_NOFILE)
+        process.rlimit(psutil.RLIMIT_NOFILE, (3, limit[1]))
+        with socket.create_connection(("127.0.0.1", int(server.url.rpartition(":")[2]))):
+            move(seat, 3)
+        process.rlimit(psutil.RLIMIT_NOFILE, limit)
+        assert server.visitor().get("/healthz").ok

@@ -72,7 +72,7 @@ def test_scores_are_in_order_and_apart_for_each_setting(visitor):
     assert seat.room["best"] == {"ai": max(scores)}
 
 
-@pytest.mark.parametrize("name", ["x" * 25, "a\0b", "\u202eevil", "\ud800", 5])
+@pytest.mark.parametrize("name", ["x" * 25, "\u200b\u200d", "\u3164", "a\0b", "\u202eevil", "\ud800", 5])
 def test_a_bad_nickname_is_refused(visitor, name):
     reply = visitor.put("/app/nickname", json={"nickname": name})
     assert (reply.status_code, "request" in reply.json()["error"]) == (400, True)

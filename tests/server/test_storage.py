@@ -5,11 +5,12 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from server.storage.database import FILE_NAME
+from server.storage.database import FILE_NAME, Database
 from tests.support.command import ROOT
 from tests.support.playing import match_of, move, play_out
 from tests.support.server import PATIENCE, Server, wait_for
@@ -100,13 +101,17 @@ def test_a_database_that_cannot_be_used_is_left_alone_and_play_goes_on(arcade, t
         good.backup(copy)
     spoil(path)
     spoilt = path.read_bytes()
-    with Server(tmp_path) as server:
+    with Server(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
         visitor = server.visitor()
         seat = visitor.play("tictactoe", opponent="person")
         assert re.search(cause, seat.room["notice"])
         match_of(visitor, play_out(seat))
         assert str(path) in server.log
+        assert server.stop() == 1
     assert path.read_bytes() == spoilt
+    rescued = re.search(r"1 game could not be saved .* Move (.*) somewhere safe", server.log)[1]
+    with closing(sqlite3.connect(f"{rescued}/{FILE_NAME}")) as database:
+        assert database.execute("SELECT id, length FROM games").fetchall() == [(seat.room["replay"], 7)]
 
 
 def test_a_folder_that_cannot_be_written_is_no_reason_not_to_play(tmp_path):
@@ -115,14 +120,21 @@ def test_a_folder_that_cannot_be_written_is_no_reason_not_to_play(tmp_path):
     powerless = "from ctypes import *\nCDLL(None).capset((c_uint32 * 2)(0x20080522, 0), (c_uint32 * 6)())"
     prelude = powerless if os.geteuid() == 0 else ""
     with Server(tmp_path, prelude=prelude) as server:
-        seat = server.visitor().play("tictactoe", opponent="person")
-        assert "kept only until the server stops" in seat.room["notice"]
+        visitor = server.visitor()
+        seat = visitor.play("tictactoe", opponent="person")
+        assert "kept only in memory" in seat.room["notice"]
         play_out(seat)
-    assert list(server.data.iterdir()) == []
+        assert list(server.data.iterdir()) == []
+        server.data.chmod(0o700)
+        seat.wait(lambda: not seat.room["notice"])
+        assert stored_moves(server) == 7
+        seat.do("restart")
+        move(seat)
+        assert (len(visitor.history()), server.stop(), stored_moves(server)) == (2, 0, 8)
 
 
-def test_games_that_a_full_disk_refused_are_saved_once_there_is_room(tmp_path):
-    with Server(tmp_path) as server:
+def test_games_that_a_full_disk_refused_are_saved_once_there_is_room_or_else_counted(tmp_path):
+    with Server(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
         visitor, process = server.visitor(), psutil.Process(server.process.pid)
         seat = visitor.play("tictactoe", opponent="person")
         limit = process.rlimit(psutil.RLIMIT_FSIZE)
@@ -130,12 +142,18 @@ def test_games_that_a_full_disk_refused_are_saved_once_there_is_room(tmp_path):
         replay = play_out(seat)
         assert "not being saved" in seat.wait(lambda: seat.room["notice"])
         assert seat.call("share")["error"].startswith("the database failed")
-        match_of(visitor, replay)
+        file = visitor.get(f"/app/replays/{replay}").content
+        assert visitor.post("/app/replays", data=file).status_code == 503
         process.rlimit(psutil.RLIMIT_FSIZE, limit)
         seat.wait(lambda: not seat.room["notice"])
         server.stop(signal.SIGKILL)
         server.start()
         assert [game["id"] for game in visitor.history()] == [replay]
+
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (1000, limit[1]))
+        play_out(visitor.play("tictactoe", opponent="person"))
+        assert server.stop() == 1
+        assert "1 game could not be saved in the data folder, nor in the temporary folder" in server.log
 
 
 def test_a_locked_database_holds_up_no_game(tmp_path):
@@ -146,3 +164,17 @@ def test_a_locked_database_holds_up_no_game(tmp_path):
         assert "locked" in seat.wait(lambda: seat.room["notice"])
         other.rollback()
         wait_for(lambda: stored_moves(server) == 5)
+
+
+@pytest.mark.parametrize(
+    ("file_system", "options", "journal"),
+    [("ext4", "rw", "wal"), ("nfs4", "rw", "delete"), ("NTFS", "rw,remote", "delete")],
+)
+def test_a_network_folder_gets_no_write_ahead_log(tmp_path, monkeypatch, file_system, options, journal):
+    mounts = [
+        SimpleNamespace(mountpoint="/", fstype="ext4", opts="rw"),
+        SimpleNamespace(mountpoint=str(tmp_path), fstype=file_system, opts=options),
+    ]
+    monkeypatch.setattr(psutil, "disk_partitions", lambda all: mounts)
+    with closing(Database(tmp_path)) as database:
+        assert database.run(lambda each: each.exec_driver_sql("PRAGMA journal_mode").scalar()) == journal
