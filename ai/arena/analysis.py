@@ -83,7 +83,7 @@ def _comparison(plan: Plan, samples: Sequence[Sample]) -> dict[str, Any]:
     if plan.round_robin and 0 < finished < plan.games_per_agent * len(plan.agents):
         told = ["The agents have not all met yet, so the order may change and no gap is tested."]
         return {**terms, **compare([]), "sentences": told}
-    opponent = plan.opponent and plan.opponent.label
+    opponent = plan.opponent.label if plan.opponent else None
     seats = len(plan.conditions.rules.seats)
     found = compare(samples, seats > 1, opponent is not None)
     return {**terms, **found, "sentences": sentences(samples, found, opponent, seats)}

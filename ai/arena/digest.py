@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ai.arena.results import Document, is_two_player
-from ai.arena.wording import counted, mean_with_margin, number, p_value, rate_with_interval
+from ai.arena.wording import counted, mean_with_ends, mean_with_margin, number, p_value, rate_with_interval
 
 _MILESTONES_SHOWN = 6
 _CUTOFFS = {"no-progress": "cut off for making no progress", "max-moves": "cut off at the move limit"}
@@ -61,7 +61,8 @@ def tables(document: Document) -> list[Table]:
     agents = ranked_agents(document)
     if not agents:
         return []
-    columns: dict[str, Callable[[dict[str, Any]], str]] = {"score": lambda it: mean_with_margin(it["score"])}
+    score = mean_with_ends if is_two_player(document) else mean_with_margin
+    columns: dict[str, Callable[[dict[str, Any]], str]] = {"score": lambda it: score(it["score"])}
     if document["round_robin"]:
         columns = {"rating": describe_rating, **columns}
     elif document["opponent"] or any(agent["summary"]["wins"]["rate"] for agent in agents):

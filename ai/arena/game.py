@@ -3,14 +3,14 @@
 from random import Random
 from typing import Any
 
-from ai.arena.plan import Job
+from ai.arena.plan import Job, pairing_number
 from ai.arena.rows import Ending, Played, Row
 from ai.player import agent_seed
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault, CannotFollow, Fault, timeout_fault
 from ai.runtime.seat import Seat
 from ai.spec import MAX_SPEC_LENGTH
-from games.chance import pick_index
+from games.chance import pick_index, wrapped_seed
 from games.errors import InputError
 from games.match import OPENING, Match, Mover, opening
 from games.registry import find_game
@@ -79,7 +79,7 @@ class ArenaGame:
             self._faults[seat] = _too_slow_to_load[path]
             return
         try:
-            self._seats[seat].begin(agent_seed(self._match.seed, seat))
+            self._seats[seat].begin(_agent_seed(self._job, seat))
         except AgentFault as failed:
             if failed.fault.kind == "load" and entrant.kind == "built-in":
                 raise InputError(f"{entrant.label}: {failed}") from None
@@ -152,6 +152,12 @@ def seated(job: Job) -> list[Entrant]:
 def _judged_seats(job: Job) -> list[int]:
     """Returns the seats that get a row: the agent's, and then in a round robin its rival's."""
     return [job.slot.seat, 1 - job.slot.seat] if job.slot.rival else [job.slot.seat]
+
+
+def _agent_seed(job: Job, seat: int) -> int:
+    """Returns the seed of an agent's own luck, which would count many times if every rival met the same."""
+    shift = pairing_number(job.agent.label, job.slot.rival) if job.slot.rival else 0
+    return agent_seed(wrapped_seed(job.slot.seed + shift), seat)
 
 
 def _played(rows: list[Row], replay: str | None) -> Played:

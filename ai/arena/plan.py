@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from pathlib import PurePath
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -114,10 +115,14 @@ class Plan(Model):
         )
 
     def _match(self, label: str, rival: str) -> list[Slot]:
-        """Returns an agent's games against a rival. A hash of their names says who begins an odd one."""
-        names = sorted([label, rival])
-        starter = names[crc32(ascii(names).encode()) % 2]
+        """Returns an agent's games against a rival. Their names decide who begins an odd game."""
+        starter = sorted([label, rival])[pairing_number(label, rival) % 2]
         return [Slot(seed, seat if label == starter else 1 - seat, rival) for seed, seat, _ in self.slots()]
+
+
+def pairing_number(label: str, rival: str) -> int:
+    """Returns a hash of two agents' names, which is the same in either order and in any folder."""
+    return crc32(ascii(sorted(PurePath(name).name for name in (label, rival))).encode())
 
 
 def check_round_robin(rules: AnyRules, agents: Sequence[Entrant], opponent: str | None) -> None:

@@ -107,15 +107,11 @@ def _distribution(document: Document, field: str, title: str) -> Plot:
 def _ratings(document: Document) -> Plot:
     ranking = document["ranking"]
     axis = Axis(min(entry["low"] for entry in ranking), max(entry["high"] for entry in ranking))
-    strips = [
-        Strip(
-            agent["agent"],
-            describe_rating(agent["summary"]),
-            _tone(document, agent),
-            *map(axis.place, agent["summary"]["rating"].values()),
-        )
-        for agent in ranked_agents(document)
-    ]
+    strips = []
+    for agent in ranked_agents(document):
+        centre, low, high = (axis.place(agent["summary"]["rating"][key]) for key in ("value", "low", "high"))
+        note = describe_rating(agent["summary"])
+        strips.append(Strip(agent["agent"], note, _tone(document, agent), centre, low, high))
     caption = "Ratings with 95% intervals. A lead of 200 means three points in every four."
     return Plot("Ratings", caption, axis.ticks(), strips)
 
@@ -131,8 +127,7 @@ def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
     strips = [
         Strip(
             f"{pair['a']} − {pair['b']}",
-            f"{number(pair['paired']['mean'])}, {'real' if pair['differs'] else 'may be noise'}"
-            + (f", Tukey {p_value(pair['tukey']['p'])}" if pair["tukey"] else ""),
+            _describe_gap(pair),
             "real" if pair["differs"] else "noise",
             *_span(axis, pair["paired"]),
         )
@@ -142,6 +137,11 @@ def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
     if total > len(pairs):
         caption += f" These are the first {len(pairs)} of {total} pairs; the JSON results have them all."
     return Plot("Gaps in score", caption, axis.ticks(), strips, axis.place(0))
+
+
+def _describe_gap(pair: dict[str, Any]) -> str:
+    tukey = f" (Tukey {p_value(pair['tukey']['p'])})" if pair["tukey"] else ""
+    return f"{number(pair['paired']['mean'])}, {'real' if pair['differs'] else 'may be noise'}{tukey}"
 
 
 def _span(axis: Axis, estimate: dict[str, Any]) -> tuple[float, float, float]:

@@ -19,8 +19,13 @@ def mean_with_margin(estimate: Mapping[str, Any]) -> str:
     if high is None:
         return number(mean)
     if number(high - mean) != number(mean - low):
-        return f"{number(mean)} ({number(low)} to {number(high)})"
+        return mean_with_ends(estimate)
     return f"{number(mean)} ± {number(high - mean)}"
+
+
+def mean_with_ends(estimate: Mapping[str, Any]) -> str:
+    ends = "" if estimate["high"] is None else f" ({number(estimate['low'])} to {number(estimate['high'])})"
+    return number(estimate["mean"]) + ends
 
 
 def rate_with_interval(estimate: Mapping[str, float]) -> str:

@@ -110,3 +110,13 @@ def test_files_that_do_not_load_beat_nobody_and_a_mended_one_plays_again(tmp_pat
 def test_the_time_limit_holds_both_sides(tmp_path):
     results = round_robin(tmp_path / "r.json", ["random", "easy"], 2, "--move-timeout", 1e-9)
     assert [agent["summary"]["outcomes"] for agent in results["agents"]] == [{"timeout": 1, "win": 1}] * 2
+
+
+def test_an_agent_has_fresh_luck_against_each_rival(tmp_path):
+    clones = [f"mcts:simulations={count}" for count in ("1", "01", "001")]
+    results = round_robin(tmp_path / "r.json", clones, 8)
+    lengths = {
+        tuple(game["moves"] for game in sorted(games, key=lambda game: (game["seed"], game["seat"])))
+        for games in (results["agents"][0]["games"][:8], results["agents"][0]["games"][8:])
+    }
+    assert len(lengths) == 2
