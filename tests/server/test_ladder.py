@@ -134,7 +134,9 @@ def test_a_ladder_settles_rests_follows_a_changed_file_and_outlasts_a_restart(tm
         assert LadderReply(**visitor.get("/api/v1/ladders/snake").json()) == ranking
         history = visitor.get("/app/ladders/snake/agents/ada").json()
         games = history["games"]
-        assert (counts := [each["standing"]["games"] for each in history["versions"]])[0] == first["ada"]["games"]
+        assert (counts := [each["standing"]["games"] for each in history["versions"]])[0] == first["ada"][
+            "games"
+        ]
         while history["more"]:
             history = visitor.get("/app/ladders/snake/agents/ada", params={"before": history["more"]}).json()
             games += history["games"]

@@ -120,7 +120,11 @@ export function createSetup(games, last) {
 
   function offerClass() {
     addClass.hidden = wholeClass().length < 2;
-    setText(addClass, `Add the folder’s ${wholeClass().length}`);
+    addClass.disabled = wholeClass().every((name) => specs().includes(name));
+    setText(
+      addClass,
+      addClass.disabled ? `${specs().length} entered` : `Add the folder’s ${wholeClass().length}`,
+    );
   }
 
   /** @param {string[]} chosen */

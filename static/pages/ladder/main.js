@@ -69,7 +69,12 @@ function row({ agent, rank, value, low, high, games, faults, version, yardstick 
       h("a", { href, "aria-current": agent === chosen && "true" }, agent),
       h("small", {}, ` ${notes.filter(Boolean).join(" · ")}`),
     ),
-    h("td", { class: "number" }, formatNumber(value), h("small", {}, ` ± ${formatNumber(margin >= 10 ? Math.round(margin) : margin)}`)),
+    h(
+      "td",
+      { class: "number" },
+      formatNumber(value),
+      h("small", {}, ` ± ${formatNumber(margin >= 10 ? Math.round(margin) : margin)}`),
+    ),
     h("td", { class: "wide" }, interval),
     h("td", { class: "number" }, formatNumber(games)),
   );
