@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import shutil
+from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -39,6 +40,9 @@ class Session:
         self._playing = play_remaining(self._results, self._executor, self._new_replays)
         self._reporting = Throttle(self._results, _REPORT_SECONDS)
         self._listed: dict[int, int] = {}
+        next(self._playing, None)
+        # While the first games are played. It is slow, and the throttle would take that for a report's cost.
+        import_module("ai.arena.analysis")
         return self._results.finished
 
     def advance(self) -> dict[str, int]:

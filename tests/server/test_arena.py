@@ -1,14 +1,14 @@
 import signal
 import sys
+import time
 
-import psutil
 import pytest
 
 from games.replay import read_replay
 from server.storage import arena_runs
 from server.storage.arena_runs import Run, run_to_forget
 from tests.support.arena import bench, untimed, write_agent
-from tests.support.jobs import PROMPT_JOBS, workers_running
+from tests.support.jobs import prompt, workers_running
 from tests.support.server import Server, is_running, wait_for
 
 RUNS = "/app/arena/runs"
@@ -25,7 +25,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, folder):
-    with Server(tmp_path_factory.mktemp("server"), agents=folder, prelude=PROMPT_JOBS) as started:
+    with Server(tmp_path_factory.mktemp("server"), agents=folder, prelude=prompt("arena")) as started:
         yield started
 
 
@@ -175,12 +175,21 @@ def test_a_run_goes_on_after_a_restart_and_only_its_owner_cancels_it(server, end
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX priorities and signals")
 def test_a_run_has_the_lowest_priority_and_dies_with_the_server(tmp_path):
-    pid = tmp_path / "pid"
-    write_agent(tmp_path / "slow.py", f"open({str(pid)!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)")
-    with Server(tmp_path, "--trust", agents=tmp_path) as server:
+    def family_once_it_plays():
+        time.sleep(0.2)
+        for worker in workers_running("server.jobs.arena_worker", server):
+            family = [worker, *worker.children(recursive=True)]
+            # The ladder plays the agent too.
+            return any((pids / str(process.pid)).exists() for process in family) and family
+        return None
+
+    (pids := tmp_path / "pids").mkdir()
+    slow = f"open(os.path.join({str(pids)!r}, str(os.getpid())), 'w')\ntime.sleep(600)"
+    with Server(
+        tmp_path, "--trust", agents=write_agent(tmp_path / "agents" / "slow.py", slow).parent
+    ) as server:
         start(server.visitor(), {**ENDLESS, "agents": ["slow"], "games": 100})
-        agent = psutil.Process(int(wait_for(lambda: pid.exists() and pid.read_text())))
-        family = [agent, *agent.parents()[: 3 if sys.platform == "linux" else 2]]
+        family = wait_for(family_once_it_plays)
         assert {process.nice() for process in family} == {19}
         server.stop(signal.SIGKILL)
     wait_for(lambda: not any(map(is_running, family)))

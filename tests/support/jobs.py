@@ -5,8 +5,11 @@ from contextlib import suppress
 import psutil
 
 JOB_NICENESS = 1
-PROMPT_JOBS = f"import server.jobs.arena; server.jobs.arena.LOWEST_NICENESS = {JOB_NICENESS}"
-"""A `prelude` for a Server. Other tests would starve a job at the lowest priority."""
+
+
+def prompt(job):
+    """A `prelude` for a Server, without which other tests would starve its "arena" or its "ladder"."""
+    return f"import server.factory; server.jobs.{job}.LOWEST_NICENESS = {JOB_NICENESS}"
 
 
 def workers_running(module, server):
