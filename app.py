@@ -11,6 +11,7 @@ from games.errors import InputError
 COMMANDS = {
     "serve": "server.command",
     "bench": "ai.commands.bench",
+    "grade": "ai.commands.grade",
     "replay": "ai.commands.replay",
     "train": "ai.commands.train",
     "new-agent": "ai.commands.new_agent",

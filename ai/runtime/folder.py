@@ -58,10 +58,10 @@ def stamp(path: Path) -> Stamp | None:
 
 def find_agents(folder: Path) -> list[Path]:
     """Returns each agent's entry: a .py file, a .toml file, or a folder of its own."""
-    programs = _programs(folder)
+    programs = named_programs(folder)
     return [
         path
-        for path in _listing(folder)
+        for path in listing(folder)
         if path.name[0] != "_"
         and (main_file(path) or _outline(path).is_agent or (is_python(path) and path.name not in programs))
         and (path.is_file() or main_file(path))
@@ -70,7 +70,7 @@ def find_agents(folder: Path) -> list[Path]:
 
 def main_file(folder: Path) -> Path | None:
     """Returns the folder's agent.toml or agent.py."""
-    files = {path.name.lower(): path for path in _listing(folder)}
+    files = {path.name.lower(): path for path in listing(folder)}
     return next((files[name] for name in _MAIN_FILES if name in files), None)
 
 
@@ -124,7 +124,7 @@ def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
     folder, files = entry.parent, code_files(entry)
     names = frozenset[str]().union(*(_outline(path).names for path in files))
     files += [path for path in _named(folder, names) if path not in files]
-    others_programs = _programs(folder) - (_outline(entry).names if is_toml(entry) else set())
+    others_programs = named_programs(folder) - (_outline(entry).names if is_toml(entry) else set())
 
     def is_its_own(path: Path) -> bool:
         parts = path.relative_to(folder).parts
@@ -136,8 +136,8 @@ def needed_files(entry: Path, hidden: Collection[Path] = ()) -> list[Path]:
 
 def shared_files(folder: Path, hidden: Collection[Path]) -> list[Path]:
     """Returns the files that belong to no agent of this folder, unless they are too many or too large."""
-    taken = {*find_agents(folder), *(folder / name for name in _programs(folder))}
-    entries = [entry for entry in _listing(folder) if entry not in taken and not _is_hidden(entry, hidden)]
+    taken = {*find_agents(folder), *(folder / name for name in named_programs(folder))}
+    entries = [entry for entry in listing(folder) if entry not in taken and not _is_hidden(entry, hidden)]
     found = (
         (entry, path) for entry in entries for path in _walk(entry, hidden) if not _is_hidden(path, hidden)
     )
@@ -156,13 +156,13 @@ def stamps_below(folder: Path, hidden: Collection[Path]) -> list[tuple[Path, Sta
     return [(path, stamp(path)) for path in islice(_walk(folder, hidden), MAX_FILES)]
 
 
-def _programs(folder: Path) -> set[str]:
+def named_programs(folder: Path) -> set[str]:
     """Returns the names that stand in the commands of the folder's .toml files, less those of helpers."""
-    tables = filter(is_toml, _listing(folder))
+    tables = filter(is_toml, listing(folder))
     return {name for path in tables for name in _outline(path).names if not name.startswith("_")}
 
 
-def _listing(folder: Path) -> list[Path]:
+def listing(folder: Path) -> list[Path]:
     try:
         return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(_SKIPPED)]  # noqa: PTH208
     except OSError:
@@ -174,13 +174,13 @@ def _walk(entry: Path, hidden: Collection[Path] = ()) -> Iterator[Path]:
     if os.path.isfile(entry):  # noqa: PTH113 - Path.is_file raises for a name that is too long.
         yield entry
     elif not os.path.exists(entry / "pyvenv.cfg"):  # noqa: PTH110
-        for path in _listing(entry):
+        for path in listing(entry):
             if path.is_file() or not (path.is_symlink() or _is_hidden(path, hidden)):
                 yield from _walk(path, hidden)
 
 
 def _named(folder: Path, names: frozenset[str], is_top: bool = True) -> Iterator[Path]:
-    for path in _listing(folder):
+    for path in listing(folder):
         if path.name in names and not (is_top and holds_agent(path)):
             yield from [path] if path.is_file() else () if path.is_symlink() else _named(path, names, False)
 
