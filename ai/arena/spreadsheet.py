@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Iterable
 
 from ai.arena.results import Document
 
@@ -15,9 +16,7 @@ def to_csv(document: Document) -> bytes:
     columns += dict.fromkeys(name for _, game in games for name in game["stats"] if name not in columns)
     columns += ["cutoff", "fault", "message", "replay"]
 
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(columns)
+    rows: list[Iterable[object]] = [columns]
     for agent, game in games:
         fault = game.get("fault") or {}
         cells = {
@@ -27,7 +26,14 @@ def to_csv(document: Document) -> bytes:
             "fault": fault.get("kind"),
             "message": fault.get("message"),
         }
-        writer.writerow(_inert(cells.get(column)) for column in columns)
+        rows.append([cells.get(column) for column in columns])
+    return csv_bytes(rows)
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """Returns a CSV file in which users' text stays text."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_inert, row) for row in rows)
     # Excel reads UTF-8 only after a BOM, which other programs trip over, so it is written only where needed.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
 

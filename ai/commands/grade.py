@@ -27,7 +27,13 @@ from ai.commands.options import SEED, trust_option, warn_if_unconfined
 @click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @trust_option
 def grade(
-    rubric: Path, folder: Path, out: Path, seed: int | None, jobs: int | None, cluster: str | None, trust: bool
+    rubric: Path,
+    folder: Path,
+    out: Path,
+    seed: int | None,
+    jobs: int | None,
+    cluster: str | None,
+    trust: bool,
 ) -> None:
     """Mark a class's agents by a rubric.
 

@@ -103,7 +103,9 @@ class Gradebook:
     def _read(self) -> _Stored:
         document = decode_json(read_file(self._path, MAX_RESULTS_BYTES), str(self._path))
         if isinstance(document, dict) and (version := document.get("version", VERSION)) != VERSION:
-            raise InputError(f"{self._path} has format version {quoted(version)}; this release reads {VERSION}")
+            raise InputError(
+                f"{self._path} has format version {quoted(version)}; this release reads {VERSION}"
+            )
         return validated(_Stored, document, str(self._path))
 
 

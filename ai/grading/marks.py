@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from ai.arena.ranking import credited_score
 from ai.arena.rows import Row
 from ai.grading.rubric import STUDENT_COLUMN, TOTAL_COLUMN, Mark, Task
 
@@ -19,7 +20,8 @@ class TaskResult(NamedTuple):
 
     @property
     def scores(self) -> list[float]:
-        return [row.score for row in self.rows]
+        """What each game counts for. No classmate's games bear on it."""
+        return [credited_score(row, self.task.conditions) for row in self.rows]
 
     @property
     def mean_score(self) -> float:
@@ -38,8 +40,9 @@ class TaskResult(NamedTuple):
         return fsum(mark.points for mark in self.task.marks)
 
     def meets(self, mark: Mark) -> bool:
+        """Returns False, however low the mark is set, unless some game was played without a fault."""
         return (
-            bool(self.rows)
+            not all(row.ended_in_fault for row in self.rows)
             and (mark.mean_score is None or self.mean_score >= mark.mean_score)
             and (mark.win_rate is None or self.wins / len(self.rows) >= mark.win_rate)
         )

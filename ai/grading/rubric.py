@@ -12,10 +12,10 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from ai.arena.command_line import read_start
 from ai.arena.limits import DEFAULT_GAMES, MAX_GAMES, MAX_MOVE_SECONDS
-from ai.arena.plan import Conditions, checked_settings, opponent_spec
+from ai.arena.plan import Conditions, opponent_spec
 from ai.folders import data_folder
 from ai.runtime.entrant import Entrant, command_line_entrants, is_built_in
-from games.errors import InputError, Model, quoted
+from games.errors import InputError, Model, quoted, validated
 from games.registry import find_game
 from games.rules import MAX_COUNT, AnyRules
 from games.text import decode_text, read_file
@@ -90,12 +90,14 @@ def read_rubric(path: Path, trust: bool = False) -> list[Task]:
             if table.name.casefold() in columns:
                 raise InputError(f"the marks already have a column {quoted(table.name)}")
             columns.add(table.name.casefold())
-        settings = {}
-        for key, value in table.settings.items():
-            with reader.at("task", index, "settings", key):
-                settings[key] = _setting(rules, key, value, path.parent)
-        with reader.at("task", index, "settings"):
+        settings = {key: _setting(rules, key, text, path.parent) for key, text in table.settings.items()}
+        try:
             checked, start = read_start(rules, settings, None)
+        except InputError as error:
+            named = [
+                key for key in settings if str(error).startswith((f"settings.{key}:", key, settings[key]))
+            ]
+            raise reader.error(("task", index, "settings", *named[:1]), str(error)) from None
         with reader.at("task", index, "opponent"):
             opponent = _opponent(rules, table.opponent, path.parent, trust)
         conditions = Conditions(
@@ -113,12 +115,10 @@ def read_rubric(path: Path, trust: bool = False) -> list[Task]:
 def _setting(rules: AnyRules, key: str, value: str, folder: Path) -> str:
     """Returns a setting's value, or the path of the file beside the rubric that it names."""
     try:
-        checked_settings(rules, {key: value})
+        validated(rules.settings_model, {key: value}, "settings")
     except InputError:
         if key == rules.file_setting:
             return str(folder.absolute() / value)
-        if key not in rules.settings_model.model_fields:
-            raise
     return value
 
 
@@ -156,16 +156,16 @@ class _Reader:
         elif problem["type"] == "extra_forbidden":
             table = (_RubricFile, _TaskTable, Mark)[len(location) // 2]
             reason = f"unknown name {quoted(name)} (known here: {', '.join(table.model_fields)})"
-        raise self._error(location, reason)
+        raise self.error(location, reason)
 
     @contextmanager
     def at(self, *location: int | str) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            raise self._error(location, str(error)) from None
+            raise self.error(location, str(error)) from None
 
-    def _error(self, location: Location, reason: str) -> InputError:
+    def error(self, location: Location, reason: str) -> InputError:
         return InputError(f"{self._path}, line {self._line_of(location)}: {reason}")
 
     def _line_of(self, location: Location) -> int:

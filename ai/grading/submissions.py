@@ -90,7 +90,9 @@ def _entries(top: Path, hidden: Collection[Path]) -> list[Path]:
 def _class_folder(top: Path, hidden: Collection[Path]) -> Path:
     """Returns the folder that lists the students, which an export may have wrapped in others."""
     inner = top
-    while len(entries := _entries(inner, hidden)) == 1 and entries[0].is_dir() and not entries[0].is_symlink():
+    while (
+        len(entries := _entries(inner, hidden)) == 1 and entries[0].is_dir() and not entries[0].is_symlink()
+    ):
         inner = entries[0]
     agents = [entry for entry in entries if is_zip(entry) or folder.holds_agent(entry)]
     return inner if len(agents) > 1 and not folder.is_one_agent(inner) else top
@@ -129,7 +131,9 @@ def _main_file(files: list[Path]) -> Path:
     depth = min(len(file.parts) for file in found)
     first, *others = sorted(file for file in found if len(file.parts) == depth)
     if others:
-        names = listed([f"{file.parent.name}/{file.name}" if named else file.name for file in (first, *others)])
+        names = listed(
+            [f"{file.parent.name}/{file.name}" if named else file.name for file in (first, *others)]
+        )
         raise InputError(f"It is not clear which of {names} is the agent: hand in one agent.py.")
     return first
 
