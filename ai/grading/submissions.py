@@ -71,7 +71,7 @@ def identical_groups(submissions: Collection[Submission]) -> list[list[str]]:
     for student, _, agent, _ in submissions:
         if agent and agent.file:
             main = agent.file
-            files = folder.code_files(main)
+            files = folder.own_code_files(main)
             if folder.is_toml(main):  # Its own text may differ only in the program's name.
                 files = folder.program_files(main, folder.needed_files(Path(agent.source)))
                 files = [file for file in files if file != main] or [main]

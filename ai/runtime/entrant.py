@@ -147,7 +147,12 @@ def _entrants_on_disk(spec: str, trusted: bool) -> list[Entrant]:
     is_agent_file = folder.is_python(path) or folder.is_toml(path)
     if path.is_file() and not is_agent_file:
         raise InputError(f"{path} is not a .py or .toml file")
-    if path == folder.main_file(path.parent) and folder.is_one_agent(path.parent):
+    # A multiAgents.py may well lie among the downloads, which are not its own folder.
+    if (
+        path.stem.lower() == "agent"
+        and path == folder.main_file(path.parent)
+        and folder.is_one_agent(path.parent)
+    ):
         path = path.parent
     if path.is_file() or folder.is_one_agent(path):
         return [Entrant.on_disk(spec, path, values, trusted)]

@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from ai.runtime import course
 from ai.runtime.loader import read_source
 from games.errors import InputError
 
@@ -37,6 +38,7 @@ class _Outline(NamedTuple):
     imports: tuple[str, ...] = ()
     names: frozenset[str] = frozenset()
     """Each part of each string, read as a path: any of them may name a file."""
+    is_course_module: bool = False
 
 
 def is_python(path: Path) -> bool:
@@ -65,13 +67,14 @@ def find_agents(folder: Path) -> list[Path]:
         if path.name[0] != "_"
         and (main_file(path) or _outline(path).is_agent or (is_python(path) and path.name not in programs))
         and (path.is_file() or main_file(path))
+        and not _outline(path).is_course_module
     ]
 
 
 def main_file(folder: Path) -> Path | None:
-    """Returns the folder's agent.toml or agent.py."""
+    """Returns the folder's agent.toml or agent.py, or else the multiAgents.py of Berkeley's course."""
     files = {path.name.lower(): path for path in listing(folder)}
-    return next((files[name] for name in _MAIN_FILES if name in files), None)
+    return next((files[name] for name in (*_MAIN_FILES, course.MAIN_FILE) if name in files), None)
 
 
 def is_one_agent(folder: Path) -> bool:
@@ -79,7 +82,7 @@ def is_one_agent(folder: Path) -> bool:
     if (main := main_file(folder)) is None:
         return False
     used = {name.partition(".")[0] for name in imported_modules(code_files(main))}
-    others = [path for path in find_agents(folder) if path.name.lower() not in _MAIN_FILES]
+    others = [path for path in find_agents(folder) if path != main and path.name.lower() not in _MAIN_FILES]
     return not any(holds_agent(path) for path in others if path.stem not in used)
 
 
@@ -105,6 +108,12 @@ def code_files(main: Path) -> list[Path]:
             if is_python(file) and file not in found
         ]
     return found
+
+
+def own_code_files(main: Path) -> list[Path]:
+    """Returns `code_files`, less those that Berkeley's course handed out if it is one of its agents."""
+    is_for_course = course.ADAPTER in _outline(main).imports
+    return [path for path in code_files(main) if not (is_for_course and _outline(path).is_course_module)]
 
 
 def program_files(main: Path, files: Collection[Path]) -> list[Path]:
@@ -192,8 +201,12 @@ def _is_hidden(path: Path, hidden: Collection[Path]) -> bool:
 def _mentions_agent(path: Path) -> bool:
     """Tells an agent's file without parsing Python, which would be slow for a large folder."""
     with suppress(InputError):
-        return bool(_AGENT_CODE.search(read_source(path))) if is_python(path) else _outline(path).is_agent
+        return _is_agent_code(path, read_source(path)) if is_python(path) else _outline(path).is_agent
     return True
+
+
+def _is_agent_code(path: Path, source: str) -> bool:
+    return bool(_AGENT_CODE.search(source)) and not course.is_course_module(path, source)
 
 
 def _outline(path: Path) -> _Outline:
@@ -203,6 +216,7 @@ def _outline(path: Path) -> _Outline:
 @lru_cache(maxsize=4096)
 def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
     """Reads a file. One that cannot be read counts as an agent, whose fault shows when it is loaded."""
+    is_handed_out = False
     with suppress(InputError, SyntaxError, ValueError, RecursionError, MemoryError):
         text = read_source(path)
         if is_toml(path):
@@ -213,12 +227,14 @@ def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
                 (),
                 _parts(command if isinstance(command, list) else []),
             )
+        is_handed_out = course.is_course_module(path, text)
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(text)))
         strings = [node.value for node in nodes if isinstance(node, ast.Constant)]
         imports = tuple(name for node in nodes for name in _imported_names(node))
-        return _Outline(bool(_AGENT_CODE.search(text)), imports, _parts(strings))
-    return _Outline(is_agent=True)
+        imports += (course.ADAPTER,) if course.is_agent_file(text) else ()
+        return _Outline(_is_agent_code(path, text), imports, _parts(strings), is_handed_out)
+    return _Outline(is_agent=not is_handed_out, is_course_module=is_handed_out)
 
 
 def _imported_names(node: ast.AST) -> list[str]:

@@ -3,12 +3,13 @@
 import linecache
 import os
 import sys
-from importlib import machinery, util
+from importlib import import_module, machinery, util
 from inspect import isabstract
 from pathlib import Path
 from types import CodeType, ModuleType
 
 from ai.agent import Agent
+from ai.runtime import course
 from games.errors import InputError
 from games.registry import find_game
 from games.text import decode_text, read_file
@@ -28,7 +29,9 @@ def load_agent_class(path: Path, game: str | None = None, copy: Path | None = No
     """
     # In the environment, so that a process which the agent spawns can load it too.
     os.environ[_FILE_VARIABLE], os.environ[_COPY_VARIABLE] = str(path), str(copy or path.parent)
-    agents = _agent_classes(run_agent_file())
+    agents = _agent_classes(module := run_agent_file())
+    if not agents and course.is_agent_file(_source_of(str(path))):
+        agents = [import_module(course.ADAPTER).agent_of(module, path.name)]
     if not agents:
         raise InputError(f"{path.name} defines no subclass of pentacade.Agent")
     finished = [agent for agent in agents if not isabstract(agent)]
@@ -66,6 +69,8 @@ def run_agent_file() -> ModuleType:
     sys.path[:] = [*(entry for entry in sys.path if entry != folder), folder]
     sys.path_hooks.insert(0, find_helpers)
     sys.path_importer_cache.pop(folder, None)
+    if course.is_agent_file(_source_of(str(path))):
+        import_module(course.ADAPTER).offer_modules(path.parent)
     loader = _Loader(_MODULE_NAME, str(path))
     module = ModuleType(_MODULE_NAME)
     module.__file__, module.__loader__ = str(path), loader
@@ -97,10 +102,14 @@ class _Loader(machinery.SourceFileLoader):
     """Prefers the copy of a file, and leaves no bytecode behind to go stale."""
 
     def get_code(self, fullname: str) -> CodeType:
-        copy = _in_copy(self.path)
-        source = read_source(copy if copy.is_file() else Path(self.path))
+        source = _source_of(self.path)
         linecache.cache[self.path] = (len(source), None, source.splitlines(keepends=True), self.path)
         return compile(source, self.path, "exec", dont_inherit=True)
+
+
+def _source_of(path: str) -> str:
+    copy = _in_copy(path)
+    return read_source(copy if copy.is_file() else Path(path))
 
 
 def _in_copy(path: str) -> Path:

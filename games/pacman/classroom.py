@@ -43,12 +43,12 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
     for index, ghost in enumerate(ghosts):
         if caught or not pellets:
             break
-        ways = _ways_of(maze, ghost)
+        ways = ways_of(maze, ghost)
         way = ways[0]
         if len(ways) > 1:
             odds = _directional_odds(ghost, ways, pacman) if policy == "directional" else None
             way, draws = choose(index, ways, odds), draws + 1
-        ghosts[index] = ghost = _creep(ghost, way) if ghost.scared else Ghost(maze.exits[ghost.at][way], way)
+        ghosts[index] = ghost = creep(ghost, way) if ghost.scared else Ghost(maze.exits[ghost.at][way], way)
         if manhattan(ghost.at, pacman) <= CONTACT:
             if ghost.scared:
                 score, ghosts[index] = score + GHOST_POINTS, Ghost(maze.homes[index])
@@ -61,12 +61,12 @@ def play_round(state: State, action: Action, choose: Choose) -> State:
     )  # fmt: skip
 
 
-def _ways_of(maze: Maze, ghost: Ghost) -> Sequence[Direction]:
+def ways_of(maze: Maze, ghost: Ghost) -> Sequence[Direction]:
     """A ghost between two cells can only carry on."""
     return maze.onward.get((ghost.at, ghost.heading)) or (cast(Direction, ghost.heading),)
 
 
-def _creep(ghost: Ghost, way: Direction) -> Ghost:
+def creep(ghost: Ghost, way: Direction) -> Ghost:
     """A scared ghost moves half a cell. When its fright ends between cells, it snaps up or to the right."""
     rows, columns = OFFSETS[way]
     row, column = ghost.at[0] + rows / 2, ghost.at[1] + columns / 2
