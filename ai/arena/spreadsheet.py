@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
-from ai.arena.results import Document
+from ai.arena.results import Document, is_two_player
+from ai.arena.rows import FAULT_ENDINGS
 
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
@@ -12,9 +13,9 @@ _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r", "\n")
 def to_csv(document: Document) -> bytes:
     games = [(agent["agent"], game) for agent in document["agents"] for game in agent["games"]]
     columns = ["agent", "seed", "outcome", "score", "moves", "ms_per_move"]
-    columns += ["seat", "opponent", "forfeit"] if document["opponent"] else []
+    columns += ["seat", "opponent", "forfeit"] if is_two_player(document) else []
     columns += dict.fromkeys(name for _, game in games for name in game["stats"] if name not in columns)
-    columns += ["cutoff", "fault", "message", "replay"]
+    columns += ["cutoff", "fault", "message", "replay", "score_at_fault"]
 
     rows: list[Iterable[object]] = [columns]
     for agent, game in games:
@@ -26,6 +27,8 @@ def to_csv(document: Document) -> bytes:
             "fault": fault.get("kind"),
             "message": fault.get("message"),
         }
+        if game["outcome"] in FAULT_ENDINGS:  # So that a mean or a sort of the column never rewards a fault.
+            cells |= {"score": document["comparison"]["fault_score"], "score_at_fault": game["score"]}
         rows.append([cells.get(column) for column in columns])
     return csv_bytes(rows)
 
