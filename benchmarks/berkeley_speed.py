@@ -15,7 +15,7 @@ import click
 from ai.pacman.berkeley.pacman import GameState, game_state
 from games.registry import rules
 
-MAZES = {"smallClassic": 4, "mediumClassic": 4, "originalClassic": 4}
+MAZES = {"smallClassic": 4, "mediumClassic": 4, "originalClassic": 2}
 """Each with the rounds to search."""
 
 

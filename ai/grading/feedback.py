@@ -66,9 +66,9 @@ def _describe_task(task: Task) -> str:
 
 
 def _describe_mark(mark: Mark) -> str:
-    parts = [] if mark.mean_score is None else [f"a mean score of {figure(mark.mean_score)}"]
-    parts += [] if mark.win_rate is None else [f"{figure(100 * mark.win_rate)}% of games won"]
-    return f"At least {' and '.join(parts)}"
+    parts = [] if mark.mean_score is None else [f"a mean score of at least {figure(mark.mean_score)}"]
+    parts += [] if mark.win_rate is None else [f"at least {figure(100 * mark.win_rate)}% of games won"]
+    return " and ".join(parts).capitalize()
 
 
 def _incidents(rows: Sequence[Row]) -> list[_Incident]:

@@ -32,7 +32,7 @@ def _as_text(value: object) -> object:
     return str(value).strip() if isinstance(value, str | int | float) else value
 
 
-Text = Annotated[str, BeforeValidator(_as_text), Field(min_length=1, max_length=1000)]
+Text = Annotated[str, Field(min_length=1, max_length=1000), BeforeValidator(_as_text)]
 Seconds = Annotated[float, Field(strict=True, gt=0, le=MAX_MOVE_SECONDS)]
 
 

@@ -49,7 +49,7 @@ class Grading(NamedTuple):
 
 def grade_class(grading: Grading) -> bool:
     """Writes the marks and the feedback. Returns False, with only the games saved, if it was stopped."""
-    if grading.export.resolve().is_relative_to(grading.out.resolve()):
+    if grading.export.resolve() == grading.out.resolve():
         raise InputError(f"--out {grading.out} holds the submissions; give the marks a folder of their own")
     opponents = [task.opponent for task in grading.tasks if task.opponent]
     private = [grading.rubric, grading.out, *(Path(each.source) for each in opponents if each.kind == "file")]
@@ -77,7 +77,7 @@ def grade_class(grading: Grading) -> bool:
         save(grading.out / f"{submission.student}.html", page)
     _show(marks, [_note(each, by_student[each.student]) for each in submissions], identical)
     click.echo(f"Wrote {grading.out / MARKS_FILE}, and beside it a page for each student.")
-    click.echo(f"The secret seed was {book.seed}; grading into {grading.out} again keeps it.")
+    click.echo(f"The seeds began at {book.seed}; grading into {grading.out} again keeps them.")
     return True
 
 

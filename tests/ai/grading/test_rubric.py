@@ -63,6 +63,7 @@ def test_a_rubric_reads_the_same_however_it_was_saved(tmp_path, line_end, encodi
         ('"small"', '"missing.lay"', 6, "missing.lay"),
         ('name = "Large maze"\n', "", 10, "name is missing"),
         ("Large maze", "small MAZE", 11, "already have a column"),
+        ("Large maze", " ", 11, "at least 1 character"),
         ("Large maze", "total", 11, "already have a column"),
         ("mean_score = 100, ", "", 15, "needs a mean_score or a win_rate"),
         ("win_rate = 0.5", "wins = 0.5", 16, "known here: mean_score, win_rate, points"),
