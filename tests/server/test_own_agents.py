@@ -1,10 +1,12 @@
 import os
+import shutil
 from contextlib import suppress
 from itertools import count
 
 import psutil
 import pytest
 
+from tests.support.command import ROOT
 from tests.support.playing import match_of, move
 from tests.support.server import Server, wait_for
 from tests.support.variants import movers_of
@@ -78,6 +80,15 @@ def test_the_folder_is_listed_beside_the_built_in_agents(server):
     seat.do("agent", spec="my-random:pick=-1")
     match = match_of(server.visitor(), seat.finish())
     assert all(action in (None, *match.rules.actions(state)[-1:]) for state, action in match.history())
+
+
+def test_a_berkeley_agent_takes_over_an_arcade_game(server, folder):
+    shutil.copy(ROOT / "examples/multiAgents.py", folder / "course.py")
+    seat = server.visitor().play("pacman")
+    wait_for(lambda: "error" not in seat.call("agent", spec="course:class=CautiousAgent,margin=3"))
+    seat.emit("switch", {"on": True})
+    frame = seat.until(lambda frame: frame["position"]["score"] and frame["thought"])
+    assert frame["position"]["rules"] == "arcade" and frame["thought"]["insight"]["work"]["nodes"] > 1
 
 
 def test_a_mistyped_name_is_told_the_folder_s_agents_too(server):
