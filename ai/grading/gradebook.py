@@ -113,5 +113,10 @@ def _task_key(plan: Plan) -> str:
     """Returns a hash of all that decides a task's games. Its name and its marks can change freely."""
     opponent = plan.opponent and (plan.opponent.label, fingerprint(plan.opponent))
     given = [(sorted(agent.values.items()), agent.trusted) for agent in plan.agents[:1]]
-    terms = (plan.conditions.model_dump_json(), plan.conditions.rules.version, opponent, given)
+    terms = (
+        plan.conditions.model_dump_json(exclude_defaults=True),
+        plan.conditions.rules.version,
+        opponent,
+        given,
+    )
     return hashlib.sha256(ascii(terms).encode()).hexdigest()[:12]

@@ -120,6 +120,15 @@ def test_a_stopped_regrade_of_a_changed_file_resumes(course, monkeypatch):
     assert len(list((course / "out/replays").rglob("*.json"))) == 4
 
 
+def test_a_gradebook_of_version_1_still_holds_its_games(course):
+    shutil.copy(ROOT / "tests/samples/gradebook-v1.json", course / "out/gradebook.json")
+    (course / "class" / f"{ODD_NAME}.py").unlink()
+    source = 'class A:\n    def getAction(self, state): return "East"\n'
+    write_files(course, {"class/ada.zip": zipped({"agent.py": source})})
+    assert "2 games, of which 2 are already played" in grade(course, "--seed", 7).output
+    assert table(course / "out/marks.csv")[1] == ["ada", "3.5", "3.5"]
+
+
 def test_crashing_while_ahead_earns_less_than_playing_on_and_losing():
     task = read_rubric(ROOT / "examples/rubric.toml")[0]._replace(marks=[Mark(mean_score=500, points=1)])
 
