@@ -27,6 +27,8 @@ _EVERYWHERE = ("0.0.0.0", "::", "")
 _CONTAINERS = IPv4Network("172.16.0.0/12")
 """Where containers and virtual machines usually get their addresses."""
 _POLL_SECONDS = 0.1
+_GC_ALLOCATIONS = 10_000
+"""Between two runs of the collector. Nearly all that a step allocates is freed without it."""
 _SWITCH_SECONDS = 0.001
 """The longest that the database's thread keeps the interpreter from the rooms."""
 
@@ -53,6 +55,7 @@ def launch(config: Config, open_browser: bool) -> None:
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         gc.freeze()  # The collector need never again walk what was imported, which pauses every room.
+        gc.set_threshold(_GC_ALLOCATIONS)
         runtime.spawn(runtime.serve, listener, app)
         while not stopping:
             runtime.sleep(_POLL_SECONDS)

@@ -31,6 +31,7 @@ T = TypeVar("T")
 ASYNC_MODE = "eventlet"
 MAX_CONNECTIONS = 4096
 WEBSOCKET_BYTES_PER_SECOND = 128 * 2**10
+_READ_AHEAD_BYTES = 512
 _MIN_READ_BYTES = 64
 """What a read counts as, however little it brings."""
 _SEND_BUFFER_BYTES = 64 * 2**10
@@ -126,14 +127,18 @@ class _MeteredSocket(_Socket):
     """
 
     _allowance: Bucket | None = None
+    _unread = b""
 
     def recv(self, size: int, flags: int = 0) -> bytes:
+        """Reads ahead, because a message is asked for in three parts."""
         if self._allowance is None:
             self._allowance = Bucket(WEBSOCKET_BYTES_PER_SECOND, WEBSOCKET_BYTES_PER_SECOND)
             self.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
-        data: bytes = super().recv(size, flags)
-        if delay := self._allowance.take(max(len(data), _MIN_READ_BYTES)):
-            sleep(delay)
+        if not self._unread:
+            self._unread = super().recv(_READ_AHEAD_BYTES, flags)
+            if delay := self._allowance.take(max(len(self._unread), _MIN_READ_BYTES)):
+                sleep(delay)
+        data, self._unread = self._unread[:size], self._unread[size:]
         return data
 
 
