@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from tests.support.command import ROOT
+from tests.support.jobs import workers_running
 from tests.support.playing import match_of, move
 from tests.support.server import Server, wait_for
 from tests.support.variants import movers_of
@@ -53,9 +54,11 @@ def listed(server):
 
 
 def agent_processes(server):
-    """The processes in which users' code runs, each of which is a fork of its parent."""
+    """The processes in which users' code plays in a room, each of which is a fork of its parent."""
     with suppress(psutil.NoSuchProcess):
-        return [each for each in server.workers() if "ai.runtime.forkserver" in each.parent().cmdline()]
+        ladders = set(workers_running("ai.ladder.session", server))
+        forks = [each for each in server.workers() if "ai.runtime.forkserver" in each.parent().cmdline()]
+        return [each for each in forks if not set(each.parents()) & ladders]
     return agent_processes(server)
 
 
