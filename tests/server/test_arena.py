@@ -1,6 +1,5 @@
 import signal
 import sys
-import time
 
 import pytest
 
@@ -154,7 +153,12 @@ def test_a_run_goes_on_after_a_restart_and_only_its_owner_cancels_it(server, end
     wait_for(lambda: len(owner.get(f"{run}/games/0").json()["games"]) == 3)
     status_when(owner, run, lambda status: status["edition"])
     ended_before = ended[0].get(ended[1]).json()
-    server.stop()
+    (worker,) = workers_running("server.jobs.arena_worker", server)
+    depth = 3 if sys.platform == "linux" else 2  # A referee, on Linux a fork server, and the slow agent.
+    family = wait_for(lambda: len(below := worker.children(recursive=True)) >= depth and [worker, *below])
+    assert {process.nice() for process in family} == {worker.nice()}
+    server.stop(signal.SIGKILL)
+    wait_for(lambda: not any(map(is_running, family)))
     server.start()
     assert ended[0].get(ended[1]).json() == ended_before
     assert [(f"{RUNS}/{each['id']}", each["running"]) for each in owner.get(RUNS).json()["runs"]] == [
@@ -173,23 +177,9 @@ def test_a_run_goes_on_after_a_restart_and_only_its_owner_cancels_it(server, end
     assert (results["complete"], [len(agent["games"]) for agent in results["agents"]]) == (False, [3, 0])
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX priorities and signals")
-def test_a_run_has_the_lowest_priority_and_dies_with_the_server(tmp_path):
-    def family_once_it_plays():
-        time.sleep(0.2)
-        for worker in workers_running("server.jobs.arena_worker", server):
-            family = [worker, *worker.children(recursive=True)]
-            # The ladder plays the agent too.
-            return any((pids / str(process.pid)).exists() for process in family) and family
-        return None
-
-    (pids := tmp_path / "pids").mkdir()
-    slow = f"open(os.path.join({str(pids)!r}, str(os.getpid())), 'w')\ntime.sleep(600)"
-    with Server(
-        tmp_path, "--trust", agents=write_agent(tmp_path / "agents" / "slow.py", slow).parent
-    ) as server:
-        start(server.visitor(), {**ENDLESS, "agents": ["slow"], "games": 100})
-        family = wait_for(family_once_it_plays)
-        assert {process.nice() for process in family} == {19}
-        server.stop(signal.SIGKILL)
-    wait_for(lambda: not any(map(is_running, family)))
+@pytest.mark.skipif(sys.platform == "win32", reason="it uses POSIX priorities")
+def test_runs_and_ladders_have_the_lowest_priority(tmp_path, folder):
+    with Server(tmp_path, agents=folder) as server:
+        start(server.visitor(), ENDLESS)
+        for module in ("server.jobs.arena_worker", "ai.ladder.session"):
+            wait_for(lambda module=module: [each.nice() for each in workers_running(module, server)] == [19])
