@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from msgspec import Raw, json
+from msgspec import Raw, json, to_builtins
 
 from games.engine import display
-from games.engine.live_game import LiveGame, Thought
+from games.engine.live_game import Countdown, LiveGame, Running, Thought
+from games.engine.page_clock import PageClock
 
 MAX_UNACKNOWLEDGED = 16
 _CAUGHT_UP = 8
@@ -105,6 +106,17 @@ class SceneBuilder:
             shown = {"insight": answer.insight, "tree": answer.tree if paused else None}
             self._thought = thought, paused, encode(about | source | shown)
         return self._thought[2]
+
+
+def describe_timing(live: LiveGame, clock: PageClock) -> Fields:
+    """Returns what a page needs to play a real-time game ahead of the server."""
+    if not live.driver.realtime or live.is_automatic:
+        return {}
+    phase, at = live.phase, None
+    if clock.offset is not None and isinstance(phase, Running | Countdown):
+        at = (phase.since if isinstance(phase, Running) else phase.ends) - clock.offset
+    driver = to_builtins(live.driver, enc_hook=lambda _rules: None)
+    return {"driver": driver, "at": at, "late": clock.waiting_since is not None}
 
 
 def _describe_state(live: LiveGame) -> Fields:

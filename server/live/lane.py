@@ -7,7 +7,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from games.chance import wrapped_seed
-from games.engine.events import Configure, Effect, Key, Regulate
+from games.engine.events import Configure, Effect, Event, Key, Regulate
 from games.engine.live_game import LiveGame, Over, Plan, Request, Seat
 from games.engine.step import begin, step
 from games.game import Game, Settings
@@ -84,7 +84,7 @@ class Lane:
         if (live.pace, live.hold_at) != (pace, hold_at):
             self._runner.send(Regulate(pace, hold_at))
 
-    def key(self, key: str, down: bool) -> None:
+    def key(self, key: str, down: bool, stamp: int | None) -> None:
         live = self._runner.live
         if (
             down
@@ -94,7 +94,10 @@ class Lane:
         ):
             self._next_run()
             self.allow(live.hold_at and live.hold_at - live.match.index + self.used)
-        self._runner.send(Key(self._course.visitor, key, down))
+        self._runner.send(Key(self._course.visitor, key, down), stamp)
+
+    def clock(self, stamp: int) -> None:
+        self._runner.send(Event(), stamp)
 
     def attend(self, is_running: bool) -> None:
         self._runner.attend(is_running, explain=False)

@@ -27,6 +27,7 @@ class Race:
         assert terms
         self.speed = 1.0
         self._client = client
+        self._input = 0
         self._status: Status = "warming"
         self._rate = (PERSON in specs and terms.person_moves_per_second) or terms.moves_per_second
         self._budget = None if endless else round(terms.moves * self._rate / terms.moves_per_second)
@@ -40,10 +41,16 @@ class Race:
             self._person.allow(self._budget)
         runtime.spawn(self._run)
 
-    def key(self, key: str, down: bool) -> None:
+    def key(self, key: str, down: bool, number: int, stamp: int | None) -> None:
         if self._person and (self._status == "running" or (down and self._status == "ready")):
-            self._person.key(key, down)
+            self._person.key(key, down, stamp)
             self._become("running")
+        self._input = number
+        self._alarm.ring()
+
+    def clock(self, stamp: int) -> None:
+        if self._person and self._status == "running":
+            self._person.clock(stamp)
 
     def pause(self, on: bool) -> None:
         if on and self._status in ("running", "ready"):
@@ -95,7 +102,8 @@ class Race:
     def _publish(self) -> None:
         merits = [None if lane.fault else lane.best.merit for lane in self._lanes]
         places = [merit and 1 + sum(other > merit for other in merits if other) for merit in merits]
+        moves = max(lane.used for lane in self._agents)
         self._client.frames.show(
-            {"status": self._status, "moves": max(lane.used for lane in self._agents), "places": places},
+            {"status": self._status, "moves": moves, "places": places, "input": self._input},
             {"card": self._card} | {f"lane{index}": lane.scene() for index, lane in enumerate(self._lanes)},
         )

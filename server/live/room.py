@@ -131,7 +131,7 @@ class Room:
         self.board.runner.attend(bool(present), explain)
         self._publish()
 
-    def command(self, command: events.Command) -> None:
+    def command(self, command: events.Command, stamp: int | None = None) -> None:
         """Raises InputError."""
         person, record = command.by, self.board.recording.record
         looks_back = isinstance(command, _TIMELINE_COMMANDS) and record.finished
@@ -143,7 +143,7 @@ class Room:
             self.attend()
         if not isinstance(command, events.Key):
             self._announced = None
-        self.board_of(person).runner.send(command)
+        self.board_of(person).runner.send(command, stamp)
 
     def restart(self, game: SavedGame, seat: int) -> None:
         """Begins a new game. The last one stays in History, unless no move was made in it."""

@@ -13,16 +13,17 @@ from games.engine import display
 from games.engine.events import Answered, Ask, Attend, Command, Dismiss, Effect, Event, Failed, Reseat, Watch
 from games.engine.live_game import Answer, LiveGame, Request
 from games.engine.moves import stop
-from games.engine.step import step
+from games.engine.page_clock import PageClock, timed_step
 from games.errors import InputError
 from server import runtime
 from server.agents.remote import AgentFailed, RemoteAgent
-from server.live.frames import Fields, SceneBuilder, encode
+from server.live.frames import Fields, SceneBuilder, describe_timing, encode
 
 _FRAME_TICKS = 16
 _THOUGHT_WAIT_TICKS = 8
 """How long a move waits, in the hope of sharing a frame with the thinking that follows it."""
 _TURBO_WAIT_TICKS = 250
+_READ_SECONDS = 0.005
 _WARMING_TICKS = 150
 """An agent that is ready sooner than this is never said to be warming up."""
 
@@ -59,17 +60,17 @@ class Runner:
         self._agents: dict[int | None, RemoteAgent] = {}
         """By seat. None has the one that works on a hint."""
         self._is_attended = True
+        self._clock = PageClock(now())
         self._alarm = runtime.Alarm()
         self._shown_at, self._wake_at = now(), 0.0
         self._describe(self._shown_at)
         runtime.spawn(self._run)
 
-    def send(self, event: Event) -> None:
-        """Applies an event now. Raises InputError if the engine refuses it."""
+    def send(self, event: Event, stamp: int | None = None) -> None:
+        """Applies an event now, or at the time on the player's page. Raises InputError if it is refused."""
         if self.closed:
             return
-        tick = now()
-        self.live, effects = step(self.live, event, tick)
+        self.live, self._clock, effects = timed_step(self.live, self._clock, event, now(), stamp)
         for effect in effects:
             if isinstance(effect, Dismiss):
                 self._dismiss(effect.seat)
@@ -77,7 +78,7 @@ class Runner:
                 runtime.spawn(self._ask, effect.request)
         self._listener.on_step(self, effects)
         if not self.closed:
-            self._show_and_schedule(tick, at_once=isinstance(event, Command))
+            self._show_and_schedule(max(now(), self._clock.tick), at_once=isinstance(event, Command))
 
     def attend(self, is_attended: bool, explain: bool) -> None:
         """Says whether anybody is there to play, and whether anybody can see an agent's thinking."""
@@ -133,11 +134,16 @@ class Runner:
         if isinstance(self.live.next_move, Answer):
             runtime.in_slices(play_batch())
         else:
+            if self._clock.is_timing(self.live):
+                runtime.sleep(
+                    _READ_SECONDS
+                )  # If it was the server that stalled, the page's stamps are unread.
             self.send(Event())
 
     def _show_and_schedule(self, tick: int, at_once: bool) -> None:
         live, request = self.live, self.live.next_move
-        wakes = [display.next_change(live, tick)]
+        deadline = self._clock.deadline(live)
+        wakes = [display.next_change(live, tick) if deadline is None else deadline + 1]
         if isinstance(request, Request) and tick < request.tick + _WARMING_TICKS:
             wakes.append(request.tick + _WARMING_TICKS)
         if at_once or tick >= (show_at := self._next_frame()):
@@ -164,6 +170,7 @@ class Runner:
     def _describe(self, tick: int) -> None:
         live, request = self.live, self.live.next_move
         self.frame = self.scene.fields(live, tick)
+        self.frame |= describe_timing(live, self._clock)
         if any(self.stand_ins):
             self.frame["stand_ins"] = list(self.stand_ins)
         if isinstance(request, Request) and tick >= request.tick + _WARMING_TICKS:

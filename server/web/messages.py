@@ -38,6 +38,11 @@ class Key(Model):
     key: Text
     down: StrictBool
     seq: Count = 0
+    at: Count | None = None
+
+
+class Clock(Model):
+    at: Count
 
 
 class Act(Model):

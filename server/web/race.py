@@ -17,7 +17,7 @@ from server.live.race import Race
 from server.rates import Quota, RateLimit
 from server.services import Services
 from server.web.bodies import game_named
-from server.web.messages import Key, Toggle
+from server.web.messages import Clock, Key, Toggle
 from server.web.sockets import Connection, Namespace
 
 MAX_RACES_PER_VISITOR = 3
@@ -91,7 +91,8 @@ def install(app: Flask, server: Server, services: Services) -> None:
     namespace = Namespace(server, "/race", services, lambda connection, _auth: connection, leave=races.leave)
     namespace.on("start", Start, races.start)
     namespace.on("speed", Speed, races.set_speed)
-    namespace.on("key", Key, lambda page, key: races.of(page).key(key.key, key.down))
+    namespace.on("key", Key, lambda page, key: races.of(page).key(key.key, key.down, key.seq, key.at))
+    namespace.on("clock", Clock, lambda page, clock: races.of(page).clock(clock.at))
     namespace.on("pause", Toggle, lambda page, pause: races.of(page).pause(pause.on))
     namespace.on("finish", Model, lambda page, _: races.of(page).finish())
 

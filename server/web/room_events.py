@@ -53,9 +53,11 @@ class Page:
         self.room.leave(self.viewer)
 
     def key(self, event: messages.Key) -> None:
-        self._input(
-            events.Key(self.person, event.key, event.down), event.seq if event.down else self.viewer.input
-        )
+        number = self.viewer.input if event.at is None and not event.down else event.seq
+        self._input(events.Key(self.person, event.key, event.down), number, event.at)
+
+    def clock(self, event: messages.Clock) -> None:
+        self.room.board_of(self.person).runner.send(events.Event(), event.at)
 
     def act(self, event: messages.Act) -> None:
         self._input(events.Act(self.person, event.action), event.seq)
@@ -115,11 +117,11 @@ class Page:
             self._reviewer.close()
         self._reviewer = None
 
-    def _input(self, command: events.Command, number: int) -> None:
+    def _input(self, command: events.Command, number: int, stamp: int | None = None) -> None:
         """The frame that shows an input names it, so its number goes in first."""
         earlier, self.viewer.input = self.viewer.input, number
         try:
-            self.room.command(command)
+            self.room.command(command, stamp)
         except InputError:
             self.viewer.input = earlier
             raise
@@ -153,6 +155,7 @@ def install(server: Server, services: Services, rooms: RoomRegistry) -> None:
     on_command("main_line", messages.LineId, events.MakeMainLine)
     on_command("delete_line", messages.LineId, events.DeleteLine)
     namespace.on("key", messages.Key, Page.key)
+    namespace.on("clock", messages.Clock, Page.clock)
     namespace.on("act", messages.Act, Page.act)
     namespace.on("agent", messages.Spec, Page.choose_agent)
     namespace.on("opponent", messages.Spec, Page.choose_opponent)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIEnvironment
 
+from engineio.payload import Payload
 from flask import Flask
 from flask_socketio import SocketIO
 from msgspec import json
@@ -63,6 +64,7 @@ class _Packet(packet.Packet):  # type: ignore[misc]
 
 
 def create_socketio(app: Flask) -> Server:
+    Payload.max_decode_packets = MAX_MESSAGE_BYTES  # Its default drops a polled burst of keys without a word.
     quiet = logging.getLogger("pentacade.sockets")
     quiet.disabled = True  # Or a client could fill the terminal by sending nonsense.
     socketio = SocketIO(

@@ -38,6 +38,7 @@ def good_events(game):
         *[("opponent", {"spec": spec}) for spec in ("random", "person", "friend")],
         ("agent", {"spec": "random"}),
         ("ack", {"n": 1}),
+        ("clock", {"at": 1}),
         ("configure", {"preferences": {"soft_drop": 5}}),
         (
             "restart",
