@@ -20,7 +20,7 @@ MAX_TREE_DEPTH = 6
 MAX_FEATURES = 64
 MAX_LAYERS = 8
 MAX_UNITS = 128
-MAX_TEXT = 400
+MAX_TEXT_CHARACTERS = 400
 
 TONES = ("best", "option", "good", "danger", "muted")
 _SHAPE_FIELDS = {
@@ -33,7 +33,7 @@ _SHAPE_FIELDS = {
 
 
 def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
-    """Raises InputError, naming the field that is malformed."""
+    """Returns the insight in JSON values. Raises InputError, naming the field that is malformed."""
     encoder = _Encoder(rules)
     document = {}
     for name, value in vars(insight).items():
@@ -46,6 +46,18 @@ def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
         if encoded:
             document[name] = encoded
     return document
+
+
+def checked_insight(document: Any, seconds: float, rules: AnyRules) -> dict[str, Any]:
+    """Returns an insight that another process sent as JSON, held to the same bounds. Raises InputError."""
+    try:
+        fields = dict(document or {})
+        fields["candidates"] = [Candidate(**each) for each in fields.get("candidates") or ()]
+        fields["work"] = {"ms": seconds * 1000, **(fields.get("work") or {})}
+        insight = Insight(**fields)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"the insight is malformed: {error}") from None
+    return insight_to_json(insight, rules)
 
 
 class _Encoder:
@@ -144,7 +156,7 @@ def _point(point: Iterable[float], size: int) -> list[float]:
 
 
 def _number(value: Any) -> float | None:
-    """JSON has no infinity, so a value that is not finite is left out."""
+    """Returns a rounded number, or None for one that is not finite, which JSON cannot hold."""
     if value is None or (type(value) is int and abs(value) < 2**53):
         return value
     if not isinstance(value, Real) and not hasattr(value, "__float__"):
@@ -157,7 +169,7 @@ def _number(value: Any) -> float | None:
 
 
 def _plain(value: Any, depth: int = 0) -> Any:
-    """An action in JSON values."""
+    """Returns an action in JSON values."""
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
@@ -170,7 +182,9 @@ def _plain(value: Any, depth: int = 0) -> Any:
 
 
 def _text(value: object) -> str:
-    return str(value)[:MAX_TEXT]
+    return (
+        str(value)[:MAX_TEXT_CHARACTERS].encode(errors="replace").decode()
+    )  # Half a surrogate pair is not JSON.
 
 
 def _present(**fields: Any) -> dict[str, Any]:

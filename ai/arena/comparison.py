@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 
 from ai.arena.estimates import CONFIDENCE, estimate_mean
 
@@ -26,7 +27,7 @@ class Sample(NamedTuple):
         return fmean(self.values)
 
     def by_seed(self) -> dict[int, float]:
-        """Two games on one seed share an opening, so a paired test counts them as one."""
+        """Returns the mean on each seed, since two games that share an opening count as one."""
         groups = defaultdict(list)
         for seed, value in zip(self.seeds, self.values, strict=True):
             groups[seed].append(value)
@@ -34,7 +35,7 @@ class Sample(NamedTuple):
 
 
 def compare(samples: Sequence[Sample]) -> dict[str, Any]:
-    """`anova`, and `pairs` with the better agent first. A test that the data cannot support is null."""
+    """Returns `anova`, and `pairs` with the better agent first. A test that the data cannot bear is null."""
     ranked = ranking(samples)
     groups = [sample.values for sample in ranked]
     anova = tukey = None
@@ -67,7 +68,7 @@ def ranking(samples: Sequence[Sample]) -> list[Sample]:
 
 
 def paired_test(a: Sample, b: Sample) -> dict[str, Any] | None:
-    """A t test on the gap at each shared seed, or a sign test if that gap never varies."""
+    """Returns a t test on the gap at each shared seed, or a sign test if that gap never varies."""
     ours, theirs = a.by_seed(), b.by_seed()
     gaps = [ours[seed] - theirs[seed] for seed in ours if seed in theirs]
     if len(gaps) < 2:
@@ -76,16 +77,16 @@ def paired_test(a: Sample, b: Sample) -> dict[str, Any] | None:
         with warnings.catch_warnings(action="ignore"):
             test, p = "t", float(stats.ttest_1samp(gaps, 0).pvalue)
     else:
-        test, p = "sign", 2 * 0.5 ** len(gaps) if gaps[0] else 1.0
+        test, p = "sign", float(stats.binomtest(len(gaps), len(gaps)).pvalue) if gaps[0] else 1.0
     gap = estimate_mean(gaps)
     return {"test": test, "seeds": len(gaps), "p": p, **{key: gap[key] for key in ("mean", "low", "high")}}
 
 
 def _adjust_by_holm(tests: list[dict[str, Any]]) -> None:
-    """Many pairs give chance many tries; `p_holm` allows for that, as Tukey's test does by itself."""
-    floor = 0.0
-    for rank, test in enumerate(sorted(tests, key=lambda test: test["p"])):
-        floor = test["p_holm"] = max(floor, min(1.0, test["p"] * (len(tests) - rank)))
+    """Adds `p_holm`, which allows for the many tries that many pairs give chance, as Tukey's test does."""
+    adjusted = multipletests([test["p"] for test in tests], method="holm")[1] if tests else []
+    for test, p in zip(tests, adjusted, strict=True):
+        test["p_holm"] = float(p)
 
 
 def _differs(pair: dict[str, Any]) -> bool:
