@@ -48,12 +48,13 @@
  * @property {any[]} [actions] The legal actions, in a game without keys.
  * @property {number} pace Milliseconds until the next move is expected; 0 in turbo.
  * @property {"win" | "loss" | "draw" | null} outcome
+ * @property {Scene} [basis] In a predicted scene, the server's scene that it was played on from.
  */
 
 /**
  * How a scene follows the last: the same position again, perhaps with another `view`; one move on, which
- * has `effects` to animate and to sound; or anything else.
- * @typedef {"same" | "move" | "jump"} Change
+ * has `effects` to animate and to sound; a predicted position put right by the server; or anything else.
+ * @typedef {"same" | "move" | "correction" | "jump"} Change
  */
 
 /**
@@ -99,6 +100,8 @@
  * @typedef {object} Renderer
  * @property {(scene: Scene, change: Change, now: number) => string[]} show Takes a scene, and returns the
  *   names of the sounds that it calls for.
+ * @property {(scene: Scene, now: number) => string[]} [confirm] Takes the server's scene for a move that was
+ *   shown as predicted, plays what only the server could tell, and returns the names of those sounds.
  * @property {() => number} aspect Width over height of the last scene's picture.
  * @property {(surface: Surface) => boolean} draw Returns true while something still moves.
  * @property {(point: Point, width: number, height: number) => Place} locate In a picture of that size.
@@ -134,6 +137,27 @@
  */
 
 /**
+ * The few rules by which a page shows a person's moves before the server has answered. `key` and `clock` are
+ * those of the game's Driver in Python, and return the next driver with an action or null.
+ * @template [D=any] The driver's fields.
+ * @template [P=any] A position.
+ * @typedef {object} Prediction
+ * @property {(position: P, action: any) => {position: P, effects: object, awaitsServer?: boolean} | null} play
+ *   Returns null for a move that only the server may show. With `awaitsServer`, no other is played after it.
+ * @property {(driver: D, position: P, key: string, down: boolean) => [D, any]} [key]
+ * @property {PredictedClock<D, P>} [clock] In a real-time game.
+ */
+
+/**
+ * @template D, P
+ * @typedef {object} PredictedClock
+ * @property {string[]} holdable The keys whose coming up matters.
+ * @property {(driver: D, position: P) => number | null} dueIn
+ * @property {(driver: D, position: P, ticks: number) => [D, any]} tick
+ * @property {(driver: D, position: P, known: any) => object} view `known` is the server's latest.
+ */
+
+/**
  * The default export of `static/games/<game>/index.js`.
  * @typedef {object} GameModule
  * @property {string} rule The game in two lines.
@@ -143,6 +167,7 @@
  * @property {Preference[]} [preferences]
  * @property {Record<string, Note[]>} sounds
  * @property {() => Renderer} createRenderer
+ * @property {Prediction} [prediction] Without it, each move is shown when the server has made it.
  * @property {(action: any, position: any) => string} nameAction A short name, for the thinking panel.
  * @property {(position: any) => Target[]} [targets] Every cell, playable or not.
  * @property {(position: any) => string[][]} [readBoard] The board as a table, for screen readers.

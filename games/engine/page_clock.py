@@ -8,8 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.clock import next_due
-from games.engine.events import Attend, Command, Effect, Event, Key, Pause
+from games.engine.events import Attend, Effect, Event, Key
 from games.engine.live_game import LiveGame, Running
+from games.engine.moves import pause, resume
 from games.engine.step import step
 
 WINDOW_TICKS = 300
@@ -21,7 +22,7 @@ class PageClock(Struct, frozen=True):
     offset: int | None = None
     """Makes the page's stamps into ticks. It stays fixed for as long as a person plays without a break."""
     waiting_since: int | None = None
-    """When the game was paused because the page was late."""
+    """When the page was found to be late. Its keys up to then still count, since it has shown them."""
 
     def is_timing(self, live: LiveGame) -> bool:
         by_hand = isinstance(live.phase, Running) and not live.is_automatic
@@ -29,38 +30,42 @@ class PageClock(Struct, frozen=True):
 
     def deadline(self, live: LiveGame) -> int | None:
         """Returns the tick after which the game will wait for a page that it has not heard from."""
-        due = next_due(live) if self.is_timing(live) else None
+        due = next_due(live) if self.is_timing(live) and self.waiting_since is None else None
         return None if due is None else due + WINDOW_TICKS
 
 
 def timed_step(
     live: LiveGame, clock: PageClock, event: Event, now: int, stamp: int | None = None
 ) -> tuple[LiveGame, PageClock, list[Effect]]:
-    """Applies an event that arrived `now`. `stamp` is the time on the player's page when it was sent."""
+    """Applies an event that arrived `now`. `stamp` is the time on the player's page when it happened."""
     if stamp is None:
-        return _unstamped(live, clock, event, now)
-    if clock.waiting_since is not None and clock.offset is not None:
-        if stamp + clock.offset < clock.waiting_since:
-            return live, clock, []  # It was meant for a position that the game never reached.
-        if not isinstance(event, Command):
-            event = Pause(live.seats[live.turn].person or "", on=False)
-    offset = clock.offset if clock.is_timing(live) else None
-    offset = max(now, clock.tick) - stamp if offset is None else offset
-    tick = max(clock.tick, min(stamp + offset, now + WINDOW_TICKS))
-    live, effects = step(live, event, tick)
-    return live, PageClock(tick, offset), effects
-
-
-def _unstamped(
-    live: LiveGame, clock: PageClock, event: Event, now: int
-) -> tuple[LiveGame, PageClock, list[Effect]]:
-    is_keyed = isinstance(event, Key)  # By a client that sends no stamps, whose game the server times.
-    if is_keyed or not clock.is_timing(live):
-        clock = replace(clock, tick=max(now, clock.tick))
-    elif type(event) is Event and (deadline := clock.deadline(live)) is not None and now > deadline:
-        live, effects = step(live, Attend(present=False), clock.tick)
-        return live, replace(clock, waiting_since=now), effects
+        clock = _after_unstamped(live, clock, event, now)
+    elif not clock.is_timing(live) or (tick := stamp + (clock.offset or 0)) > now + WINDOW_TICKS:
+        live, clock = _tied(live, clock, now, stamp)
+    elif clock.waiting_since is not None and tick > clock.waiting_since:
+        live, clock = _tied(live, clock, now, stamp)
+    else:
+        clock = replace(clock, tick=max(clock.tick, tick))
     live, effects = step(live, event, clock.tick)
-    if is_keyed or event == Attend(present=False):  # The next page has a clock of its own.
-        return live, PageClock(clock.tick), effects
-    return live, replace(clock, waiting_since=None) if isinstance(event, Command) else clock, effects
+    if clock.waiting_since is not None and not clock.is_timing(live):
+        clock = replace(clock, waiting_since=None)
+    return live, clock, effects
+
+
+def _tied(live: LiveGame, clock: PageClock, now: int, stamp: int) -> tuple[LiveGame, PageClock]:
+    """Takes the stamp to mean now. A game that was waiting goes on after a countdown."""
+    tick = max(now, clock.tick)
+    if clock.waiting_since is not None:
+        live = resume(pause(live, tick), tick)
+    return live, PageClock(tick, offset=tick - stamp)
+
+
+def _after_unstamped(live: LiveGame, clock: PageClock, event: Event, now: int) -> PageClock:
+    is_timing, deadline = clock.is_timing(live), clock.deadline(live)
+    if isinstance(event, Key):  # From a client that sends no stamps, whose game the server times.
+        return PageClock(max(now, clock.tick))
+    if not is_timing:
+        clock = replace(clock, tick=max(now, clock.tick))
+    if event == Attend(present=False):  # The next page has a clock of its own.
+        return PageClock(clock.tick)
+    return replace(clock, waiting_since=now) if deadline is not None and now > deadline else clock

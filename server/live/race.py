@@ -57,6 +57,7 @@ class Race:
             self._become("paused")
         elif not on and self._status == "paused":
             self._start()
+        self._publish()  # Before the reply, at which the page plays on from its latest frame.
 
     def finish(self, announce: bool = True) -> None:
         """Its runs are stored either way, but a race that is abandoned shows no result."""

@@ -151,16 +151,17 @@ class Runner:
         if isinstance(self.live.next_move, Answer):
             runtime.in_slices(play_batch())
         else:
+            # If it was the server that stalled, the page's stamps are waiting to be read.
             if self._clock.is_timing(self.live):
-                runtime.sleep(
-                    _READ_SECONDS
-                )  # If it was the server that stalled, the page's stamps are unread.
+                runtime.sleep(_READ_SECONDS)
             self.send(Event())
 
     def _show_and_schedule(self, tick: int, at_once: bool) -> None:
         live, request = self.live, self.live.next_move
-        deadline = self._clock.deadline(live)
-        wakes = [display.next_change(live, tick) if deadline is None else deadline + 1]
+        if self._clock.is_timing(live):
+            wakes = [(deadline := self._clock.deadline(live)) and deadline + 1]
+        else:
+            wakes = [display.next_change(live, tick)]
         if isinstance(request, Request) and tick < request.tick + _WARMING_TICKS:
             wakes.append(request.tick + _WARMING_TICKS)
         if at_once or tick >= (show_at := self._next_frame()):

@@ -1,27 +1,17 @@
 // A game's picture: a canvas that fits its box, and a loop that rests when nothing moves.
 
-/** @import { Change, GameModule, Point, Scene, Shape } from "../types.js" */
+/** @import { GameModule, Point, Scene, Shape } from "../types.js" */
 /** @import { Thought } from "../net/protocol.js" */
 import { h } from "../ui/dom.js";
+import { basisOf, changeBetween, confirms } from "./change.js";
 import { drawShapes } from "./shapes.js";
 import { createTargets } from "../input/targets.js";
 import { currentLook, onLook } from "../ui/theme.js";
 
 /** Shapes outlast their move by this long, so that they do not blink while the next ones are on their way. */
 const LINGER_MS = 260;
-
-/**
- * Every frame of a position repeats its `effects`, so only the first counts as the move.
- * @param {Scene | null} last
- * @param {Scene} next
- * @returns {Change}
- */
-export function changeBetween(last, next) {
-  if (!last || next.line !== last.line || next.record !== last.record) return "jump";
-  if (next.index !== last.index) return next.index === last.index + 1 && next.effects ? "move" : "jump";
-  const [before, after] = [last.position, next.position];
-  return before === after || JSON.stringify(before) === JSON.stringify(after) ? "same" : "jump";
-}
+/** The picture of predicted moves that the server did not make fades for this long. */
+const TAKE_BACK_MS = 140;
 
 export class Board {
   /** @type {Scene | null} */
@@ -29,6 +19,8 @@ export class Board {
   /** @type {Shape[]} */
   #shapes = [];
   #shapesEnd = Infinity;
+  /** @type {{picture: HTMLCanvasElement, since: number} | null} */
+  #takenBack = null;
   #overlay = true;
   /** @type {any} */
   #pointed = null;
@@ -78,8 +70,13 @@ export class Board {
    */
   show(scene, thought = null, playable = false) {
     const now = performance.now();
-    const change = changeBetween(this.#scene, scene);
+    const last = this.#scene;
+    const change = changeBetween(last, scene);
     const sounds = this.#renderer.show(scene, change, now);
+    if (last && change !== "jump") {
+      if (confirms(last, scene)) sounds.push(...(this.#renderer.confirm?.(basisOf(scene), now) ?? []));
+      if (scene.index < last.index) this.#fadeOut(now);
+    }
     const age = thought ? scene.index - thought.index : NaN;
     this.#shapes = ((age === 0 || age === 1) && thought?.insight.shapes) || [];
     if (age === 0) this.#shapesEnd = Infinity;
@@ -122,6 +119,14 @@ export class Board {
 
   /** @param {Point} point */
   #locate = (point) => this.#renderer.locate(point, this.#size.width, this.#size.height);
+
+  /** @param {number} now */
+  #fadeOut(now) {
+    const { canvas } = this.#context;
+    const picture = h("canvas", { width: canvas.width, height: canvas.height });
+    picture.getContext("2d")?.drawImage(canvas, 0, 0);
+    this.#takenBack = { picture, since: now };
+  }
 
   #fit() {
     if (!this.#scene) return;
@@ -167,6 +172,12 @@ export class Board {
       drawShapes(context, this.#shapes, this.#locate, look, opacity);
       moving ||= this.#shapesEnd < Infinity;
     }
-    if (moving) this.#wake();
+    if (this.#takenBack && now >= this.#takenBack.since + TAKE_BACK_MS) this.#takenBack = null;
+    if (this.#takenBack) {
+      context.globalAlpha = 1 - (now - this.#takenBack.since) / TAKE_BACK_MS;
+      context.drawImage(this.#takenBack.picture, 0, 0, width, height);
+      context.globalAlpha = 1;
+    }
+    if (moving || this.#takenBack) this.#wake();
   }
 }

@@ -2,6 +2,8 @@
 
 /** @type {Record<string, Point>} */
 export const OFFSETS = { up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1] };
+/** @type {Record<string, string>} */
+export const OPPOSITE = { up: "down", down: "up", left: "right", right: "left" };
 
 /** @type {Control[]} */
 export const DIRECTION_CONTROLS = [

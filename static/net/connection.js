@@ -61,9 +61,10 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
      * Does nothing while the connection is down.
      * @param {string} event
      * @param {object} [message]
+     * @param {() => void} [onHandled] Called once the server has dealt with it.
      */
-    send(event, message = {}) {
-      if (socket.connected) socket.emit(event, message);
+    send(event, message = {}, onHandled = undefined) {
+      if (socket.connected) socket.emit(event, message, ...(onHandled ? [onHandled] : []));
     },
 
     /**

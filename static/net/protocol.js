@@ -111,6 +111,10 @@
  * @property {"ready" | "running" | "playback" | "paused" | "countdown" | "warming" | "waiting" | "over"} status
  * @property {number | null} countdown
  * @property {(string | null)[]} [stand_ins]
+ * @property {number} [input] The number of the last key or action that was applied.
+ * @property {any} [driver] In a real-time game played by hand, its fields.
+ * @property {number | null} [at] The time on the page's clock that the driver has reached.
+ * @property {boolean} [late] Whether the game is waiting for its player's page.
  */
 
 /** @typedef {Scene & Progress} Frame */

@@ -8,7 +8,10 @@ from playwright.sync_api import sync_playwright
 
 from scripts.chromium import launch
 from tests.support.browser import PHONE, Console, Play, new_visitor
-from tests.support.server import Server
+from tests.support.server import PATIENCE, Server
+
+# On a busy machine a page can be late through no fault of the network, and its game would wait for it.
+_PATIENT_CLOCK = f"from games.engine import page_clock; page_clock.WINDOW_TICKS = {PATIENCE * 1000}"
 
 
 def pytest_collection_modifyitems(items):
@@ -24,7 +27,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def arcade(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("arcade")) as server:
+    with Server(tmp_path_factory.mktemp("arcade"), prelude=_PATIENT_CLOCK) as server:
         yield server
 
 

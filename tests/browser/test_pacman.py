@@ -12,7 +12,7 @@ YELLOW, SCARED_BLUE, PALE, RED = [255, 223, 32], [43, 63, 242], [242, 244, 255],
 # Draws scenes on a clock of its own, and reports the mean cell of the pixels of one colour at each time.
 TRACK = """async ({scenes, times, colour, overlay}) => {
   const renderer = (await import("/static/games/pacman/index.js")).default.createRenderer();
-  const {changeBetween} = await import("/static/board/board.js");
+  const {changeBetween} = await import("/static/board/change.js");
   const sounds = scenes.flatMap((scene, at) => renderer.show(scene, changeBetween(scenes[at - 1], scene), 0));
   const size = 20, width = size * scenes[0].position.maze[0].length, height = width / renderer.aspect();
   const theme = {dark: true, person: "#000", muted: "#000", titleFont: "serif"};

@@ -7,7 +7,7 @@ HEADING_RIGHT = {"width": 40, "height": 20, "body": [[15, 8], [15, 7], [15, 6], 
 # Shows scenes on a canvas of the test's own, and reports which points of row 2 the snake covers.
 _RENDER = """async ({scenes, now, looks}) => {
   const renderer = (await import("/static/games/snake/index.js")).default.createRenderer();
-  const {changeBetween} = await import("/static/board/board.js");
+  const {changeBetween} = await import("/static/board/change.js");
   const sounds = scenes.flatMap((scene, at) => renderer.show(scene, changeBetween(scenes[at - 1], scene), 0));
   const context = Object.assign(document.createElement("canvas"), {width: 400, height: 400}).getContext("2d");
   const surface = {context, width: 400, height: 400, pixelRatio: 1, now, theme: {dark: true}, ...looks};

@@ -10,7 +10,7 @@ DRAW = """async ([scenes, milliseconds, look]) => {
   const {default: game} = await import("/static/games/tetris/index.js");
   const {currentLook} = await import("/static/ui/theme.js");
   const renderer = game.createRenderer();
-  const {changeBetween} = await import("/static/board/board.js");
+  const {changeBetween} = await import("/static/board/change.js");
   const sounds = scenes.flatMap((scene, at) => renderer.show(scene, changeBetween(scenes[at - 1], scene), 0));
   const [width, height] = [344, 452];
   const context = new OffscreenCanvas(width, height).getContext("2d");

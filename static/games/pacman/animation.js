@@ -4,6 +4,7 @@
 import { OFFSETS } from "../../board/directions.js";
 import { progress } from "../../board/easing.js";
 import { Glide, placeOf } from "./motion.js";
+import { isCleared } from "./prediction.js";
 
 const USUAL_STRIDE_MS = 150;
 const FINALE_MS = 1700;
@@ -16,6 +17,8 @@ export class MazeAnimation {
   arrival = 0;
   /** How long a death or a cleared maze is played out for; 0 if it is only shown. */
   #finale = 0;
+  /** @type {{at: Point}[]} The ghosts as the server last had them. */
+  #knownGhosts;
 
   /** @param {Scene} scene It is shown at rest. */
   constructor(scene) {
@@ -26,30 +29,44 @@ export class MazeAnimation {
     this.wallsKey = maze.join().replace(/[^%,-]/g, " ");
     this.pacman = new Glide(pacman);
     this.ghosts = placesOf(scene).map((place) => new Glide(place));
-  }
-
-  get cleared() {
-    const { maze, rules } = this.scene.position;
-    return !maze.some((/** @type {string} */ row) => (rules === "arcade" ? /[.o]/ : /\./).test(row));
+    this.#knownGhosts = scene.position.ghosts;
   }
 
   /**
-   * Plays the move that leads to the next scene.
+   * Plays Pac-Man's part of the move that leads to the next scene.
    * @param {Scene} scene
    * @param {number} now
    */
-  advance(scene, now) {
-    const before = this.scene.position;
-    const { position, effects, pace, view, outcome } = scene;
+  movePacman(scene, now) {
     this.scene = scene;
-    const ends = position.caught || this.cleared;
-    const stride = outcome || (ends && !view) ? USUAL_STRIDE_MS : pace * (view?.stride ?? 1);
-    this.arrival = now + stride;
-    this.#finale = outcome ? FINALE_MS : ends ? Math.min(FINALE_MS, pace - stride) : 0;
+    this.arrival = now + strideOf(scene);
+    this.pacman.moveTo(scene.position.pacman, [], this.span, now, strideOf(scene));
+  }
 
-    this.pacman.moveTo(position.pacman, [], this.span, now, stride);
+  /**
+   * Takes another scene in place of this one. If it has Pac-Man where this one does, he glides on.
+   * @param {Scene} scene
+   */
+  replace(scene) {
+    const stays = `${scene.position.pacman}` === `${this.scene.position.pacman}`;
+    if (!stays) this.pacman = new Glide(scene.position.pacman);
+    this.scene = { ...scene, effects: stays ? this.scene.effects : undefined };
+  }
+
+  /**
+   * Plays the ghosts' part of a move, and any ending.
+   * @param {Scene} scene One that the server has sent.
+   * @param {number} now
+   */
+  moveGhosts(scene, now) {
+    const { position, effects, pace, outcome } = scene;
+    const [before, stride] = [this.#knownGhosts, strideOf(scene)];
+    this.#knownGhosts = position.ghosts;
+    this.#finale = outcome ? FINALE_MS : ends(position) ? Math.min(FINALE_MS, pace - stride) : 0;
+    if (this.#finale > 0) this.arrival = Math.max(this.arrival, now);
+
     placesOf(scene).forEach((place, index) => {
-      const [old, { at, heading }] = [before.ghosts[index], position.ghosts[index]];
+      const [old, { at, heading }] = [before[index], position.ghosts[index]];
       const [down, across] = OFFSETS[heading] ?? [0, 0];
       const respawned = position.rules === "classroom" && effects.ghosts.length > 0 && wasEaten(old, at);
       if (respawned) this.ghosts[index] = new Glide(place);
@@ -89,6 +106,16 @@ export class MazeAnimation {
     );
   }
 }
+
+/** @param {any} position */
+const ends = (position) => position.caught || isCleared(position);
+
+/**
+ * Returns how long the step that led to a scene takes.
+ * @param {Scene} scene
+ */
+const strideOf = ({ position, pace, view, outcome }) =>
+  outcome || (!view && ends(position)) ? USUAL_STRIDE_MS : pace * (view?.stride ?? 1);
 
 /**
  * @param {Scene} scene

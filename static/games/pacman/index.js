@@ -1,5 +1,6 @@
 /** @import { GameModule } from "../../types.js" */
 import { DIRECTION_CONTROLS } from "../../board/directions.js";
+import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 import { SOUNDS } from "./sounds.js";
 
@@ -10,5 +11,6 @@ export default {
   swipes: true,
   sounds: SOUNDS,
   createRenderer,
+  prediction,
   nameAction: (action) => action,
 };

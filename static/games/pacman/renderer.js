@@ -1,9 +1,10 @@
 /** @import { Renderer } from "../../types.js" */
+import { isPredicted } from "../../board/change.js";
 import { createLayer } from "../../board/layer.js";
 import { createParticles } from "../../board/particles.js";
 import { Painter } from "./painter.js";
 import { paletteOf } from "./palette.js";
-import { soundsOf } from "./sounds.js";
+import { soundsOfEating, soundsOfMeeting } from "./sounds.js";
 import { MazeAnimation } from "./animation.js";
 import { paintWalls } from "./walls.js";
 
@@ -26,21 +27,30 @@ export function createRenderer() {
   }
   const sparks = createParticles(locate);
 
+  /** @type {NonNullable<Renderer["confirm"]>} */
+  function confirm(scene, now) {
+    if (scene.effects.set_up) return [];
+    animation.moveGhosts(scene, now);
+    if (scene.effects.ghosts.length > 0) {
+      sparks.burst(scene.position.pacman, SPARK_COLOUR, now, { count: 16, reach: 2.4 });
+    }
+    return soundsOfMeeting(scene);
+  }
+
   return {
     locate,
+    confirm,
 
     show(scene, change, now) {
-      if (change === "same") {
-        animation.scene = { ...scene, effects: animation.scene.effects };
+      if (change === "same" || change === "correction") {
+        animation.replace(scene);
         return [];
       }
-      const { effects, position } = scene;
+      const { effects } = scene;
       const follows = change === "move";
       if (follows && !effects.set_up && (scene.pace > 0 || scene.outcome)) {
-        animation.advance(scene, now);
-        if (effects.ghosts.length > 0)
-          sparks.burst(position.pacman, SPARK_COLOUR, now, { count: 16, reach: 2.4 });
-        return soundsOf(scene, animation.cleared);
+        animation.movePacman(scene, now);
+        return [...soundsOfEating(scene), ...(isPredicted(scene) ? [] : confirm(scene, now))];
       }
       animation = new MazeAnimation(scene);
       sparks.clear();

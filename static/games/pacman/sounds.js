@@ -1,5 +1,6 @@
 /** @import { Note, Scene } from "../../types.js" */
 import { tune } from "../../board/sound.js";
+import { isCleared } from "./prediction.js";
 
 /** @type {Record<string, Note[]>} */
 export const SOUNDS = {
@@ -24,18 +25,23 @@ export const SOUNDS = {
 
 /**
  * @param {Scene} scene
- * @param {boolean} cleared
  * @returns {string[]}
  */
-export function soundsOf({ index, position, effects }, cleared) {
+export function soundsOfEating({ index, effects }) {
+  return effects.ate === "pellet" ? [index % 2 ? "bite" : "chew"] : effects.ate ? ["capsule"] : [];
+}
+
+/**
+ * Returns the sounds of whatever else a move brought.
+ * @param {Scene} scene
+ */
+export function soundsOfMeeting({ position, effects }) {
   const heard = {
-    [index % 2 ? "bite" : "chew"]: effects.ate === "pellet",
-    capsule: effects.ate === "capsule",
     ghost: effects.ghosts.length > 0,
     fruit: effects.fruit,
     life: effects.extra_life,
     caught: position.caught,
-    cleared,
+    cleared: isCleared(position),
   };
   return Object.entries(heard).flatMap(([name, plays]) => (plays ? [name] : []));
 }

@@ -1,6 +1,7 @@
 /** @import { GameModule } from "../../types.js" */
 import { DIRECTION_CONTROLS } from "../../board/directions.js";
 import { tune } from "../../board/sound.js";
+import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 
 /** @type {GameModule} */
@@ -21,6 +22,7 @@ export default {
     win: tune([523, 659, 784, 1047, 1319], 0.1, { length: 0.22, volume: 0.4 }),
   },
   createRenderer,
+  prediction,
   nameAction: (action) => action,
   announce: ({ effects, position }) => (effects?.ate ? `Apple eaten. Length ${position.body.length}.` : ""),
 };

@@ -35,6 +35,17 @@ export function createMotion() {
     },
 
     /**
+     * Takes the body that the server has made of a predicted one. A head that was right glides on.
+     * @param {Point[]} body
+     */
+    correct(body) {
+      if (`${body[0]}` !== `${cells[0]}`) return this.jump(body);
+      if (body.length > length) tailLag = 0;
+      cells = body.concat(cells.slice(body.length));
+      length = body.length;
+    },
+
+    /**
      * Takes the scene that follows the last by one move.
      * @param {Scene} scene
      * @param {number} now

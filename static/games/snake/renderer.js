@@ -51,6 +51,10 @@ export function createRenderer() {
     scene = next;
     const { body, crash } = next.position;
     if (change === "jump") reset(body);
+    if (change === "correction") {
+      motion.correct(body);
+      meals = meals.filter((meal) => meal <= next.index);
+    }
     if (change !== "move") return [];
     if (next.outcome) endedAt = now;
     if (crash) {
@@ -59,13 +63,27 @@ export function createRenderer() {
     }
     motion.slide(next, now);
     if (next.outcome) return celebrate(body, now);
-    if (next.effects.ate) {
-      meals = [...meals.slice(1 - MEALS_REMEMBERED), next.index];
-      appleBorn = now;
-      sparks.burst(body[0], sparkColour, now + Math.min(next.pace, POP_MS) / 2);
-      return ["eat"];
-    }
+    if (next.effects.ate) return eat(next, now);
     return next.action !== last?.action && next.pace >= QUICKEST_HEARD_TURN_MS ? ["turn"] : [];
+  }
+
+  /**
+   * Pops the new apple in. The meal itself is played only once, however early it was foreseen.
+   * @param {Scene} meal
+   * @param {number} now
+   */
+  function eat({ index, position, pace }, now) {
+    appleBorn = now;
+    if (meals.includes(index)) return [];
+    meals = [...meals.slice(1 - MEALS_REMEMBERED), index];
+    sparks.burst(position.body[0], sparkColour, now + Math.min(pace, POP_MS) / 2);
+    return ["eat"];
+  }
+
+  /** @type {NonNullable<Renderer["confirm"]>} */
+  function confirm(known, now) {
+    if (known.outcome) return show(known, "move", now);
+    return known.effects.ate ? eat(known, now) : [];
   }
 
   /** @param {Point[]} body */
@@ -137,7 +155,7 @@ export function createRenderer() {
     }
   }
 
-  return { show, draw, locate, aspect: () => columns() / rows() };
+  return { show, confirm, draw, locate, aspect: () => columns() / rows() };
 }
 
 /**

@@ -65,6 +65,17 @@ export function createEffects(locate) {
           particles.burst([x, y], colourOf(piece, colourBlind), now + Math.abs(x - MIDDLE) * 18, look);
         }
       }
+    },
+
+    /**
+     * Calls out what a placement earned.
+     * @param {Scene} scene One that the server has sent.
+     * @param {number} now
+     */
+    reward({ action, effects, position }, now) {
+      const { piece, cleared } = effects;
+      const isBig = Boolean(action.spin) || cleared.length === 4;
+      if (lock && action.spin && `${lock.cells}` === `${action.cells}`) lock.spun = true;
       const notes = [
         effects.back_to_back && "back to back",
         effects.combo > 0 && `combo ${effects.combo}`,

@@ -1,4 +1,4 @@
-// The piece in play, gliding between the poses that the server sends, and its ghost.
+// The piece in play, gliding between its poses, and its ghost.
 
 /** @import { Scene } from "../../types.js" */
 /** @import { Brush } from "./blocks.js" */
@@ -39,7 +39,7 @@ export function createFalling() {
     show({ position, view, outcome }, isSamePiece, now) {
       const to = view?.pose ?? position.active ?? { x: 3, y: position.height, rotation: 0 };
       const before = isSamePiece ? shown : null;
-      if (outcome) {
+      if (outcome || !position.piece) {
         shown = null;
         return null;
       }

@@ -1,4 +1,5 @@
 /** @import { GameModule } from "../../types.js" */
+import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 import { SOUNDS } from "./sounds.js";
 import { announce, nameAction, readBoard } from "./text.js";
@@ -22,6 +23,7 @@ export default {
   ],
   sounds: SOUNDS,
   createRenderer,
+  prediction,
   nameAction,
   readBoard,
   announce,

@@ -15,11 +15,11 @@ const SMALLEST_PANEL_HEIGHT = 14;
  */
 
 /**
- * @param {{rules: string, height: number, queue: string}} position
+ * @param {{rules: string, height: number, previews: number}} position
  * @returns {Layout}
  */
-export function layoutOf({ rules, height, queue }) {
-  const hasPanels = rules === "guideline" || queue.length > 0;
+export function layoutOf({ rules, height, previews }) {
+  const hasPanels = rules === "guideline" || previews > 0;
   // A piece under research rules turns above the well, so it needs the whole of its box there.
   const sky = rules === "guideline" ? 2 : 4;
   const top = Math.max(height + sky, hasPanels ? SMALLEST_PANEL_HEIGHT : 0) - 1;

@@ -29,9 +29,9 @@ export function paintPlayfield(brush, layout, position) {
   paintWell(brush, position);
   const left = leftPanel(layout);
   const top = Math.max(position.height - 0.5, Math.min(layout.top + 0.5, 13.5));
-  if (position.queue) {
+  if (position.previews) {
     const right = WIDTH - 1 - left;
-    paintPanel(brush, "NEXT", [right, top], 1.2 + PREVIEW_PITCH * position.queue.length);
+    paintPanel(brush, "NEXT", [right, top], 1.2 + PREVIEW_PITCH * position.previews);
     [...position.queue].forEach((piece, index) =>
       paintSmallPiece(brush, piece, piece, [right, top - 2 - PREVIEW_PITCH * index]),
     );

@@ -1,4 +1,5 @@
 /** @import { Point, Renderer, Scene } from "../../types.js" */
+import { isPredicted } from "../../board/change.js";
 import { createLayer } from "../../board/layer.js";
 import { createBrushes } from "./blocks.js";
 import { paintPlayfield, paintStack } from "./playfield.js";
@@ -6,13 +7,13 @@ import { createEffects } from "./effects.js";
 import { createFalling } from "./falling.js";
 import { drawKeys } from "./keys.js";
 import { layoutOf, place } from "./layout.js";
-import { soundsOf } from "./sounds.js";
+import { soundsOf, soundsOfReward } from "./sounds.js";
 
 /** @returns {Renderer} */
 export function createRenderer() {
   /** @type {Scene | null} */
   let scene = null;
-  let layout = layoutOf({ rules: "guideline", height: 20, queue: "" });
+  let layout = layoutOf({ rules: "guideline", height: 20, previews: 0 });
   let picture = "";
 
   /** @type {Renderer["locate"]} */
@@ -22,17 +23,28 @@ export function createRenderer() {
   const falling = createFalling();
   const effects = createEffects(locate);
 
+  /** @type {NonNullable<Renderer["confirm"]>} */
+  function confirm(known, now) {
+    if (!known.effects.held) effects.reward(known, now);
+    return soundsOfReward(known);
+  }
+
   return {
     locate,
+    confirm,
     aspect: () => layout.columns / layout.rows,
 
     show(next, change, now) {
+      const isSamePiece = change === "same" || (change === "correction" && next.index === scene?.index);
       [scene, picture, layout] = [next, JSON.stringify(next.position), layoutOf(next.position)];
-      const motion = falling.show(next, change === "same", now);
-      if (change === "same") return motion && !next.view?.keys ? [motion] : [];
-      if (change === "jump") effects.clear();
-      else if (!next.effects.held) effects.lock(next, now);
-      return change === "move" ? soundsOf(next) : [];
+      const motion = falling.show(next, isSamePiece, now);
+      if (isSamePiece) return motion && !next.view?.keys ? [motion] : [];
+      if (change !== "move") {
+        effects.clear();
+        return [];
+      }
+      if (!next.effects.held) effects.lock(next, now);
+      return [...soundsOf(next), ...(isPredicted(next) ? [] : confirm(next, now))];
     },
 
     draw(surface) {

@@ -24,10 +24,17 @@ export const SOUNDS = {
  * The sounds of the move that led to a scene.
  * @param {Scene} scene
  */
-export function soundsOf({ action, effects, outcome }) {
-  if (outcome) return [outcome];
+export function soundsOf({ effects, outcome }) {
+  if (outcome) return [];
   if (effects.held) return ["hold"];
   const rows = effects.cleared.length;
-  const sounds = [rows === 4 || effects.perfect ? "tetris" : rows ? "clear" : "lock"];
-  return [...sounds, ...(action.spin ? ["spin"] : []), ...(effects.level_up ? ["level"] : [])];
+  return [rows === 4 || effects.perfect ? "tetris" : rows ? "clear" : "lock"];
+}
+
+/**
+ * The sounds of what that move earned.
+ * @param {Scene} scene
+ */
+export function soundsOfReward({ action, effects, outcome }) {
+  return outcome ? [outcome] : [...(action.spin ? ["spin"] : []), ...(effects.level_up ? ["level"] : [])];
 }

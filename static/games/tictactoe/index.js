@@ -1,6 +1,7 @@
 /** @import { GameModule } from "../../types.js" */
 import { labelOf } from "../../ui/format.js";
 import { NINE, other, PLACES, pointOf } from "./lines.js";
+import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 import { SOUNDS } from "./sounds.js";
 import { nameMark, describeEnding } from "./text.js";
@@ -11,6 +12,7 @@ export default {
   controls: [],
   sounds: SOUNDS,
   createRenderer,
+  prediction,
   nameAction: (action) => PLACES[action],
 
   targets: ({ cells }) =>

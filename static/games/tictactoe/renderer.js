@@ -4,7 +4,7 @@ import { createEnding, STRIKE_MS } from "./ending.js";
 import { colourOf, drawMarks } from "./marks.js";
 import { EMPTY, NINE, pointOf } from "./lines.js";
 import { fillSquare, outlineSquare, paintBackground } from "./squares.js";
-import { soundsOf } from "./sounds.js";
+import { soundsOf, soundsOfEnding } from "./sounds.js";
 import { createTiming, MARK_MS } from "./timing.js";
 
 const GAP = 0.025;
@@ -41,6 +41,7 @@ export function createRenderer() {
   return {
     aspect: () => 1,
     locate,
+    confirm: soundsOfEnding,
 
     show(next, change, now) {
       scene = next;

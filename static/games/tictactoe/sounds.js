@@ -13,11 +13,11 @@ export const SOUNDS = {
   drawn: tune([392, 392], 0.14, { delay: 0.35, lastRing: 3 }),
 };
 
+/** @param {Scene} scene */
+export const soundsOfEnding = ({ outcome }) => (outcome ? [outcome === "draw" ? "drawn" : "won"] : []);
+
 /**
  * The sounds of the move that led to a scene.
  * @param {Scene} scene
  */
-export function soundsOf({ position, outcome }) {
-  const ending = outcome ? [outcome === "draw" ? "drawn" : "won"] : [];
-  return [other(position.player), ...ending];
-}
+export const soundsOf = (scene) => [other(scene.position.player), ...soundsOfEnding(scene)];

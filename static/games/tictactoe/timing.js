@@ -20,7 +20,7 @@ export function createTiming() {
     follow(scene, change, now) {
       const isNew = change === "move" && scene.pace > 0;
       if (isNew) made.set(scene.action, now);
-      else if (change !== "same") made.clear();
+      else if (change === "jump" || change === "move") made.clear();
       return isNew;
     },
 

@@ -1,5 +1,6 @@
 /** @import { GameModule, Scene } from "../../types.js" */
 import { DIRECTION_CONTROLS } from "../../board/directions.js";
+import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 import { SOUNDS, mergedTiles } from "./sounds.js";
 
@@ -30,6 +31,7 @@ export default {
   repeats: true,
   sounds: SOUNDS,
   createRenderer,
+  prediction,
   nameAction: (action) => action,
   readBoard: (/** @type {{board: number[][]}} */ { board }) =>
     board.map((row) => row.map((tile) => String(tile || "empty"))),

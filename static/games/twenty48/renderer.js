@@ -13,9 +13,8 @@ import { createTilePainter, paintTray } from "./tiles.js";
  * @typedef {object} Effects
  * @property {[number, number, number, number, number][]} slides Row, column, new row, new column, tile.
  * @property {Point[]} merges
- * @property {Point} spawn
- * @property {number} points
- * @property {boolean} reached_goal
+ * @property {Point} [spawn] Like `reached_goal`, it is missing from a predicted move.
+ * @property {boolean} [reached_goal]
  */
 
 /** @typedef {{effects: Effects, start: number, slide: number, pop: number}} Motion Times in milliseconds. */
@@ -36,6 +35,9 @@ export function createRenderer() {
   let board = [];
   /** @type {Motion | null} */
   let motion = null;
+  /** @type {{at: Point, start: number, pop: number} | null} The new tile, which grows in once it is known. */
+  let spawn = null;
+  let index = 0;
   let goalReachedAt = -Infinity;
   /** @type {{at: Point, tile: number, when: number}[]} Bursts that wait for a theme to take colours from. */
   let bursts = [];
@@ -49,7 +51,9 @@ export function createRenderer() {
     /** @type {Effects | undefined} */
     const effects = change === "move" ? scene.effects : undefined;
     ({ board } = scene.position);
-    motion = null;
+    if (change === "correction" && scene.index === index) return [];
+    ({ index } = scene);
+    motion = spawn = null;
     bursts = [];
     if (!effects) {
       sparks.clear();
@@ -61,11 +65,22 @@ export function createRenderer() {
     const slide = SLIDE_MS * speedFactor;
     if (scene.pace >= QUICKEST_ANIMATED_MS)
       motion = { effects, start: now, slide, pop: POP_MS * speedFactor };
-    if (effects.reached_goal) goalReachedAt = now + slide;
+    confirm(scene, now);
     bursts = effects.merges
       .map((at) => ({ at, tile: board[at[0]][at[1]], when: now + slide }))
       .filter(({ tile }) => tile >= FIRST_SPARKLING_TILE);
     return soundsOf(scene);
+  }
+
+  /** @type {NonNullable<Renderer["confirm"]>} */
+  function confirm(scene, now) {
+    const { effects, outcome } = scene;
+    const landing = Math.max(now, motion ? motion.start + motion.slide : now);
+    const isAnimated = scene.index === index && scene.pace >= QUICKEST_ANIMATED_MS;
+    if (effects.spawn && isAnimated)
+      spawn = { at: effects.spawn, start: landing, pop: motion?.pop ?? POP_MS };
+    if (effects.reached_goal) goalReachedAt = landing;
+    return outcome || effects.reached_goal ? soundsOf(scene) : [];
   }
 
   /**
@@ -87,12 +102,14 @@ export function createRenderer() {
     /** @type {Map<number, number>} */
     const scales = new Map();
     if (motion) {
-      const { merges, spawn } = motion.effects;
+      const { merges } = motion.effects;
       const age = progress(surface.now, motion.start + motion.slide, motion.pop);
       for (const [row, column] of merges) {
         scales.set(row * SIZE + column, 1 + POP_SWELL * Math.sin(Math.PI * age));
       }
-      scales.set(spawn[0] * SIZE + spawn[1], overshoot(age));
+    }
+    if (spawn) {
+      scales.set(spawn.at[0] * SIZE + spawn.at[1], overshoot(progress(surface.now, spawn.start, spawn.pop)));
     }
     const tiles = board.flat().map((tile, cell) => ({ tile, cell, scale: scales.get(cell) ?? 1 }));
     for (const { tile, cell, scale } of tiles.sort((one, other) => one.scale - other.scale)) {
@@ -104,6 +121,7 @@ export function createRenderer() {
   function draw(surface) {
     const { now, theme, colourBlind } = surface;
     if (motion && (surface.reducedMotion || now >= motion.start + motion.slide + motion.pop)) motion = null;
+    if (spawn && (surface.reducedMotion || now >= spawn.start + spawn.pop)) spawn = null;
     for (const { at, tile, when } of bursts.splice(0)) {
       const rank = Math.log2(tile);
       const { face } = tileColours(tile, { dark: theme.dark, colourBlind });
@@ -114,8 +132,8 @@ export function createRenderer() {
     if (motion && now < motion.start + motion.slide) drawSliding(surface, motion);
     else drawLanded(surface);
     const sparkling = sparks.draw(surface);
-    return drawGoal(surface, goalReachedAt) || sparkling || motion !== null;
+    return drawGoal(surface, goalReachedAt) || sparkling || motion !== null || spawn !== null;
   }
 
-  return { show, draw, locate, aspect: () => 1 };
+  return { show, confirm, draw, locate, aspect: () => 1 };
 }

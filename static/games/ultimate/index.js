@@ -1,6 +1,7 @@
 /** @import { GameModule } from "../../types.js" */
 import { tune } from "../../board/sound.js";
 import { SOUNDS } from "../tictactoe/sounds.js";
+import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 import { announce, explainEnding, nameAction, readBoard, targets } from "./text.js";
 
@@ -10,6 +11,7 @@ export default {
   controls: [],
   sounds: { ...SOUNDS, board: tune([587, 880], 0.09, { delay: 0.26, lastRing: 3 }) },
   createRenderer,
+  prediction,
   nameAction,
   targets,
   readBoard,

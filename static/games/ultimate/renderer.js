@@ -6,7 +6,7 @@ import { colourOf, drawMarks } from "../tictactoe/marks.js";
 import { EMPTY, NINE, other, TIED } from "../tictactoe/lines.js";
 import { fillSquare, outlineSquare, paintBackground } from "../tictactoe/squares.js";
 import { squareAt } from "../tictactoe/renderer.js";
-import { soundsOf } from "../tictactoe/sounds.js";
+import { soundsOf, soundsOfEnding } from "../tictactoe/sounds.js";
 import { createTiming, MARK_MS } from "../tictactoe/timing.js";
 import { boardOf, gridPointOf, playableBoards, preview, resultsOf } from "./boards.js";
 
@@ -136,6 +136,7 @@ export function createRenderer() {
   return {
     aspect: () => 1,
     locate,
+    confirm: soundsOfEnding,
 
     show(next, change, now) {
       scene = next;

@@ -27,6 +27,7 @@ export function mountBanner(session) {
   }
 
   session.on("link", show);
+  session.on("scene", show);
   session.watch(({ room }) => {
     show();
     if (room.notice === shownNotice) return;
@@ -59,7 +60,10 @@ function messageFor(session) {
   const { room, frame } = now;
   const ours = room.role === "player";
   if (!room.attended && !frame.outcome) return pill("The player has stepped away");
-  switch (frame.status) {
+  if (session.isLinkPoor && !frame.outcome) {
+    return pill(ours ? "The connection is poor. Waiting for it" : "Waiting for the player", "busy");
+  }
+  switch (session.status) {
     case "over": {
       const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best];
       return [JSON.stringify(facts), () => gameOverCard(session, now)];

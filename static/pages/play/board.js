@@ -31,12 +31,17 @@ export function mountBoard(session) {
   });
   board.element.append(tag);
 
-  session.watch((now) => {
-    const { room, frame, thought } = now;
-    answered = null;
-    const sounds = board.show(frame, thought, session.inControl && isOurMove(now));
+  session.on("scene", (scene) => {
+    if (!session.now) return;
+    const { room, frame, thought } = session.now;
+    const sounds = board.show(scene, thought, session.inControl && isOurMove(session.now));
     if (!(room.speed === "turbo" && (room.ai || frame.status === "playback")))
       for (const name of sounds) playSound(module.sounds[name]);
+  });
+
+  session.watch((now) => {
+    const { room, frame } = now;
+    answered = null;
     const agent = movingAgent(now);
     board.setControl(frame.outcome ? "nobody" : agent ? "ai" : "person");
     setText(tag, describeTurn(now, agent, game.seats));

@@ -4,6 +4,7 @@
 /** @import { Connection, Link } from "../../net/connection.js" */
 /** @import { Frame, GameInfo, Room, Thought } from "../../net/protocol.js" */
 import { connect } from "../../net/connection.js";
+import { Predictor } from "../../net/predictor.js";
 import { toast, toastError } from "../../ui/toast.js";
 
 /** @typedef {{room: string, token?: string}} RoomAccess */
@@ -20,7 +21,7 @@ export class Session {
   /** @type {Connection | undefined} */
   #connection;
   #events = new EventTarget();
-  #inputs = 0;
+  #predictor;
 
   /**
    * @param {GameInfo} game
@@ -29,6 +30,11 @@ export class Session {
   constructor(game, module) {
     this.game = game;
     this.module = module;
+    this.#predictor = new Predictor(
+      module.prediction,
+      (event, message) => this.#connection?.send(event, message),
+      (frame) => this.#emit("scene", frame),
+    );
   }
 
   /**
@@ -43,6 +49,7 @@ export class Session {
     let joining = true;
     this.now = null;
     this.link = { state: "connecting" };
+    this.#predictor.reset();
 
     return new Promise((resolve, reject) => {
       /** @type {Record<string, (message: any) => void>} */
@@ -51,20 +58,23 @@ export class Session {
           room = sent;
           if (!this.now || joining) return;
           this.now = { ...this.now, room };
-          this.#emit("change");
+          this.#change();
         },
         frame: (sent) => {
           this.now = withFrame(this.now, room, sent);
           this.link = { state: "open" };
           if (joining) this.#emit("join");
           joining = false;
-          this.#emit("change");
+          this.#change();
           resolve(this.now);
         },
         review: (review) => this.#emit("review", review),
         printed: (output) => this.#emit("printed", output),
         agents: () => this.#emit("agents"),
-        refused: ({ error }) => toastError(error),
+        refused: ({ error }) => {
+          this.#predictor.forget();
+          toastError(error);
+        },
         displaced: () => toast("This game went on in another tab, so this one only watches."),
         closed: () => {
           this.#connection?.close();
@@ -86,7 +96,8 @@ export class Session {
   }
 
   /**
-   * @param {"join" | "link" | "review" | "printed" | "agents"} event
+   * A "scene" is what the board shows: the latest frame, or one that is played ahead of it.
+   * @param {"join" | "link" | "scene" | "review" | "printed" | "agents"} event
    * @param {(message: any) => void} listener
    */
   on(event, listener) {
@@ -103,21 +114,32 @@ export class Session {
     return this.link.state === "open" && this.now?.room.role === "player";
   }
 
+  /** Whether the game is waiting for the network. */
+  get isLinkPoor() {
+    return this.#predictor.isPoor;
+  }
+
+  /** The status of the scene on show, which a key changes before the server has answered. */
+  get status() {
+    return this.#predictor.frame?.status;
+  }
+
   /**
    * @param {string} event
    * @param {object} [message]
    */
   send(event, message) {
-    if (this.inControl) this.#connection?.send(event, message);
+    if (this.inControl) this.#connection?.send(event, message, this.#predictor.interrupt());
   }
 
   /**
-   * Sends a key or a move, numbered.
+   * Sends a key or a move, and shows what it does at once.
    * @param {"key" | "act"} event
    * @param {object} message
+   * @param {number} [timeStamp] That of the DOM event.
    */
-  input(event, message) {
-    this.send(event, { ...message, seq: ++this.#inputs });
+  input(event, message, timeStamp) {
+    if (this.inControl) this.#predictor.input(event, message, timeStamp);
   }
 
   /**
@@ -126,7 +148,8 @@ export class Session {
    * @returns {Promise<any>}
    */
   async ask(event, message) {
-    return this.#connection?.ask(event, message);
+    const resume = this.#predictor.interrupt();
+    return this.#connection?.ask(event, message).finally(resume);
   }
 
   /** @param {boolean} on Whether anyone here can see the agent's thinking. */
@@ -138,6 +161,13 @@ export class Session {
   #showLink(link) {
     this.link = link;
     this.#emit("link");
+    this.#change();
+    this.#predictor.forget();
+  }
+
+  #change() {
+    if (!this.now) return;
+    this.#predictor.receive(this.now.frame, this.inControl && isOurMove(this.now) ? Infinity : 0);
     this.#emit("change");
   }
 

@@ -1,6 +1,6 @@
 // One lane: its board, under its name and score.
 
-/** @import { GameModule } from "../../types.js" */
+/** @import { GameModule, Scene } from "../../types.js" */
 /** @import { LaneState } from "./types.js" */
 import { Board } from "../../board/board.js";
 import { h, setText } from "../../ui/dom.js";
@@ -41,11 +41,11 @@ export function createLane(module, { name, colour, person }) {
     aspect: () => board.aspect(),
     destroy: () => board.destroy(),
 
-    /**
-     * @param {LaneState} lane
-     * @returns {string[]} The sounds that it calls for.
-     */
-    show(lane) {
+    /** @param {Scene} scene */
+    showScene: (scene) => board.show(scene),
+
+    /** @param {LaneState} lane */
+    showStanding(lane) {
       setText(score, formatNumber(lane.score));
       setText(note, remark(lane));
       note.classList.toggle("error", lane.fault !== null);
@@ -54,7 +54,6 @@ export function createLane(module, { name, colour, person }) {
         link.href = `/replay/${lane.record}`;
         setText(link, `Best run: ${formatNumber(lane.best)}`);
       }
-      return board.show(lane);
     },
   };
 }

@@ -4,6 +4,7 @@
 /** @import { Card, LaneState, RaceFrame } from "./types.js" */
 import { handlingOf } from "../../input/bindings.js";
 import { connect } from "../../net/connection.js";
+import { Predictor } from "../../net/predictor.js";
 import { byId, fill, setIcon, setText } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
 import { fetchGame } from "../../net/http.js";
@@ -44,9 +45,24 @@ let status = "";
 let pausedByHiding = false;
 
 const connection = connect({ namespace: "/race" }, { frame: showFrame, agents: refreshAgents }, (link) => {
+  predictor.reset();
   if (link.state === "open") start();
   else say(link.state === "refused" ? link.message : "Reconnecting. The race will start again.", true);
 });
+
+const predictor = new Predictor(module.prediction, connection.send, (scene) => {
+  for (const sound of race?.lanes[race.person].showScene(scene) ?? []) playSound(module.sounds[sound]);
+  if (race && status === "running") sayRacing(race.card);
+});
+
+/**
+ * Sends a command that the person's own lane must have reached first.
+ * @param {string} event
+ * @param {object} [message]
+ */
+function command(event, message) {
+  connection.send(event, message, predictor.interrupt());
+}
 
 function sendSpeed() {
   connection.send("speed", { speed: Number(speed.value) });
@@ -102,6 +118,7 @@ function showFrame(frame) {
   const opening = frame.card !== undefined && frame.card.id !== race?.card.id;
   if (opening && frame.card) {
     for (const part of race ? [...race.lanes, race.standings] : []) part.destroy();
+    predictor.reset();
     race = openRace(frame.card);
   }
   if (!race) return;
@@ -110,8 +127,13 @@ function showFrame(frame) {
     const state = frame[`lane${index}`];
     if (!state) continue;
     states[index] = state;
-    const sounds = lane.show(state);
-    if (index === person) for (const sound of sounds) playSound(module.sounds[sound]);
+    lane.showStanding(state);
+    if (index !== person) lane.showScene(state);
+  }
+  if (person >= 0) {
+    const own = Object.assign(states[person], { input: frame.input });
+    const takesKeys = frame.status === "running" || frame.status === "ready";
+    predictor.receive(own, takesKeys ? (card.budget ?? Infinity) - own.used : 0);
   }
   const faults = [...new Set(states.map(({ fault }) => fault))].filter(Boolean).join(" ");
   setText(byId("faults"), faults);
@@ -137,11 +159,20 @@ function showFrame(frame) {
 function showStatus(frame, { card, states, standings }) {
   status = byId("race").dataset.status = frame.status;
   if (frame.status === "over") say(standings.finish(states, frame.places));
-  else if (frame.status === "running") say(`Racing on seed ${card.seed}. Best runs count.`);
+  else if (frame.status === "running") sayRacing(card);
   else say(STATUS_TEXTS[frame.status]);
   finishButton.disabled = pauseButton.disabled = status === "over" || status === "warming";
   pauseButton.ariaLabel = status === "paused" ? "Resume" : "Pause";
   setIcon(pauseButton, status === "paused" ? "play" : "pause");
+}
+
+/** @param {Card} card */
+function sayRacing({ seed }) {
+  const { isPoor } = predictor;
+  say(
+    isPoor ? "The connection is poor. Your lane waits for it." : `Racing on seed ${seed}. Best runs count.`,
+    isPoor,
+  );
 }
 
 /**
@@ -160,9 +191,10 @@ function arrange() {
 /**
  * @param {string} key
  * @param {boolean} down
+ * @param {number} [timeStamp]
  */
-function sendKey(key, down) {
-  if (race && race.person >= 0) connection.send("key", { key, down });
+function sendKey(key, down, timeStamp) {
+  if (race && race.person >= 0) predictor.input("key", { key, down }, timeStamp);
 }
 
 listenForKeys(name, module, sendKey);
@@ -170,8 +202,8 @@ const thumbs = createThumbs(module.controls, sendKey);
 fill(byId("thumbs"), thumbs.left, thumbs.right);
 new ResizeObserver(arrange).observe(holder);
 
-pauseButton.onclick = () => connection.send("pause", { on: status !== "paused" });
-finishButton.onclick = () => connection.send("finish");
+pauseButton.onclick = () => command("pause", { on: status !== "paused" });
+finishButton.onclick = () => command("finish");
 byId("rematch").onclick = start;
 speed.onchange = sendSpeed;
 addEventListener(
@@ -180,5 +212,5 @@ addEventListener(
 );
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) pausedByHiding = status !== "paused";
-  if (pausedByHiding) connection.send("pause", { on: document.hidden });
+  if (pausedByHiding) command("pause", { on: document.hidden });
 });

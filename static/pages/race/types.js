@@ -18,6 +18,7 @@
  * @property {number} n
  * @property {"warming" | "ready" | "running" | "paused" | "over"} status
  * @property {number} moves
+ * @property {number} input The number of the person's last key that was dealt with.
  * @property {(number | null)[]} places Null for a lane with a fault.
  * @property {Card} [card]
  */

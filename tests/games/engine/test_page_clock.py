@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from games.engine import display
-from games.engine.events import Event, Key, Watch
+from games.engine.events import Event, Key, SetSpeed, Watch
 from games.engine.page_clock import WINDOW_TICKS, PageClock, timed_step
 from games.registry import all_games
 from games.snake.driver import PERSON_PACE_TICKS
@@ -28,7 +28,8 @@ class Link:
 
     @property
     def shown(self):
-        return display.status(self.live), self.live.match.index
+        status = display.status(self.live) if self.clock.waiting_since is None else "late"
+        return status, self.live.match.index
 
 
 def timed_keys(keys, seed):
@@ -64,15 +65,20 @@ def test_past_the_window_the_game_waits_and_then_counts_down():
     link = Link("snake")
     link.arrive(Key(ADA, "up", True), 0, 0)
     link.arrive(Watch(explain=True), 5000)
-    assert link.shown == ("paused", 0)
+    assert link.shown == ("late", 0)
     link.arrive(Key(ADA, "left", True), 5000, 200)
-    assert (link.shown, link.live.driver.turns) == (("paused", 0), ())
+    link.arrive(Event(), 5000, 250)
+    assert (link.shown, link.live.match.actions) == (("late", 2), ["up", "left"])
     link.arrive(Event(), 5000, 4990)
+    assert link.shown == ("countdown", 2)
+
+
+def test_other_commands_do_not_give_a_late_page_more_time():
+    link = Link("snake")
+    link.arrive(Key(ADA, "up", True), 0, 0)
+    link.arrive(SetSpeed(ADA, 2), 1000)
+    link.arrive(Event(), 2000, 900)
     assert link.shown == ("ready", 0)
-    link.arrive(Key(ADA, "up", True), 5000, 5000)
-    link.arrive(Event(), 5130, 5130)
-    link.arrive(Event(), 9000, 8990)
-    assert link.shown == ("countdown", 1)
 
 
 def test_stamps_cannot_slow_the_clock():
@@ -83,7 +89,7 @@ def test_stamps_cannot_slow_the_clock():
         now += 20
         link.arrive(Key(ADA, "up", False), now, now // 2)
         assert link.shown[0] != "running" or link.shown[1] >= (now - WINDOW_TICKS) // PERSON_PACE_TICKS
-    assert link.shown[0] == "paused"
+    assert link.shown[0] == "late"
 
 
 def test_keys_without_stamps_between_stamped_ones_lose_no_time():
@@ -104,8 +110,10 @@ def test_a_stamp_cannot_reach_back_before_what_the_page_has_seen():
     assert len(link.live.match.lines) == 1
 
 
-def test_stamps_cannot_run_far_ahead():
+def test_a_stamp_that_runs_far_ahead_is_taken_to_mean_now():
     link = Link("snake")
     link.arrive(Key(ADA, "up", True), 0, 0)
     link.arrive(Event(), 10, 10**9)
-    assert link.shown == ("running", (10 + WINDOW_TICKS) // PERSON_PACE_TICKS)
+    assert link.shown == ("running", 0)
+    link.arrive(Event(), 100, 10**9 + 250)
+    assert link.shown == ("running", 2)
