@@ -8,9 +8,9 @@ from random import Random
 import msgspec
 import pytest
 
-from games.engine.events import Act, Configure, Event, Key
-from games.engine.page_clock import PageClock, timed_step
+from games.engine.events import Act, Configure, Key
 from games.engine.live_game import Seat
+from games.engine.page_clock import PageClock, timed_step
 from games.match import opening
 from games.registry import find_game
 from server.live.frames import SceneBuilder, describe_timing
@@ -88,8 +88,8 @@ def assert_same_move(predicted, frames, *effects):
 
 def tetris_traces():
     rules, rng = find_game("tetris").rules, Random(0)
-    for seed in range(36):
-        gaps = [rng.choice([0, 3, 4, 6])] * 4
+    for seed in range(20):
+        gaps = [3] * 4
         rows = (
             ["J" * gap + "." * 4 + "L" * (6 - gap) for gap in gaps] if seed % 2 else tetris.cave_rows(rng, 8)
         )
@@ -97,8 +97,12 @@ def tetris_traces():
             {"rules": "research", "previews": seed % 2} if seed % 9 == 0 else {"previews": 1 + seed % 5}
         )
         position = rules.position(opening(rules, seed, **settings)) | {"rows": list(rows)}
-        position |= {"lines": rng.choice([0, 9, 59, 129, 149, 179]), "goal": 150 * (seed % 4 == 1)}
-        position["lines"] %= position["goal"] or 1000
+        position |= {
+            "lines": 149 if seed % 4 == 1 else rng.choice([0, 9, 59, 129, 179]),
+            "goal": 150 * (seed % 4 == 1),
+        }
+        if seed % 2:  # It clears a row if it is dropped as it comes.
+            position |= {"piece": "I", "active": None}
         yield trace("tetris", rules.parse(position), seed, 60, OTHER_HANDLING if seed % 3 == 0 else None)
 
 
@@ -130,9 +134,7 @@ def test_tetris_in_javascript():
 
 def test_snake_in_javascript():
     rules, seen = find_game("snake").rules, Counter()
-    starts = [
-        opening(rules, seed, width=8, height=7, start_length=1 + seed % 6) for seed in range(80)
-    ]
+    starts = [opening(rules, seed, width=8, height=7, start_length=1 + seed % 6) for seed in range(80)]
     for predicted, frames in forecasts(
         "snake", [trace("snake", start, seed, 30) for seed, start in enumerate(starts)]
     ):

@@ -40,9 +40,7 @@ def timed_step(
     """Applies an event that arrived `now`. `stamp` is the time on the player's page when it happened."""
     if stamp is None:
         clock = _after_unstamped(live, clock, event, now)
-    elif not clock.is_timing(live) or (tick := stamp + (clock.offset or 0)) > now + WINDOW_TICKS:
-        live, clock = _tied(live, clock, now, stamp)
-    elif clock.waiting_since is not None and tick > clock.waiting_since:
+    elif not clock.is_timing(live) or (tick := stamp + (clock.offset or 0)) > now + WINDOW_TICKS or (clock.waiting_since is not None and tick > clock.waiting_since):
         live, clock = _tied(live, clock, now, stamp)
     else:
         clock = replace(clock, tick=max(clock.tick, tick))

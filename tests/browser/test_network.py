@@ -53,12 +53,12 @@ def stop_the_clock(page):
 @pytest.mark.parametrize(
     ("name", "keys"), [("tetris", [*ARROWS, "Space"]), ("snake", ARROWS), ("pacman", ARROWS)]
 )
-def test_the_same_timed_keys_give_the_same_game_near_and_far(page, play, link, name, keys):
+def test_the_same_timed_keys_give_the_same_game_near_and_far(visitor, link, name, keys):
     games = []
-    page.clock.install()
     for network in Network(), BAD:
-        link.network = Network()
-        game, rng = play(name, seed=3), Random(1)
+        link.network, page = Network(), visitor(link)
+        page.clock.install()
+        game, rng = Play.open(page, name, seed=3), Random(1)
         stop_the_clock(page)
         link.network = network
         for key in keys * 2:
@@ -68,6 +68,7 @@ def test_the_same_timed_keys_give_the_same_game_near_and_far(page, play, link, n
         last = game.sent("key")[-1]["seq"]
         frame = game.until(lambda frame, last=last: frame["input"] == last)
         games.append((frame["index"], frame["position"], frame["driver"]))
+        page.context.close()
     assert games[0][0] >= 2
     assert games[0] == games[1]
 
@@ -113,7 +114,8 @@ def test_a_burst_of_keys_over_polling_loses_nothing_and_restart_still_works(page
     near = play("2048", seed=1).play_keys(*keys)
     console.allow("WebSocket connection")
     link.network = Network(has_websockets=False)
-    game = Play.open(page, "2048", seed=1)
+    page.context.clear_cookies()  # Or the first game would be continued.
+    game = play("2048", seed=1)
     link.is_up.clear()
     game.press(*keys)
     link.is_up.set()
@@ -121,5 +123,4 @@ def test_a_burst_of_keys_over_polling_loses_nothing_and_restart_still_works(page
     expect(game.score).to_have_text(f"{near['score']:,}")
     assert game.frame == {}, "a websocket got through"
     game.press("r")
-    page.get_by_role("dialog").get_by_role("button", name="Restart").click()
     expect(game.moves).to_have_text("0")

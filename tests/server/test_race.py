@@ -113,6 +113,18 @@ def test_a_persons_snake_moves_by_itself_and_restarts_on_a_key(race):
     assert {row["players"][0]["kind"] for row in by_hand} == {"assisted"}
 
 
+def test_a_persons_lane_is_timed_by_their_page(race):
+    race.do("start", game="snake", lanes=["person", "hamiltonian"])
+    race.until(lambda frame: frame["status"] == "ready")
+    race.do("key", key="up", down=True, seq=1, at=5000)
+    race.wait(lambda: lanes(race)[0]["late"])
+    race.do("key", key="left", down=True, seq=2, at=5130)
+    race.do("clock", at=5250)
+    race.do("pause", on=True)
+    assert (race.frame["status"], race.frame["input"]) == ("paused", 2)
+    assert (lanes(race)[0]["used"], lanes(race)[0]["action"], lanes(race)[0]["late"]) == (2, "left", False)
+
+
 def test_a_users_agent_that_fails_leaves_the_others_racing(race):
     race.do("start", game="snake", lanes=["faulty", "hamiltonian"])
     over(race)

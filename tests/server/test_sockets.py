@@ -61,3 +61,15 @@ def test_a_held_key_stops_acting_when_it_comes_up(visitor):
 
 def test_a_number_that_is_not_one_is_refused_by_name(visitor):
     assert "speed.speed" in visitor.play("2048").call("speed", speed=float("nan"))["error"]
+
+
+def test_a_late_page_is_waited_for_and_keeps_the_moves_that_it_showed(visitor):
+    seat = visitor.play("snake")
+    seat.do("key", key="up", down=True, seq=1, at=5000)
+    waiting = seat.until(lambda frame: frame["late"])
+    assert (waiting["index"], waiting["at"]) == (0, 5000)
+    seat.do("key", key="left", down=True, seq=2, at=5130)
+    seat.do("clock", at=5250)
+    assert (seat.frame["index"], seat.frame["action"], seat.frame["input"]) == (2, "left", 2)
+    seat.do("clock", at=10**6)
+    assert (seat.frame["index"], seat.frame["status"], seat.frame["late"]) == (2, "countdown", False)

@@ -206,10 +206,11 @@ pauseButton.onclick = () => command("pause", { on: status !== "paused" });
 finishButton.onclick = () => command("finish");
 byId("rematch").onclick = start;
 speed.onchange = sendSpeed;
-addEventListener(
-  "keydown",
-  (event) => event.code === "KeyP" && !event.repeat && isForGame(event) && pauseButton.click(),
-);
+addEventListener("keydown", (event) => {
+  // By its letter, or by its place on a keyboard that has no Latin letters.
+  const isP = /^[ -~]$/.test(event.key) ? event.key.toLowerCase() === "p" : event.code === "KeyP";
+  if (isP && !event.repeat && isForGame(event)) pauseButton.click();
+});
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) pausedByHiding = status !== "paused";
   if (pausedByHiding) command("pause", { on: document.hidden });
