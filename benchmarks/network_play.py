@@ -1,6 +1,6 @@
-"""How play by hand feels through a delaying proxy, to a scripted player in Chromium who acts on what is shown.
+"""How play by hand feels through a delaying proxy, to a script in Chromium that acts on what is shown.
 
-The first column is plain loopback. In the others each packet is up to 30 ms early or late, and 3% are stalled.
+The first column is plain loopback. In the others packets are up to 30 ms early or late, and 3% stall.
 """
 
 from pathlib import Path

@@ -56,7 +56,7 @@ def trace(game, start, seed, count, handling=None):
 
 
 def forecasts(folder, traces):
-    """Yields the server's frame, the page's prediction from it some inputs on, and all the true frames to there."""
+    """Yields the page's prediction some inputs on from each frame, and the true frames from that one on."""
     cases, truths = [], []
     for inputs, frames in traces:
         for first in range(len(inputs)):

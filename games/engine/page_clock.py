@@ -33,6 +33,10 @@ class PageClock(Struct, frozen=True):
         due = next_due(live) if self.is_timing(live) and self.waiting_since is None else None
         return None if due is None else due + WINDOW_TICKS
 
+    def latest_tick(self, now: int) -> int:
+        """Returns the last tick that a stamp can stand for. A later one ties the clocks anew."""
+        return now + WINDOW_TICKS if self.waiting_since is None else self.waiting_since
+
 
 def timed_step(
     live: LiveGame, clock: PageClock, event: Event, now: int, stamp: int | None = None
@@ -40,10 +44,10 @@ def timed_step(
     """Applies an event that arrived `now`. `stamp` is the time on the player's page when it happened."""
     if stamp is None:
         clock = _after_unstamped(live, clock, event, now)
-    elif not clock.is_timing(live) or (tick := stamp + (clock.offset or 0)) > now + WINDOW_TICKS or (clock.waiting_since is not None and tick > clock.waiting_since):
-        live, clock = _tied(live, clock, now, stamp)
-    else:
+    elif clock.is_timing(live) and (tick := stamp + (clock.offset or 0)) <= clock.latest_tick(now):
         clock = replace(clock, tick=max(clock.tick, tick))
+    else:
+        live, clock = _tied(live, clock, now, stamp)
     live, effects = step(live, event, clock.tick)
     if clock.waiting_since is not None and not clock.is_timing(live):
         clock = replace(clock, waiting_since=None)

@@ -1,7 +1,7 @@
 // Shows a person's moves before the server has answered them, and keeps the server told of the page's clock.
 
 /** @import { Prediction } from "../types.js" */
-/** @import { Input } from "./play-ahead.js" */
+/** @import { Forecast, Input } from "./play-ahead.js" */
 /** @import { Frame } from "./protocol.js" */
 import { playAhead } from "./play-ahead.js";
 
@@ -17,8 +17,6 @@ const now = () => Math.floor(performance.now());
 export class Predictor {
   /** @type {Frame | null} What is on show. */
   frame = null;
-  /** Whether the game is waiting for the network. */
-  isPoor = false;
   /** @type {Frame | null} The server's latest. */
   #basis = null;
   #maxMoves = 0;
@@ -28,6 +26,9 @@ export class Predictor {
   #lastStamp = 0;
   /** When the first message since the server's last was sent. */
   #askedAt = Infinity;
+  /** @type {number | null} The time at which the picture stands still, while the connection is poor. */
+  #stalledAt = null;
+  #isProbing = false;
   #timer = 0;
   #rules;
   #send;
@@ -35,13 +36,18 @@ export class Predictor {
 
   /**
    * @param {Prediction | undefined} rules Without them, frames are shown as they come, and keys have no time.
-   * @param {(event: string, message: object) => void} send
+   * @param {(event: string, message: object, onHandled?: () => void) => void} send
    * @param {(frame: Frame) => void} show Gets every move once, and the latest frame again after any change.
    */
   constructor(rules, send, show) {
     this.#rules = rules;
     this.#send = send;
     this.#show = show;
+  }
+
+  /** Whether the game is waiting for the network. */
+  get isPoor() {
+    return this.#stalledAt !== null;
   }
 
   /**
@@ -54,7 +60,7 @@ export class Predictor {
     this.#maxMoves = maxMoves;
     this.#askedAt = Infinity;
     this.#unanswered = this.#unanswered.filter(({ seq }) => seq > (frame.input ?? 0));
-    if (isNews && this.#isTimed() && (frame.at === null || frame.late)) this.#sendClock();
+    if (isNews && this.#isTimed() && frame.at === null) this.#sendClock();
     this.#update();
   }
 
@@ -93,6 +99,8 @@ export class Predictor {
   /** Takes back what the server has not answered, since it was refused or the connection is gone. */
   forget() {
     this.#unanswered = [];
+    this.#stalledAt = null;
+    this.#isProbing = false;
     this.#askedAt = Infinity;
     this.#update();
   }
@@ -100,7 +108,6 @@ export class Predictor {
   /** Leaves the game on show for another. */
   reset() {
     this.#basis = this.frame = null;
-    this.isPoor = false;
     this.forget();
   }
 
@@ -119,38 +126,53 @@ export class Predictor {
     return (this.#lastStamp = Math.max(this.#lastStamp, time));
   }
 
-  #sendClock() {
-    this.#send("clock", { at: this.#stamp(now()) });
+  /** @param {() => void} [onHandled] */
+  #sendClock(onHandled) {
+    this.#send("clock", { at: this.#stamp(now()) }, onHandled);
     this.#askedAt = Math.min(this.#askedAt, now());
+  }
+
+  /** The frames that end a stall are old ones, so the game stands still until a new message has got through. */
+  #probe() {
+    this.#isProbing = true;
+    this.#sendClock(() => {
+      this.#isProbing = false;
+      this.#askedAt = Infinity;
+      if (!this.#basis?.late) this.#stalledAt = null;
+      this.#update();
+    });
   }
 
   #update() {
     clearTimeout(this.#timer);
-    const [basis, time] = [this.#basis, now()];
+    const [rules, basis, time] = [this.#rules, this.#basis, now()];
     if (!basis) return;
     const isSilent = time >= this.#askedAt + PATIENCE_MS;
-    const until = Math.min(time, this.#askedAt + PATIENCE_MS);
-    const isOurs = this.#isOurs();
-    const forecast =
-      this.#rules && isOurs && !basis.late
-        ? playAhead(this.#rules, basis, this.#unanswered, until, this.#maxMoves)
-        : { moves: [], frame: basis, lastDue: -Infinity, nextDue: Infinity, stopped: Boolean(basis.late) };
+    if (isSilent || basis.late) this.#stalledAt ??= Math.min(time, this.#askedAt + PATIENCE_MS);
+    else if (!this.#isTimed()) this.#stalledAt = null;
+    if (this.isPoor && !isSilent && !this.#isProbing && this.#isTimed()) this.#probe();
 
-    let wakeAt = Infinity;
-    if (!isSilent) {
-      const beats = forecast.stopped && isOurs && this.#rules?.clock;
-      if (forecast.lastDue > this.#lastStamp || (beats && time >= this.#lastStamp + HEARTBEAT_MS)) {
-        this.#sendClock();
-      }
-      const next = beats ? this.#lastStamp + HEARTBEAT_MS : forecast.nextDue;
-      wakeAt = Math.min(next, this.#askedAt + PATIENCE_MS);
-    }
+    const until = this.#stalledAt ?? time;
+    const forecast =
+      rules && this.#isOurs() && playAhead(rules, basis, this.#unanswered, until, this.#maxMoves);
+    const nextReport = forecast && rules.clock && !this.isPoor ? this.#reportTime(forecast, time) : Infinity;
+    const wakeAt = Math.min(nextReport, isSilent ? Infinity : this.#askedAt + PATIENCE_MS);
     if (wakeAt < Infinity)
       this.#timer = setTimeout(() => this.#update(), Math.ceil(wakeAt - performance.now()));
 
-    this.isPoor = isSilent || Boolean(basis.late);
+    const { moves, frame: latest } = forecast || { moves: [], frame: basis };
     const shown = this.frame?.index ?? Infinity;
-    const unseen = [basis, ...forecast.moves].filter((each) => each.index > shown && each !== forecast.frame);
-    for (const frame of [...unseen, forecast.frame]) this.#show((this.frame = frame));
+    const unseen = [basis, ...moves].filter((each) => each.index > shown && each !== latest);
+    for (const frame of [...unseen, latest]) this.#show((this.frame = frame));
+  }
+
+  /**
+   * Sends the time if the server needs it, and returns when it next will.
+   * @param {Forecast} forecast
+   * @param {number} time
+   */
+  #reportTime({ lastDue, nextDue, stopped }, time) {
+    if (lastDue > this.#lastStamp || (stopped && time >= this.#lastStamp + HEARTBEAT_MS)) this.#sendClock();
+    return stopped ? this.#lastStamp + HEARTBEAT_MS : nextDue;
   }
 }

@@ -11,7 +11,7 @@ import { OFFSETS } from "../../board/directions.js";
  * @property {string[]} maze
  * @property {Point} pacman
  * @property {string | null} heading
- * @property {{at: Point, scared: number, eyes?: boolean}[]} ghosts
+ * @property {{scared: number}[]} ghosts
  * @property {boolean} caught
  * @property {number} moves
  * @property {number} level
@@ -96,8 +96,7 @@ export const prediction = {
       moves: moves + 1,
     };
     if (position.rules === "arcade" && !ghosts.some(({ scared }) => scared)) after.clock = clock + 1;
-    const meetsGhost = ghosts.some(({ at, scared, eyes }) => !scared && !eyes && `${at}` === `${pacman}`);
-    return meetsGhost || isCleared(after) ? null : { position: after, effects: { ate, ghosts: [] } };
+    return isCleared(after) ? null : { position: after, effects: { ate, ghosts: [] } };
   },
 
   key(driver, _position, key, down) {

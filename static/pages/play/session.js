@@ -32,7 +32,7 @@ export class Session {
     this.module = module;
     this.#predictor = new Predictor(
       module.prediction,
-      (event, message) => this.#connection?.send(event, message),
+      (...message) => this.#connection?.send(...message),
       (frame) => this.#emit("scene", frame),
     );
   }

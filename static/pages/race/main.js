@@ -168,11 +168,9 @@ function showStatus(frame, { card, states, standings }) {
 
 /** @param {Card} card */
 function sayRacing({ seed }) {
-  const { isPoor } = predictor;
-  say(
-    isPoor ? "The connection is poor. Your lane waits for it." : `Racing on seed ${seed}. Best runs count.`,
-    isPoor,
-  );
+  const countdown = predictor.frame?.status === "countdown" && predictor.frame.countdown;
+  if (predictor.isPoor) say("The connection is poor. Your lane waits for it.", true);
+  else say(countdown ? `Your lane goes on in ${countdown}.` : `Racing on seed ${seed}. Best runs count.`);
 }
 
 /**
