@@ -5,7 +5,7 @@ export default [
   { ignores: ["static/vendor/", ".venv/"] },
   js.configs.recommended,
   {
-    files: ["**/static/**/*.js"],
+    files: ["**/static/**/*.js", "benchmarks/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],

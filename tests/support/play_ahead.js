@@ -1,5 +1,6 @@
 // Reads {folder, cases} as JSON, and writes what the page would predict in each case.
 
+import process from "node:process";
 import { text } from "node:stream/consumers";
 import { playAhead } from "../../static/net/play-ahead.js";
 
