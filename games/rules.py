@@ -1,7 +1,7 @@
 """The protocol that every game's rules follow."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from pydantic import Field
@@ -114,6 +114,14 @@ class Rules(ABC, Generic[S, A]):
     def idle_limit(self, state: S) -> int | None:
         """The `idle_moves` at which an agent counts as going nowhere, if the game lets it."""
         return None
+
+    def fault_penalty(self, settings: Mapping[str, Any]) -> int:
+        """Returns what stopping early could spare an agent. It is 0 unless a score can fall."""
+        return 0
+
+    def ceilings(self, settings: Mapping[str, Any]) -> dict[str, int]:
+        """Returns the most that the score and each of `stats` can be, where there is such a limit."""
+        return {}
 
     def effects(self, before: S, action: A, after: S) -> dict[str, Any]:
         """What a renderer needs to animate this move, so that it holds no rules of its own."""

@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from ai.arena.plan import Conditions
 from ai.arena.rows import Row
-
-FAULT_PENALTY_POINTS = 1500
-"""Under classroom rules, the cost of being caught and of standing still until the game is cut off."""
+from games.registry import rules as rules_of
 
 
 class Place(NamedTuple):
@@ -25,18 +23,13 @@ def credited_score(row: Row, conditions: Conditions, lowest: float = 0) -> float
     """
     if not row.ended_in_fault:
         return row.score
-    return min(row.score, lowest, 0) - (FAULT_PENALTY_POINTS if score_can_fall(conditions) else 0)
+    return min(row.score, lowest, 0) - rules_of(conditions.game).fault_penalty(conditions.settings)
 
 
 def credited_scores(table: Sequence[Sequence[Row]], conditions: Conditions) -> list[list[float]]:
     """Returns what each game counts for, given the games of each agent of a table."""
     lowest = min((row.score for rows in table for row in rows), default=0)
     return [[credited_score(row, conditions, lowest) for row in rows] for rows in table]
-
-
-def score_can_fall(conditions: Conditions) -> bool:
-    """Returns True for Pac-Man's classroom rules, the only ones that take points away."""
-    return conditions.settings.get("rules") == "classroom"
 
 
 def rank(values: Sequence[float], fault_rates: Sequence[float] | None = None) -> list[Place]:

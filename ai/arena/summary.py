@@ -8,8 +8,8 @@ from typing import Any
 
 from ai.arena.estimates import POINTS_BOUNDS, estimate_mean, estimate_rate
 from ai.arena.plan import Conditions
-from ai.arena.ranking import score_can_fall
 from ai.arena.rows import Row
+from games.registry import rules as rules_of
 
 MILESTONE_PREFIX = "max_"
 """A game's figure that is named so is also reported as the share of games that reached each value."""
@@ -21,7 +21,8 @@ def summarise(rows: Sequence[Row], conditions: Conditions) -> dict[str, Any]:
     outcomes = Counter(row.outcome for row in rows)
     names = dict.fromkeys(name for row in rows for name in row.stats)
     figures = {name: [row.stats[name] for row in rows if name in row.stats] for name in names}
-    moves, ceilings = [row.moves for row in rows], _ceilings(conditions)
+    rules, moves = rules_of(conditions.game), [row.moves for row in rows]
+    ceilings = {"moves": conditions.max_moves or inf, **rules.ceilings(conditions.settings)}
 
     def estimate(name: str, values: Sequence[float], least: float = 0) -> dict[str, Any]:
         found = estimate_mean(values)
@@ -35,7 +36,7 @@ def summarise(rows: Sequence[Row], conditions: Conditions) -> dict[str, Any]:
         "games": len(rows),
         "score": estimate_mean(scores, POINTS_BOUNDS)
         if len(conditions.rules.seats) > 1
-        else estimate("score", scores, -inf if score_can_fall(conditions) else 0),
+        else estimate("score", scores, -inf if rules.fault_penalty(conditions.settings) else 0),
         "wins": estimate_rate(outcomes["win"], len(rows)),
         "outcomes": dict(outcomes.most_common()),
         "faults": sum(row.ended_in_fault for row in rows),
@@ -46,16 +47,6 @@ def summarise(rows: Sequence[Row], conditions: Conditions) -> dict[str, Any]:
             name: _reached(values) for name, values in figures.items() if name.startswith(MILESTONE_PREFIX)
         },
     }
-
-
-def _ceilings(conditions: Conditions) -> dict[str, float]:
-    """Returns the most that a figure can be, where the conditions tell."""
-    settings = conditions.settings
-    ceilings = {"moves": conditions.max_moves or inf}
-    if "start_length" in settings:
-        cells = settings["width"] * settings["height"]
-        ceilings |= {"length": cells, "score": cells - settings["start_length"]}
-    return ceilings | {"levels_cleared": settings.get("levels") or inf}
 
 
 def _reached(values: Sequence[float]) -> dict[str, float]:

@@ -1,7 +1,7 @@
 """Pac-Man behind the rules protocol. The two rule sets differ only in how they play a round."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from pydantic import Field
@@ -110,6 +110,13 @@ class PacmanRules(Rules[State, Action]):
 
     def idle_limit(self, state: State) -> int:
         return IDLE_LIMIT
+
+    def fault_penalty(self, settings: Mapping[str, Any]) -> int:
+        """Under classroom rules, that is being caught and standing still until the game is cut off."""
+        return classroom.DEATH_POINTS + IDLE_LIMIT if settings.get("rules") == "classroom" else 0
+
+    def ceilings(self, settings: Mapping[str, Any]) -> dict[str, int]:
+        return {"levels_cleared": settings["levels"]} if settings.get("levels") else {}
 
     def effects(self, before: State, action: Action, after: State) -> dict[str, Any]:
         return effects_of(before, after)

@@ -1,5 +1,6 @@
 """The rules of Snake."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from games.chance import Random, pick_free_cell
@@ -91,6 +92,12 @@ class SnakeRules(Rules[SnakeState, Direction]):
 
     def idle_limit(self, state: SnakeState) -> int:
         return IDLE_LAPS * state.area
+
+    def ceilings(self, settings: Mapping[str, Any]) -> dict[str, int]:
+        if "start_length" not in settings:  # As for a start in mid-game, whose score may be anything.
+            return {}
+        cells = settings["width"] * settings["height"]
+        return {"length": cells, "score": cells - settings["start_length"]}
 
     def effects(self, before: SnakeState, action: Direction, after: SnakeState) -> dict[str, Any]:
         return {"ate": after.score > before.score}
