@@ -1,15 +1,16 @@
 """Routes for what is stored: history, scores, nicknames, positions and replays."""
 
+from functools import partial
 from io import BytesIO
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from flask import Blueprint, Flask, Response, request, send_file
 
 from games.chance import Chance
-from games.errors import Model, validated
+from games.errors import InputError, Model, validated
 from games.registry import find_game
-from games.rules import Position
-from games.text import Nickname
+from games.rules import A, Position, Rules, S
+from games.text import Nickname, decode_text
 from server.rates import Quota, RateLimit
 from server.services import Services
 from server.storage import lists
@@ -28,6 +29,12 @@ class NewPosition(Model):
     position: Position
 
 
+class Preview(TypedDict):
+    text: str
+    position: NotRequired[Position]
+    error: NotRequired[str]
+
+
 class HistoryQuery(Model):
     game: str | None = None
     before: float | None = None
@@ -37,6 +44,7 @@ def install(app: Flask, services: Services) -> None:
     routes = Blueprint("records", __name__, url_prefix="/app")
     database, library = services.database, services.library
     writes = RateLimit("things saved", rate=5, burst=60)
+    previews = RateLimit("previews", rate=5, burst=30)
     uploads = Quota("uploads under way", each=2, total=8)
     downloads = Quota("downloads under way", each=2, total=8)
 
@@ -79,11 +87,22 @@ def install(app: Flask, services: Services) -> None:
     def add_file(game: str) -> dict[str, Any]:
         writes.check(current_visitor())
         rules = game_named(game).rules
-        settings = validated(rules.settings_model, request.args.to_dict(), "settings")
-        state = rules.start_from_file(
-            request.get_data(), Chance(0), **settings.model_dump(exclude_unset=True)
-        )
+        state = rules.start_from_file(request.get_data(), Chance(0), **_settings_in_query(rules))
         return {"id": library.add_position(rules, state)}
+
+    @routes.post("/games/<game>/preview")
+    def preview(game: str) -> Preview:
+        """Returns how a game would start, from the body's file if there is one. Nothing is stored."""
+        previews.check(current_visitor())
+        rules, data = game_named(game).rules, request.get_data()
+        text = decode_text(data, "the file")
+        try:
+            settings = _settings_in_query(rules)
+            start = partial(rules.start_from_file, data) if data else rules.start
+            return {"text": text, "position": rules.position(start(Chance(0), **settings))}
+        except InputError as error:
+            # A file is wrong for most of the time that it is being typed, and its text is wanted to mend it.
+            return {"text": text, "error": str(error)}
 
     @routes.get("/replays/<replay>")
     def download(replay: str) -> Response:
@@ -102,3 +121,7 @@ def install(app: Flask, services: Services) -> None:
             return {"id": library.add_replay(request.get_data())}
 
     app.register_blueprint(routes)
+
+
+def _settings_in_query(rules: Rules[S, A]) -> dict[str, object]:
+    return validated(rules.settings_model, request.args.to_dict(), "settings").model_dump(exclude_unset=True)

@@ -3,24 +3,10 @@
 /** @import { Control } from "../types.js" */
 /** @import { Values } from "../net/protocol.js" */
 import { onPreference, preference, remember } from "../ui/preferences.js";
-
-/** @type {Record<string, string>} */
-const KEY_FACES = {
-  ArrowUp: "↑",
-  ArrowDown: "↓",
-  ArrowLeft: "←",
-  ArrowRight: "→",
-  ShiftLeft: "Shift",
-  ShiftRight: "Right Shift",
-};
+import { isGamepadCode } from "./gamepad.js";
 
 const keysName = (/** @type {string} */ game) => `keys.${game}`;
 const handlingName = (/** @type {string} */ game) => `handling.${game}`;
-
-/** @param {string} code */
-export function keyFace(code) {
-  return KEY_FACES[code] ?? code.replace(/^(Key|Digit)/, "").replace("Numpad", "Num ");
-}
 
 /**
  * The game's controls, on the keys that this person chose.
@@ -32,7 +18,10 @@ export function boundControls(game, controls) {
   const chosen = preference(keysName(game), /** @type {Record<string, string[]>} */ ({}));
   return controls.map((control) => {
     const codes = chosen[control.key];
-    return Array.isArray(codes) ? { ...control, codes } : control;
+    return {
+      ...control,
+      codes: Array.isArray(codes) ? codes : control.codes.filter((code) => !isGamepadCode(code)),
+    };
   });
 }
 

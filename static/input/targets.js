@@ -15,6 +15,9 @@ export const CELL_STEPS = {
   KeyD: [1, 0],
 };
 
+/** A gamepad is no keyboard, so the browser would not ring the cell by itself. */
+const WITH_RING = /** @type {FocusOptions} */ ({ focusVisible: true });
+
 /**
  * @param {(position: any) => Target[]} targetsOf
  * @param {(action: any) => void} onAction
@@ -63,7 +66,7 @@ export function createTargets(targetsOf, onAction, onPoint) {
     const step = CELL_STEPS[event.code];
     if (!step || event.ctrlKey || event.altKey || event.metaKey) return;
     event.preventDefault();
-    buttons[neighbour(places, current, step)].focus();
+    buttons[neighbour(places, current, step)].focus(WITH_RING);
   };
 
   return {
@@ -104,7 +107,7 @@ export function createTargets(targetsOf, onAction, onPoint) {
     },
 
     focus() {
-      buttons[current]?.focus();
+      buttons[current]?.focus(WITH_RING);
     },
   };
 }

@@ -1,4 +1,7 @@
 import { byId, h } from "./dom.js";
+import { messageOf, showBesideField } from "./refusal.js";
+
+export { messageOf };
 
 const BASE_MS = 2500;
 const MS_PER_LETTER = 55;
@@ -24,14 +27,10 @@ export function toast(message, tone = "info") {
   return note;
 }
 
-/** @param {unknown} error */
+/**
+ * Shows an error beside the field that it names, or else as a toast.
+ * @param {unknown} error
+ */
 export function toastError(error) {
-  toast(messageOf(error), "danger");
-}
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  const text = error instanceof Error ? error.message : `${error}`;
-  // The server's messages start in lower case, to follow "Error:" on a command line.
-  return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  if (!showBesideField(error)) toast(messageOf(error), "danger");
 }

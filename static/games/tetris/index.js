@@ -9,11 +9,23 @@ export default {
   controls: [
     { key: "left", label: "Left", codes: ["ArrowLeft", "KeyA"], glyph: "←", thumb: "left" },
     { key: "right", label: "Right", codes: ["ArrowRight", "KeyD"], glyph: "→", thumb: "left" },
-    { key: "hold", label: "Hold", codes: ["KeyC", "ShiftLeft", "ShiftRight"], glyph: "H", thumb: "left" },
+    {
+      key: "hold",
+      label: "Hold",
+      codes: ["KeyC", "ShiftLeft", "ShiftRight", "GamepadLB", "GamepadRB"],
+      glyph: "H",
+      thumb: "left",
+    },
     { key: "down", label: "Soft drop", codes: ["ArrowDown", "KeyS"], glyph: "↓", thumb: "left" },
-    { key: "ccw", label: "Turn left", codes: ["KeyZ"], glyph: "↺", thumb: "right" },
-    { key: "cw", label: "Turn right", codes: ["ArrowUp", "KeyX", "KeyW"], glyph: "↻", thumb: "right" },
-    { key: "drop", label: "Hard drop", codes: ["Space"], glyph: "⤓", thumb: "right" },
+    { key: "ccw", label: "Turn left", codes: ["KeyZ", "GamepadB"], glyph: "↺", thumb: "right" },
+    {
+      key: "cw",
+      label: "Turn right",
+      codes: ["ArrowUp", "KeyX", "KeyW", "GamepadA"],
+      glyph: "↻",
+      thumb: "right",
+    },
+    { key: "drop", label: "Hard drop", codes: ["Space", "GamepadX"], glyph: "⤓", thumb: "right" },
   ],
   preferences: [
     { name: "shift_delay", label: "Auto-shift delay", default: 167, low: 0, high: 500, unit: "ms" },

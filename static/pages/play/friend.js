@@ -48,7 +48,8 @@ export function rematchButtons(session, { rematch }) {
   const answer = (label, event, style = "") => {
     // The second half of a double click would ask again, or withdraw the request.
     const onclick = (/** @type {MouseEvent} */ { detail }) => detail < 2 && session.send(event);
-    return h("button", { type: "button", class: `button ${style}`, onclick }, label);
+    const gamepad = event === "restart" && "Start";
+    return h("button", { type: "button", class: `button ${style}`, onclick, "data-gamepad": gamepad }, label);
   };
   if (rematch === "sent") return [answer("Withdraw", "decline")];
   if (rematch === null) return [answer("Rematch", "restart", "primary")];

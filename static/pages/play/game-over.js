@@ -83,6 +83,7 @@ function nextSteps(session, { room, frame }) {
   }
   const again = button("Play again", () => session.send("restart"), "primary");
   again.title = "A new game (R)";
+  again.dataset.gamepad = "Start";
   const repeat = () => session.send("restart", { same_start: true });
   // Play again keeps a maze of the player's own, so there the second button would only repeat the first.
   const { file_setting } = session.game;

@@ -1,25 +1,16 @@
-// Carries keys, swipes and thumb buttons to the game, and the page's own shortcuts to their controls.
+// Carries keys, gamepads, swipes and thumb buttons to the game.
 
 /** @import { Board } from "../../board/board.js" */
 /** @import { Session } from "./session.js" */
 import { handlingOf, onHandling } from "../../input/bindings.js";
 import { byId } from "../../ui/dom.js";
+import { onGamepad } from "../../input/gamepad.js";
 import { isForGame, listenForKeys } from "../../input/keys.js";
 import { CELL_STEPS } from "../../input/targets.js";
 import { toast } from "../../ui/toast.js";
 import { createThumbs, listenForSwipes } from "../../input/touch.js";
-
-/** Each shortcut clicks a control, so it can do nothing that the control cannot. */
-export const SHORTCUTS = [
-  { key: "M", label: "AI on or off", control: "switch", common: true },
-  { key: "P", label: "Pause", control: "pause", common: true },
-  { key: "I", label: "Hint", control: "hint" },
-  { key: "R", label: "Restart", control: "restart" },
-  { key: "O", label: "Overlay", control: "overlay" },
-  { key: ",", label: "One move back", control: "step-back", repeats: true },
-  { key: ".", label: "One move forward", control: "step-forward", repeats: true },
-  { key: "?", label: "Help", control: "open-help", common: true },
-];
+import { pauseSteering } from "./sheet.js";
+import { takeShortcut } from "./shortcuts.js";
 
 /**
  * @param {Session} session
@@ -32,10 +23,11 @@ export function mountInput(session, board) {
   /**
    * @param {string} key
    * @param {boolean} down
+   * @param {number} timeStamp
    */
-  function onKey(key, down) {
+  function onKey(key, down, timeStamp) {
     if (!session.now?.room.ai) {
-      if (!session.now?.frame.outcome) session.input("key", { key, down });
+      if (!session.now?.frame.outcome) session.input("key", { key, down }, timeStamp);
     } else if (down && session.inControl) {
       toast("The AI is playing. Turn the switch off to take over.");
     }
@@ -51,6 +43,7 @@ export function mountInput(session, board) {
     // Keys pressed blind must not set a paused game moving.
     const waiting = !session.now?.room.ai && session.now?.frame.status !== "paused";
     listenForKeys(game.name, module, onKey, waiting ? early : []);
+    if (module.targets) onGamepad((code, down) => down && chooseCell(board, code));
     addEventListener("keydown", (event) => {
       if (!isForGame(event)) return;
       if (module.targets && event.code in CELL_STEPS) {
@@ -63,15 +56,16 @@ export function mountInput(session, board) {
   };
 }
 
-/** @param {KeyboardEvent} event */
-function takeShortcut(event) {
-  // By its letter, or by its place on a keyboard that has no Latin letters.
-  const typed = /^[ -~]$/.test(event.key) ? event.key.toUpperCase() : event.code.replace("Key", "");
-  // A question mark needs no Shift, which a game may be using.
-  const shortcut = SHORTCUTS.find(({ key }) => key === typed.replace("/", "?"));
-  if (!shortcut || (event.repeat && !shortcut.repeats)) return;
-  event.preventDefault();
-  byId(shortcut.control).click();
+/**
+ * A pad's cross moves between cells as the arrow keys do, and A plays one.
+ * @param {Board} board
+ * @param {string} code
+ */
+function chooseCell(board, code) {
+  const cell = document.activeElement;
+  if (!(cell instanceof HTMLElement && cell.matches(".target"))) board.focusCell();
+  else if (code === "GamepadA") cell.click();
+  else cell.dispatchEvent(new KeyboardEvent("keydown", { code, bubbles: true }));
 }
 
 /** @param {Session} session */
@@ -88,12 +82,7 @@ function sendHandling(session) {
  * @param {Session} session
  */
 function guardAbsence(session) {
-  function pause() {
-    const { room, frame } = session.now ?? {};
-    const moving = frame?.status === "running" || frame?.status === "countdown";
-    if (room?.realtime && !room.ai && moving) session.send("pause", { on: true });
-  }
-
+  const pause = () => pauseSteering(session);
   addEventListener("blur", () => session.send("release"));
   addEventListener(
     "focusin",

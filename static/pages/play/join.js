@@ -6,7 +6,7 @@ import { request } from "../../net/http.js";
 import { preference, remember } from "../../ui/preferences.js";
 import { toast } from "../../ui/toast.js";
 
-/** @typedef {{settings?: Values, agent?: string, opponent?: string, seat?: number}} Choices */
+/** @typedef {{settings?: Values, agent?: string, opponent?: string, seat?: number, position?: string}} Choices */
 
 const OWN_QUERY = ["seed", "agent", "opponent", "ai", "position", "invite"];
 

@@ -1,17 +1,20 @@
 // The parts of the help that change a game's keys and its handling.
 
-/** @import { Preference } from "../../types.js" */
+/** @import { Control, Preference } from "../../types.js" */
 /** @import { Field } from "../../net/protocol.js" */
 /** @import { Session } from "./session.js" */
-import { boundControls, handlingOf, keyFace, rebind, resetKeys, setHandling } from "../../input/bindings.js";
-import { button, fill, h } from "../../ui/dom.js";
+import { boundControls, handlingOf, rebind, resetKeys, setHandling } from "../../input/bindings.js";
+import { keyFace } from "../../input/layout.js";
+import { button, fill, h, setText } from "../../ui/dom.js";
 import { createForm } from "../../ui/form.js";
+import { SHORTCUTS } from "./shortcuts.js";
 
 const UNBINDABLE = /^(Tab|Control|Alt|Meta|$)/;
 
 /** @param {Session} session */
 export function keyEditor({ game, module }) {
   const table = h("div", { class: "key-editor" });
+  const warning = h("p", { class: "notice key-warning", role: "status" });
   const rows = module.controls.map((control) => {
     const faces = h("span", { class: "keys" });
     const change = h("button", {
@@ -24,7 +27,11 @@ export function keyEditor({ game, module }) {
       change.onkeydown = (event) => {
         if (UNBINDABLE.test(event.code)) return;
         event.preventDefault();
-        if (event.code !== "Escape") rebind(game.name, module.controls, control.key, event.code);
+        if (event.code !== "Escape") {
+          setText(warning, describeClash(boundControls(game.name, module.controls), control, event.code));
+          rebind(game.name, module.controls, control.key, event.code);
+          warning.scrollIntoView({ block: "nearest" });
+        }
         show();
       };
     };
@@ -47,6 +54,7 @@ export function keyEditor({ game, module }) {
 
   function reset() {
     resetKeys(game.name);
+    setText(warning, "");
     show();
   }
 
@@ -57,7 +65,23 @@ export function keyEditor({ game, module }) {
     h("h3", { class: "caption" }, "Keys"),
     button("Reset the keys", reset, "quiet"),
   );
-  return h("div", {}, head, table);
+  return h("div", {}, head, table, warning);
+}
+
+/**
+ * Returns what else changes when a control takes a key, or "" if nothing does.
+ * @param {Control[]} controls As they are bound now.
+ * @param {Control} taker
+ * @param {string} code
+ */
+function describeClash(controls, taker, code) {
+  const face = keyFace(code);
+  const loser = controls.find(({ key, codes }) => key !== taker.key && codes.includes(code));
+  const shortcut = SHORTCUTS.find(({ key }) => key === face);
+  const typing = code.startsWith("Shift") ? " Typing “?” presses it too." : "";
+  if (!loser && !shortcut) return typing && `${face} is now ${taker.label}.${typing}`;
+  const keyless = loser && loser.codes.length > 1 ? "" : ", which has no key left";
+  return `${face} is now ${taker.label}, and no longer ${(loser ?? shortcut)?.label}${keyless}.${typing}`;
 }
 
 /**

@@ -19,6 +19,7 @@ import { mountControllers } from "./controllers.js";
 import { Session } from "./session.js";
 import { mountSetup } from "./setup.js";
 import { mountSharing } from "./share.js";
+import { mountSheet } from "./sheet.js";
 import { mountThinking } from "./thinking.js";
 import { mountBoard } from "./board.js";
 import { mountTimeline } from "./timeline.js";
@@ -38,6 +39,7 @@ try {
   mountControllers(session);
   mountTimeline(session);
   mountLines(session);
+  mountSheet(session);
   mountThinking(session);
   mountPrinted(session);
   mountSetup(session);

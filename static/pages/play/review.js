@@ -5,7 +5,7 @@ import { button, byId, fill, h } from "../../ui/dom.js";
 import { formatNumber } from "../../ui/format.js";
 import { playerNames } from "../../ui/players.js";
 import { messageOf, toast } from "../../ui/toast.js";
-import { openSheet } from "./thinking.js";
+import { openSheet } from "./sheet.js";
 
 /** @typedef {{index: number, played: any, better: any, cost: number, why: string | null, position: any}} Mistake */
 /** @typedef {{progress: number, error?: string, line?: number, unit?: string | null, standing?: [number, number][], mistakes?: Mistake[]}} Review */

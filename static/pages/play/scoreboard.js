@@ -1,8 +1,8 @@
-// The counters, and under them the game's own figures and how it is ranked.
+// The counters, the game's own figures, and how the game is ranked.
 
 /** @import { Help, Room } from "../../net/protocol.js" */
-/** @import { RoomState, Session } from "./session.js" */
-import { byId, setText } from "../../ui/dom.js";
+/** @import { Session } from "./session.js" */
+import { byId, fill, h, setText } from "../../ui/dom.js";
 import { labelOf } from "../../ui/format.js";
 import { playerName, playerNames } from "../../ui/players.js";
 import { toast } from "../../ui/toast.js";
@@ -44,7 +44,8 @@ export function mountScoreboard(session) {
     const digits = `${[score, record, moves].reduce((sum, each) => sum + Math.max(4, each.textContent.length), 0)}`;
     if (counters.style.getPropertyValue("--digits") !== digits)
       counters.style.setProperty("--digits", digits);
-    setText(stats, describeFigures(now));
+    setText(stats, describeStanding(room));
+    showFigures(Object.entries(frame.stats).map(([name, value]) => [labelOf(name), value]));
 
     const wasUnaided = last?.record === room.record && last.kind === "human" && !last.replay;
     if (wasUnaided && room.kind === "assisted" && room.origin === "new" && session.inControl && !room.ai) {
@@ -83,15 +84,29 @@ function describeHelp({ help, players, seat }) {
   return LIST.format(reasons);
 }
 
-/** @param {RoomState} now */
-function describeFigures({ room, frame }) {
+/** @param {[label: string, value: string | number][]} figures */
+function showFigures(figures) {
+  const list = byId("figures");
+  const emptyFigure = () => h("div", {}, h("dt", { class: "caption" }), h("dd"));
+  if (list.children.length !== figures.length) fill(list, figures.map(emptyFigure));
+  // A phone has room for one, and for no long name.
+  const [shortest] = figures.toSorted(([one], [other]) => one.length - other.length);
+  for (const [index, [label, value]] of figures.entries()) {
+    list.children[index].classList.toggle("shortest", label === shortest[0]);
+    const [term, detail] = list.children[index].children;
+    setText(term, label);
+    setText(detail, value);
+  }
+}
+
+/** @param {Room} room */
+function describeStanding(room) {
   const [player] = room.players;
-  const figures = [
+  const facts = [
     room.players.length === 1 && !player.you && !room.ai && `Played by ${playerName(player)}`,
-    ...Object.entries(frame.stats).map(([name, value]) => `${labelOf(name)} ${value}`),
     room.tally && `Draws ${room.tally.draws}`,
     room.origin !== "new" ? "Unranked" : room.kind === "assisted" && `Assisted by ${describeHelp(room)}`,
     room.spectators > 0 && `${room.spectators} watching`,
   ];
-  return figures.filter(Boolean).join(" · ");
+  return facts.filter(Boolean).join(" · ");
 }

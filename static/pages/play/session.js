@@ -115,8 +115,10 @@ export class Session {
    * Sends a key or a move, numbered.
    * @param {"key" | "act"} event
    * @param {object} message
+   * @param {number} [timeStamp] When the player made it, on the clock of DOM events.
    */
-  input(event, message) {
+  // eslint-disable-next-line no-unused-vars
+  input(event, message, timeStamp) {
     this.send(event, { ...message, seq: ++this.#inputs });
   }
 

@@ -1,13 +1,16 @@
 // Starting over: with the same settings, or through the dialog that changes them.
 
-/** @import { Field } from "../../net/protocol.js" */
+/** @import { Field, GameInfo, Room } from "../../net/protocol.js" */
 /** @import { Session } from "./session.js" */
 import { byId, fill, setText } from "../../ui/dom.js";
 import { createForm } from "../../ui/form.js";
-import { request, withQuery } from "../../net/http.js";
-import { messageOf } from "../../ui/toast.js";
+import { messageOf, showBesideField } from "../../ui/refusal.js";
+import { toastError } from "../../ui/toast.js";
 import { lastChoices, rememberChoices } from "./join.js";
+import { createOwnFile, OWN, withOwnChoice } from "./own-file.js";
 import { isPerson } from "./session.js";
+
+/** @typedef {Awaited<ReturnType<typeof createOwnFile>>} OwnFile */
 
 /** @type {Field} */
 const SEED = {
@@ -20,51 +23,81 @@ const SEED = {
 
 /** @param {Session} session */
 export function mountSetup(session) {
+  const { game, module } = session;
   const restart = byId("restart", HTMLButtonElement);
   const open = byId("open-setup", HTMLButtonElement);
-  restart.onclick = () => session.send("restart");
-  open.onclick = () => openSetup(session);
-  session.watch(() => (restart.disabled = open.disabled = !session.inControl));
+  /** @type {OwnFile | void} */
+  let ownFile;
 
-  if (!session.game.file_setting) return;
-  // Whichever of the two was given last is the one that counts.
-  const [text, upload] = ownFileInputs();
-  text.oninput = () => (upload.value = "");
-  upload.onchange = () => (text.value = "");
+  restart.onclick = () => session.send("restart");
+  open.onclick = async () => {
+    if (game.file_setting) ownFile ??= await createOwnFile(game, module).catch(toastError);
+    if (ownFile || !game.file_setting) openSetup(session, ownFile ?? null);
+  };
+  session.watch(() => (restart.disabled = open.disabled = !session.inControl));
 }
 
-/** @param {Session} session */
-function openSetup(session) {
+/**
+ * @param {Session} session
+ * @param {OwnFile | null} ownFile
+ */
+function openSetup(session, ownFile) {
   const { game, now } = session;
   if (!now) return;
   const dialog = byId("setup", HTMLDialogElement);
   const fault = byId("setup-error");
-  // A blank or "auto" follows the other settings, so it is not filled in from the running game.
-  const fixed = game.settings.filter((field) => (field.default ?? "auto") !== "auto").map(({ name }) => name);
-  const running = Object.entries(now.room.settings).filter(([name]) => fixed.includes(name));
-  const initial = { ...game.page_settings, ...lastChoices(game).settings, ...Object.fromEntries(running) };
-  const settings = createForm(game.settings, initial);
+  const showFile = () => ownFile?.show(settings.values());
+  const settings = createForm(withOwnChoice(game), currentSettings(game, now.room));
   const choosesSeat = game.seats.length > 1 && !isPerson(now.room.opponent);
   const extras = createForm(choosesSeat ? [seatField(game.seats), SEED] : [SEED], {
     seat: game.seats[now.room.seat],
   });
 
-  fill(byId("setup-fields"), game.settings.length > 0 && settings.element, extras.element);
-  setText(fault, "");
-  byId("setup-form").onsubmit = async (event) => {
-    event.preventDefault();
+  async function start() {
     const { seed, seat } = extras.values();
-    const choices = { settings: settings.values(), seat: seat ? game.seats.indexOf(`${seat}`) : undefined };
-    try {
-      const position = await storeOwnFile(session, choices.settings);
-      await session.ask("restart", position ? { position, seed } : { ...choices, seed });
-      rememberChoices(game, choices);
-      dialog.close();
-    } catch (error) {
-      setText(fault, messageOf(error));
-    }
+    const position = ownFile?.isOwn() ? await ownFile.store().catch(ownFile.refuse) : undefined;
+    if (ownFile?.isOwn() && !position) return;
+    const choices = {
+      position: position || undefined,
+      settings: position ? undefined : settings.values(),
+      seat: seat ? game.seats.indexOf(`${seat}`) : undefined,
+    };
+    await session.ask("restart", { ...choices, seed });
+    rememberChoices(game, choices);
+    dialog.close();
+  }
+
+  fill(byId("setup-fields"), game.settings.length > 0 && settings.element, extras.element);
+  if (ownFile)
+    settings.element.querySelector(`.form-row:has([name=${game.file_setting}])`)?.after(ownFile.element);
+  settings.element.addEventListener("change", ({ target }) => {
+    if (target instanceof Element && target.closest(".form-row")) showFile();
+  });
+  showFile();
+  setText(fault, "");
+  byId("setup-form").onsubmit = (event) => {
+    event.preventDefault();
+    setText(fault, "");
+    start().catch((error) => showBesideField(error, dialog) || setText(fault, messageOf(error)));
   };
   dialog.showModal();
+}
+
+/**
+ * Returns the settings that would start this game again.
+ * @param {GameInfo} game
+ * @param {Room} room
+ */
+function currentSettings(game, room) {
+  const query = new URLSearchParams(location.search);
+  const chosen = { ...game.page_settings, ...lastChoices(game).settings };
+  // A blank or "auto" follows the other settings, so only one that was asked for is taken from the game.
+  for (const { name, default: usual } of game.settings) {
+    const follows = (chosen[name] ?? usual ?? "auto") === "auto" && !query.has(name);
+    if (!follows && name in room.settings) chosen[name] = room.settings[name];
+  }
+  if (game.file_setting && !(game.file_setting in room.settings)) chosen[game.file_setting] = OWN;
+  return chosen;
 }
 
 /**
@@ -73,22 +106,4 @@ function openSetup(session) {
  */
 function seatField(seats) {
   return { name: "seat", label: "Your mark", type: "str", default: seats[0], choices: seats, help: "" };
-}
-
-function ownFileInputs() {
-  return /** @type {const} */ ([byId("own-text", HTMLTextAreaElement), byId("own-upload", HTMLInputElement)]);
-}
-
-/**
- * Sends the pasted or chosen file as bytes, since the server knows its encodings.
- * @param {Session} session
- * @param {Record<string, unknown>} settings
- * @returns {Promise<string | null>} The id of its start position, or null if none was given.
- */
-async function storeOwnFile({ game }, settings) {
-  if (!game.file_setting || !byId("own-file", HTMLDetailsElement).open) return null;
-  const [text, upload] = ownFileInputs();
-  const file = upload.files?.[0] ?? (text.value.trim() ? new Blob([text.value]) : null);
-  const address = withQuery(`/app/games/${game.name}/files`, { ...settings, [game.file_setting]: null });
-  return file && (await request(address, file)).id;
 }

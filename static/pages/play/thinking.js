@@ -1,4 +1,4 @@
-// The thinking panel, which on a phone is a sheet that opens from the edge.
+// The thinking panel, and the line of it that shows on a phone's closed sheet.
 
 /** @import { Thought } from "../../net/protocol.js" */
 /** @import { Session } from "./session.js" */
@@ -15,9 +15,8 @@ export function mountThinking(session) {
   const watching = byId("play").dataset.mode === "watch";
   const idleText = watching ? "When an agent moves, its reasons show here." : IDLE_TEXT;
   const thinking = createThinking(session.module.nameAction, idleText);
-  const [title, handle, peek] = [byId("thinking-title"), byId("sheet-handle"), byId("sheet-peek")];
+  const [title, peek] = [byId("thinking-title"), byId("sheet-peek")];
   byId("thinking").append(thinking.element);
-  handle.onclick = () => openSheet(handle.ariaExpanded !== "true");
 
   session.watch(({ room, frame, thought }) => {
     const thinker = thought && nameThinker(thought, session.game.seats);
@@ -36,10 +35,4 @@ function nameThinker({ agent, seat, hint }, seats) {
   const name = agentName(agent);
   if (hint) return seats.length > 1 ? `Hint for ${seats[seat]} from ${name}` : `Hint from ${name}`;
   return seats.length > 1 ? `${name}’s thinking as ${seats[seat]}` : `${name}’s thinking`;
-}
-
-/** @param {boolean} open */
-export function openSheet(open) {
-  byId("sheet-handle").ariaExpanded = `${open}`;
-  byId("play").toggleAttribute("data-sheet", open);
 }
