@@ -16,6 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
 from scripts.chromium import installed_chromium
 from scripts.environment import ROOT, prepare, succeeds
+from scripts.firefox import installed_firefox
 
 BROWSER_TESTS = "tests/browser"
 MOST_TEST_PROCESSES = 4
@@ -44,6 +45,12 @@ def main() -> None:
     if not _get_browser(python):
         left_out.append("the browser tests, which need Chromium (set PENTACADE_CHROMIUM to name one)")
         tests.append(f"--ignore={BROWSER_TESTS}")
+    if not (installed_firefox() and shutil.which("geckodriver")):
+        left_out.append("the tests in Firefox, which need it and geckodriver on the PATH")
+        tests.append(f"--ignore={BROWSER_TESTS}/test_firefox.py")
+    if not _can_make_hosts():
+        left_out.append("the invitation from a second host, which needs Linux's user namespaces and iproute2")
+        tests.append(f"--ignore={BROWSER_TESTS}/test_second_host.py")
     if left_out and os.environ.get("CI"):
         sys.exit(f"CI may leave nothing out, but cannot run {'; '.join(left_out)}.")
     checks["tests"] = [*tests, *sys.argv[1:]]
@@ -71,6 +78,12 @@ def _get_node_tools() -> str | None:
     installed = ROOT / "node_modules" / ".package-lock.json"
     fresh = installed.exists() and installed.stat().st_mtime >= (ROOT / "package-lock.json").stat().st_mtime
     return npx if fresh or succeeds([npm, "ci", "--no-audit", "--no-fund"]) else None
+
+
+def _can_make_hosts() -> bool:
+    return all(map(shutil.which, ("unshare", "nsenter", "ip"))) and succeeds(
+        ["unshare", "--map-root-user", "--net", "ip", "link", "set", "lo", "up"]
+    )
 
 
 def _get_browser(python: Path) -> bool:

@@ -34,6 +34,6 @@ def installed_chromium() -> str | None:
     return os.environ.get("PENTACADE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 
 
-def launch(playwright: Playwright) -> Browser:
-    """The installed Chromium, or else Playwright's own."""
-    return playwright.chromium.launch(executable_path=installed_chromium(), args=_QUIET)
+def launch(playwright: Playwright, executable: str | None = None) -> Browser:
+    """Starts that executable, or the installed Chromium, or else Playwright's own."""
+    return playwright.chromium.launch(executable_path=executable or installed_chromium(), args=_QUIET)

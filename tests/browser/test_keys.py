@@ -2,9 +2,12 @@
 
 from playwright.sync_api import expect
 
-from tests.support.browser import Play, wait_until
+from tests.support.browser import Play, expect_on_screen, wait_until
 
 LONE_TILE = {"board": [[0] * 4, [0, 1024, 0, 0], [0] * 4, [0] * 4]}
+KEYBOARD_OF_A_NAMED_WINDOW = """Object.defineProperty(navigator, "keyboard", {
+  value: window.name ? {getLayoutMap: async () => new Map([["KeyZ", ";"]])} : undefined,
+})"""
 
 
 def test_keys_pressed_while_the_page_loads_are_played_in_order(page):
@@ -124,3 +127,34 @@ def test_keys_and_handling_can_be_changed_and_are_remembered(play, page):
     assert game.pressed() == ["drop"]
     assert 90 in game.sent("configure")[0]["preferences"].values()
     expect(game.switch).not_to_be_checked()
+
+
+def test_a_question_mark_opens_help_alone_and_a_taken_shortcut_is_owned_up_to(play, page):
+    game = play("tetris")
+    game.press("Shift+Slash")
+    game.button("Change the key for Right").click()
+    game.press("KeyP")
+    expect_on_screen(page.get_by_text("P is now Right, and no longer Pause"))
+    expect(page.locator("#legend")).not_to_contain_text("Pause")
+    expect(page.locator("#help").get_by_text("PPause")).to_have_count(0)
+    game.press("Escape")
+    assert game.pressed() == []
+
+    game.press("Shift", "Shift+KeyP")
+    assert game.pressed() == ["hold", "hold", "right"]
+
+
+def test_keys_are_shown_as_they_are_printed(visitor):
+    page = visitor(locale="fr-FR")
+    page.add_init_script(KEYBOARD_OF_A_NAMED_WINDOW)
+    Play.open(page, "tetris")
+    turn_left = page.locator("#legend li", has_text="Turn left").locator("kbd")
+    expect(turn_left).to_have_text("W")
+
+    # The Z of a German keyboard, which the guess from the language had wrong.
+    page.dispatch_event("body", "keydown", {"code": "KeyY", "key": "z"})
+    expect(turn_left).to_have_text("Y")
+
+    page.evaluate("window.name = 'tells its layout'")
+    page.reload()
+    expect(turn_left).to_have_text(";")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.registry import MODULES
-from tests.support.browser import PHONE, PHONE_ON_ITS_SIDE, Play, wait_until
+from tests.support.browser import FAULTS_OF_LAYOUT, PHONE, PHONE_ON_ITS_SIDE, Play, wait_until
 from tests.support.endings import LAST_SLIDE
 
 ARROWS = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"]
@@ -104,22 +104,6 @@ def test_every_game_is_played_by_touch(visitor, device):
             for label in ("Up", "Left"):
                 game.button(label).tap()
         expect(game.moves).not_to_have_text("0")
-
-
-FAULTS_OF_LAYOUT = """() => {
-  const faults = [];
-  const root = document.documentElement;
-  if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) faults.push("the page scrolls");
-  for (const control of document.querySelectorAll("button:not(.target), select")) {
-    if (!control.checkVisibility()) continue;
-    const {left, top, width, height} = control.getBoundingClientRect();
-    const name = control.ariaLabel || control.textContent;
-    if (Math.min(width, height) < 43.9) faults.push(`${name} is ${width} by ${height}`);
-    const onTop = document.elementFromPoint(left + width / 2, top + height / 2);
-    if (!control.matches(":disabled") && !control.contains(onTop)) faults.push(`${name} is covered`);
-  }
-  return faults;
-}"""
 
 
 def test_a_swipe_fires_before_the_finger_lifts_and_only_once(phone):

@@ -167,6 +167,8 @@ def test_axe_finds_nothing_serious_in_the_dialogs_or_on_a_phone(visitor):
     page = visitor(**PHONE, reduced_motion="reduce")
     game = Play.open(page, "tetris", agent="greedy")
     for name in ("Settings", "Rules and controls", "Preferences"):
+        if name == "Preferences":
+            game.button("Menu").tap()
         game.button(name).tap()
         expect(page.get_by_role("dialog")).to_be_visible()
         assert_accessible(page)

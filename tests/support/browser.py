@@ -14,6 +14,7 @@ from tests.support.server import PATIENCE, wait_for
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = {**PHONE, "viewport": {"width": 375, "height": 553}, "reduced_motion": "reduce"}
 PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 844, "height": 390}}
 
 # Listens in on the page's socket, so that a test can see the frames that the page was sent.
@@ -37,6 +38,20 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
+FAULTS_OF_LAYOUT = """() => {
+  const faults = [];
+  const root = document.documentElement;
+  if (root.scrollWidth > root.clientWidth || root.scrollHeight > root.clientHeight) faults.push("it scrolls");
+  for (const control of document.querySelectorAll("button:not(.target), select")) {
+    if (!control.checkVisibility()) continue;
+    const {left, top, width, height} = control.getBoundingClientRect();
+    const name = control.ariaLabel || control.textContent;
+    if (Math.min(width, height) < 43.9) faults.push(`${name} is ${width} by ${height}`);
+    const onTop = document.elementFromPoint(left + width / 2, top + height / 2);
+    if (!control.matches(":disabled") && !control.contains(onTop)) faults.push(`${name} is covered`);
+  }
+  return faults;
+}"""
 _IS_UNCOVERED = """(element) => {
   const {left, top, width, height} = element.getBoundingClientRect();
   const before = element.style.pointerEvents;

@@ -1,0 +1,61 @@
+"""On a phone the board takes the screen, and nothing that the player needs is out of reach."""
+
+import io
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.browser import FAULTS_OF_LAYOUT, SMALL_PHONE, Play, centre, expect_on_screen
+from tests.support.endings import LAST_SLIDE
+
+LEAST_BOARD_HEIGHTS = {(390, 844): 470, (390, 664): 420, (375, 553): 320, (320, 568): 330, (844, 340): 310}
+"""Of Tetris, which has the most buttons to make room for."""
+
+
+def test_the_board_is_large_and_no_control_is_covered_at_any_size(visitor):
+    page = visitor(**SMALL_PHONE)
+    for name in ("tetris", "ultimate"):
+        game = Play.open(page, name)
+        for (width, height), least in LEAST_BOARD_HEIGHTS.items():
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+            assert page.evaluate(FAULTS_OF_LAYOUT) == [], (name, width, height)
+            assert game.board.bounding_box()["height"] >= (least if name == "tetris" else 290)
+
+
+def test_the_sheet_pauses_a_steered_game_and_gives_way_to_the_buttons(visitor):
+    game = Play.open(visitor(**SMALL_PHONE), "snake", width=60, height=60)
+    game.button("Up").tap()
+    game.until(lambda frame: frame["status"] == "running")
+    game.button("Agent and thinking").tap()
+    game.until(lambda frame: frame["status"] == "paused")
+    expect(game.button("Left")).to_be_hidden()
+    assert game.board.bounding_box()["height"] >= 230
+
+    game.button("Play").tap()
+    expect_on_screen(game.button("Left"))
+
+
+def test_a_tap_straight_after_a_swipe_counts_and_the_result_shows_over_an_open_sheet(visitor):
+    game = Play.open(visitor(**SMALL_PHONE), "2048", LAST_SLIDE)
+    game.page.evaluate("addEventListener('touchmove', (event) => (window.flings = !event.defaultPrevented))")
+    handle = centre(game.button("Agent and thinking"))
+    game.swipe("up")
+    game.touch("Start", handle)
+    game.touch("End")
+    expect(game.button("Agent and thinking")).to_have_attribute("aria-expanded", "true")
+    assert game.page.evaluate("flings") is False
+
+    game.swipe("left")
+    expect_on_screen(game.button("Play again"))
+    expect_on_screen(game.banner.get_by_text("Game over"))
+
+
+def test_the_manifest_names_icons_of_the_sizes_that_it_says(arcade):
+    visitor = arcade.visitor()
+    assert '<link rel="manifest" href="/static/ui/manifest.json">' in visitor.get("/history").text
+    icons = visitor.get("/static/ui/manifest.json").json()["icons"]
+    assert {icon["sizes"] for icon in icons} == {"192x192", "512x512"}
+    for icon in icons:
+        picture = Image.open(io.BytesIO(visitor.get(f"/static/ui/{icon['src']}").content))
+        assert f"{picture.width}x{picture.height}" == icon["sizes"]
