@@ -23,6 +23,16 @@ def test_the_board_is_large_and_no_control_is_covered_at_any_size(visitor):
             assert game.board.bounding_box()["height"] >= (least if name == "tetris" else 290)
 
 
+def test_four_lanes_and_the_buttons_of_a_race_fit_a_phone(visitor):
+    page = visitor(**SMALL_PHONE)
+    page.goto("/race/snake?agent=person" + "&agent=random" * 3)
+    expect(page.locator(".lane .board")).to_have_count(4)
+    for width, height in [(320, 568), (844, 340)]:
+        page.set_viewport_size({"width": width, "height": height})
+        for part in page.locator(".lane, .race-bar > .button, .pad .button").all():
+            expect_on_screen(part)
+
+
 def test_the_sheet_pauses_a_steered_game_and_gives_way_to_the_buttons(visitor):
     game = Play.open(visitor(**SMALL_PHONE), "snake", width=60, height=60)
     game.button("Up").tap()

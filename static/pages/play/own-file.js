@@ -58,7 +58,6 @@ export async function createOwnFile(game, module) {
     h("label", { for: text.id }, `Type or paste your ${noun}`),
     text,
     fault,
-    h("ul", { class: "own-legend", "aria-label": "Marks" }, marks),
     h(
       "div",
       { class: "row" },
@@ -66,6 +65,7 @@ export async function createOwnFile(game, module) {
       useExample,
       upload,
     ),
+    h("ul", { class: "own-legend", "aria-label": "Marks" }, marks),
   );
   /** @type {Values} */
   let settings = {};

@@ -18,7 +18,7 @@ export function mountSheet(session) {
   session.watch((now) => {
     const { room, frame } = now;
     const justEnded = frame.outcome && last && !last.frame.outcome && isAtEnd(last);
-    const needsThumbs = session.inControl && isSteered(now) && !(last && isSteered(last));
+    const needsThumbs = session.inControl && takesKeys(now) && !(last && takesKeys(last));
     if (justEnded || needsThumbs) openSheet(false);
     last = now;
 
@@ -40,12 +40,13 @@ export function openSheet(open) {
  * @param {Session} session
  */
 export function pauseSteering(session) {
-  if (session.now && isSteered(session.now)) session.send("pause", { on: true });
+  const { now } = session;
+  if (now && takesKeys(now) && now.frame.status !== "ready") session.send("pause", { on: true });
 }
 
 /** @param {RoomState} now */
-function isSteered({ room, frame }) {
-  return room.realtime && !room.ai && (frame.status === "running" || frame.status === "countdown");
+function takesKeys({ room, frame }) {
+  return room.realtime && !room.ai && ["ready", "countdown", "running"].includes(frame.status);
 }
 
 /** @param {RoomState} now */
