@@ -182,7 +182,7 @@ def test_settings_are_checked_and_remembered(play, page):
     page.get_by_label("Width").fill("7")
     page.get_by_label("Start length").fill("9")
     game.button("Start").click()
-    expect(page.locator("#setup-error")).to_contain_text(re.compile("length", re.IGNORECASE))
+    expect(page.locator(".form-row .error")).to_contain_text(re.compile("length", re.IGNORECASE))
     assert game.frame["position"]["width"] == 20
 
     page.get_by_label("Start length").fill("2")
