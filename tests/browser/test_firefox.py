@@ -82,21 +82,14 @@ def test_tetris_takes_keys_after_a_click_and_is_finished_by_an_agent(tab):
     tab.wait_for_text("#banner", "Play again")
 
 
-def test_2048_is_played_and_survives_a_reload(tab):
-    tab.play("2048?seed=1")
-    tab.press(Keys.LEFT, Keys.DOWN)
-    wait_for(lambda: tab.moves() == 2)
-    tab.driver.refresh()
-    wait_for(lambda: tab.moves() == 2)
-    wait_for(tab.is_drawn)
-
-
-def test_cells_are_played_by_click_and_by_key(tab):
+def test_cells_are_played_by_click_and_by_key_and_survive_a_reload(tab):
     tab.play("tictactoe?opponent=person")
     tab.find(".target").click()
     tab.wait_for_text(".tag", "O TO MOVE")
     tab.press(Keys.RIGHT, Keys.ENTER)
     tab.wait_for_text(".tag", "X TO MOVE")
+    tab.driver.refresh()
+    wait_for(lambda: tab.moves() == 2)
     assert tab.find(".target:nth-child(2)").get_attribute("aria-label").endswith("O")
 
 

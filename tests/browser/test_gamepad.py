@@ -19,7 +19,7 @@ def tap(page, *names):
         page.evaluate(SET_PAD, [None, [0, 0]])
 
 
-def test_a_pad_plays_tetris_pauses_it_and_hands_it_over(play, page):
+def test_a_pad_plays_pauses_hands_over_chooses_cells_and_plays_again(play, page):
     game = play("tetris", agent="random")
     for axes in ([-0.3, 0], [-0.9, 0.1], [-0.5, 0.7], [0, 0]):
         page.evaluate(SET_PAD, [None, axes])
@@ -31,8 +31,6 @@ def test_a_pad_plays_tetris_pauses_it_and_hands_it_over(play, page):
     tap(page, "Select")
     expect(game.switch).to_be_checked()
 
-
-def test_a_pad_chooses_cells_and_plays_again(play, page):
     game = play("tictactoe", ONE_TO_WIN, opponent="person")
     page.mouse.click(5, 300)
     tap(page, "↑", "↑", "↑", "→", "→")

@@ -22,9 +22,6 @@ def test_the_board_is_large_and_no_control_is_covered_at_any_size(visitor):
             assert page.evaluate(FAULTS_OF_LAYOUT) == [], (name, width, height)
             assert game.board.bounding_box()["height"] >= (least if name == "tetris" else 290)
 
-
-def test_four_lanes_and_the_buttons_of_a_race_fit_a_phone(visitor):
-    page = visitor(**SMALL_PHONE)
     page.goto("/race/snake?agent=person" + "&agent=random" * 3)
     expect(page.locator(".lane .board")).to_have_count(4)
     for width, height in [(320, 568), (844, 340)]:
@@ -33,7 +30,7 @@ def test_four_lanes_and_the_buttons_of_a_race_fit_a_phone(visitor):
             expect_on_screen(part)
 
 
-def test_the_sheet_pauses_a_steered_game_and_gives_way_to_the_buttons(visitor):
+def test_the_sheet_pauses_a_steered_game_and_gives_way_to_the_buttons_and_the_result(visitor):
     game = Play.open(visitor(**SMALL_PHONE), "snake", width=60, height=60)
     game.button("Up").tap()
     game.until(lambda frame: frame["status"] == "running")
@@ -45,9 +42,8 @@ def test_the_sheet_pauses_a_steered_game_and_gives_way_to_the_buttons(visitor):
     game.button("Play").tap()
     expect_on_screen(game.button("Left"))
 
-
-def test_a_tap_straight_after_a_swipe_counts_and_the_result_shows_over_an_open_sheet(visitor):
-    game = Play.open(visitor(**SMALL_PHONE), "2048", LAST_SLIDE)
+    # It is opened by a tap straight after a swipe, which a browser may spend on stopping a fling.
+    game = Play.open(game.page, "2048", LAST_SLIDE)
     game.page.evaluate("addEventListener('touchmove', (event) => (window.flings = !event.defaultPrevented))")
     handle = centre(game.button("Agent and thinking"))
     game.swipe("up")
