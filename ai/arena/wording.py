@@ -14,9 +14,18 @@ def number(value: float) -> str:
 
 
 def mean_with_margin(estimate: Mapping[str, Any]) -> str:
-    if estimate["high"] is None:
-        return number(estimate["mean"])
-    return f"{number(estimate['mean'])} ± {number(estimate['high'] - estimate['mean'])}"
+    """Writes "12 ± 3", or both ends of an interval that a bound has made lopsided."""
+    mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
+    if high is None:
+        return number(mean)
+    if number(high - mean) != number(mean - low):
+        return mean_with_ends(estimate)
+    return f"{number(mean)} ± {number(high - mean)}"
+
+
+def mean_with_ends(estimate: Mapping[str, Any]) -> str:
+    ends = "" if estimate["high"] is None else f" ({number(estimate['low'])} to {number(estimate['high'])})"
+    return number(estimate["mean"]) + ends
 
 
 def rate_with_interval(estimate: Mapping[str, float]) -> str:
