@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.registry import MODULES
-from tests.support.browser import PHONE, PHONE_ON_ITS_SIDE, Play, wait_until
+from tests.support.browser import FAULTS_OF_LAYOUT, PHONE, PHONE_ON_ITS_SIDE, Play, wait_until
 from tests.support.endings import LAST_SLIDE
 
 ARROWS = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"]
@@ -106,22 +106,6 @@ def test_every_game_is_played_by_touch(visitor, device):
         expect(game.moves).not_to_have_text("0")
 
 
-FAULTS_OF_LAYOUT = """() => {
-  const faults = [];
-  const root = document.documentElement;
-  if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) faults.push("the page scrolls");
-  for (const control of document.querySelectorAll("button:not(.target), select")) {
-    if (!control.checkVisibility()) continue;
-    const {left, top, width, height} = control.getBoundingClientRect();
-    const name = control.ariaLabel || control.textContent;
-    if (Math.min(width, height) < 43.9) faults.push(`${name} is ${width} by ${height}`);
-    const onTop = document.elementFromPoint(left + width / 2, top + height / 2);
-    if (!control.matches(":disabled") && !control.contains(onTop)) faults.push(`${name} is covered`);
-  }
-  return faults;
-}"""
-
-
 def test_a_swipe_fires_before_the_finger_lifts_and_only_once(phone):
     game = Play.open(phone, "2048", {"board": [[0] * 4, [0, 2, 0, 0], [0] * 4, [0] * 4]})
     game.swipe("right", lift=False)
@@ -198,7 +182,7 @@ def test_settings_are_checked_and_remembered(play, page):
     page.get_by_label("Width").fill("7")
     page.get_by_label("Start length").fill("9")
     game.button("Start").click()
-    expect(page.locator("#setup-error")).to_contain_text(re.compile("length", re.IGNORECASE))
+    expect(page.locator(".form-row .error")).to_contain_text(re.compile("length", re.IGNORECASE))
     assert game.frame["position"]["width"] == 20
 
     page.get_by_label("Start length").fill("2")
