@@ -11,6 +11,7 @@ import { fetchGame } from "../../net/http.js";
 import { isForGame, listenForKeys } from "../../input/keys.js";
 import { loadModule } from "../../board/load.js";
 import { playSound } from "../../board/sound.js";
+import { showBesideField } from "../../ui/refusal.js";
 import { messageOf, toast, toastError } from "../../ui/toast.js";
 import { createThumbs, listenForSwipes } from "../../input/touch.js";
 import { arrangeLanes, createLane } from "./lane.js";
@@ -89,7 +90,7 @@ async function start() {
       `No new race has started. ${cause}${race ? " The race on show is the earlier one." : ""}`,
     );
     refusal.hidden = false;
-    refusal.scrollIntoView({ block: "nearest" });
+    if (!showBesideField(error)) refusal.scrollIntoView({ block: "nearest" });
     if (!race) say("Change the line-up to start.");
   }
 }
