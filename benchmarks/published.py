@@ -13,12 +13,11 @@ import click
 
 from ai.arena.command_line import command_line_plan
 from ai.arena.comparison import Sample, compare
-from ai.arena.estimates import estimate_mean, estimate_rate
+from ai.arena.estimates import CONFIDENCE, estimate_mean, estimate_rate
 from ai.arena.executor import LocalExecutor, core_count
 from ai.arena.results import Results
 from ai.arena.rows import Row
 from ai.arena.run import play_and_save
-from  import 
 from ai.arena.terminal import follow
 from ai.arena.wording import p_value, rate_with_interval
 from ai.folders import cache_folder
@@ -125,7 +124,7 @@ def _gaps_to(leader: str, played: dict[str, list[Row]], value: Callable[[Row], f
         if leader in (pair["a"], pair["b"]):
             other, side = (pair["b"], "below") if pair["a"] == leader else (pair["a"], "above")
             evidence = f" (Tukey {p_value(pair['tukey']['p'])})" if pair["tukey"] else ""
-            differs = pair["tukey"]["p"] <  if pair["tukey"] else pair["differs"]
+            differs = pair["tukey"]["p"] < 1 - CONFIDENCE if pair["tukey"] else pair["differs"]
             gaps[other] = f"{side if differs else 'not distinct from'} `{leader}`{evidence}"
     return gaps
 
