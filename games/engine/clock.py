@@ -30,7 +30,7 @@ SCRUB_TICKS = 150
 
 _BATCH_MOVES_PER_STEP = 8
 """A batch is played a little at a time, so that no step keeps other games waiting."""
-_MAX_PERSON_LAG_TICKS = 1000
+_MAX_PERSON_LAG_TICKS = 100
 """A server that stalls for longer than this holds the game up, rather than play on unseen."""
 _MAX_AGENT_LAG_TICKS = 20
 _MIN_SHOWN_SHARE = 0.4

@@ -14,6 +14,8 @@ from games.engine.moves import pause, resume
 from games.engine.step import step
 
 WINDOW_TICKS = 300
+_MAX_STAMP_GAP_TICKS = 1000
+"""Of a longer time between two stamps, the game plays only this much."""
 
 
 class PageClock(Struct, frozen=True):
@@ -25,8 +27,7 @@ class PageClock(Struct, frozen=True):
     """When the page was found to be late. Its keys up to then still count, since it has shown them."""
 
     def is_timing(self, live: LiveGame) -> bool:
-        by_hand = isinstance(live.phase, Running) and not live.is_automatic
-        return self.offset is not None and by_hand and live.driver.realtime
+        return self.offset is not None and _is_by_hand(live)
 
     def deadline(self, live: LiveGame) -> int | None:
         """Returns the tick after which the game will wait for a page that it has not heard from."""
@@ -42,16 +43,26 @@ def timed_step(
     live: LiveGame, clock: PageClock, event: Event, now: int, stamp: int | None = None
 ) -> tuple[LiveGame, PageClock, list[Effect]]:
     """Applies an event that arrived `now`. `stamp` is the time on the player's page when it happened."""
+    was_timing = clock.is_timing(live)
     if stamp is None:
         clock = _after_unstamped(live, clock, event, now)
-    elif clock.is_timing(live) and (tick := stamp + (clock.offset or 0)) <= clock.latest_tick(now):
+    elif was_timing and (tick := stamp + (clock.offset or 0)) <= clock.latest_tick(now):
         clock = replace(clock, tick=max(clock.tick, tick))
     else:
         live, clock = _tied(live, clock, now, stamp)
-    live, effects = step(live, event, clock.tick)
+    effects: list[Effect] = []
+    # The page has shown every move since its last stamp, so none is dropped as it is after a server's stall.
+    while was_timing and _is_by_hand(live) and (due := next_due(live)) is not None and due < clock.tick:
+        live, caused = step(live, Event(), max(due, clock.tick - _MAX_STAMP_GAP_TICKS))
+        effects += caused
+    live, caused = step(live, event, clock.tick)
     if clock.waiting_since is not None and not clock.is_timing(live):
         clock = replace(clock, waiting_since=None)
-    return live, clock, effects
+    return live, clock, effects + caused
+
+
+def _is_by_hand(live: LiveGame) -> bool:
+    return isinstance(live.phase, Running) and not live.is_automatic and live.driver.realtime
 
 
 def _tied(live: LiveGame, clock: PageClock, now: int, stamp: int) -> tuple[LiveGame, PageClock]:
