@@ -10,6 +10,7 @@ from games.errors import InputError
 
 COMMANDS = {
     "serve": "server.command",
+    "copy-data": "server.copy_command",
     "bench": "ai.commands.bench",
     "grade": "ai.commands.grade",
     "replay": "ai.commands.replay",

@@ -1,12 +1,15 @@
 """`pentacade serve`."""
 
+from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from ai.commands.options import trust_option, warn_if_unconfined
 from ai.folders import data_folder
-from server.config import Config
+from games.errors import InputError
+from server.config import SHARED_LIMITS, Config
 
 
 @click.command()
@@ -24,6 +27,13 @@ from server.config import Config
     help="Where games, scores and saved weights are kept.  [default: your data folder]",
 )
 @click.option(
+    "--database",
+    metavar="URL",
+    envvar="PENTACADE_DATABASE",
+    help="Keep them in PostgreSQL instead, which several servers can share: postgresql://user@host/name.",
+)
+@click.option("--cluster", metavar="ADDRESS", help="Play arena runs and ladders on this Dask scheduler's workers.")
+@click.option(
     "--agents",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     help="A folder of your own agents, each reloaded when it is saved.",
@@ -40,6 +50,8 @@ def serve(
     host: str,
     port: int,
     data: Path | None,
+    database: str | None,
+    cluster: str | None,
     agents: Path | None,
     allow_origin: tuple[str, ...],
     trust: bool,
@@ -53,4 +65,7 @@ def serve(
     if agents:
         warn_if_unconfined(trust)
     config = Config((data or data_folder()).absolute(), host, port, agents, origins, trust=trust)
+    if cluster and not find_spec("distributed"):
+        raise InputError("--cluster needs Dask: pip install distributed")
+    config = replace(config, database=database, cluster=cluster, limits=SHARED_LIMITS if database else config.limits)
     launch(config, open_browser=not no_browser)

@@ -4,6 +4,8 @@ import ipaddress
 from dataclasses import dataclass
 from pathlib import Path
 
+EVERY_ADDRESS = ("0.0.0.0", "::", "")
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -18,6 +20,14 @@ class Limits:
     warm_up_seconds: float = 600
     own_warm_up_seconds: float = 60
     game_moves: int = 1_000_000
+    agent_game_bytes: int = 500 * 10**6
+    """What the games in which no person moved may fill, together."""
+    lease_seconds: float = 4
+    """How long a server may be silent before others take over its rooms and jobs."""
+
+
+SHARED_LIMITS = Limits(rooms=600, sockets=1800)
+"""Those of one server among several, which must have space for the players of another that stops."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,10 @@ class Config:
     limits: Limits = Limits()
     trust: bool = False
     """Whether the agents of the `agents` folder run unconfined."""
+    database: str | None = None
+    """The URL of a PostgreSQL database that other servers may share, in place of SQLite in `data`."""
+    cluster: str | None = None
+    """The address of a Dask scheduler, whose workers play the arena's and the ladders' games."""
 
 
 def is_loopback(host: str) -> bool:

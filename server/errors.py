@@ -1,5 +1,7 @@
 """Refusals that call for another status than 400."""
 
+from typing import NamedTuple
+
 from games.errors import InputError
 
 
@@ -23,6 +25,22 @@ class Unavailable(InputError):
     """The request is fine, but the house is full or a part of it has failed."""
 
 
+class Holder(NamedTuple):
+    """A server that holds a lease, and where it listens."""
+
+    id: str
+    host: str
+    port: int
+
+
+class HeldElsewhere(Unavailable):
+    """Another server holds the lease. A request that ends in this is passed on to that server."""
+
+    def __init__(self, holder: Holder) -> None:
+        super().__init__("the server that has this does not answer; please try again in a few seconds")
+        self.holder = holder
+
+
 def status_of(error: InputError) -> int:
     statuses = {Forbidden: 403, NotFound: 404, Unprocessable: 422, TooMany: 429, Unavailable: 503}
-    return statuses.get(type(error), 400)
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), 400)

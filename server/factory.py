@@ -8,6 +8,7 @@ from flask_compress import Compress
 
 from games.registry import all_games
 from server.config import Config
+from server.jobs.agent_games import AgentGames
 from server.live.registry import RoomRegistry
 from server.services import Services
 from server.web import (
@@ -16,11 +17,13 @@ from server.web import (
     lab,
     ladder,
     lobby,
+    monitoring,
     move_service,
     pages,
     race,
     records,
     refusals,
+    relay,
     room_events,
     rooms,
 )
@@ -48,13 +51,16 @@ def create_app(config: Config) -> Flask:
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)
-    server, registry = create_socketio(app), RoomRegistry(services)
+    server, registry = create_socketio(app, services.database.is_shared), RoomRegistry(services)
     services.closing.callback(registry.close)
+    services.closing.callback(AgentGames(services, registry).close)
     rooms.install(app, services, registry)
     room_events.install(server, services, registry)
     for part in (lobby, race, lab, arena, ladder):
         part.install(app, server, services)
     Namespace(server, "/agents", services, lambda _connection, _auth: None)
+    monitoring.install(app, services, registry)
+    relay.install(app, services)
     app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign]
     return app
 

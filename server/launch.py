@@ -38,11 +38,13 @@ def launch(config: Config, open_browser: bool) -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
 
     with ExitStack() as stack:
-        leave_note = stack.enter_context(exclusive_use(config.data))
+        # Servers on PostgreSQL keep no games in the folder, and so may share it.
+        leave_note = None if config.database else stack.enter_context(exclusive_use(config.data))
         listener = _listen(config)
         config = replace(config, port=listener.getsockname()[1])
         url = _url("127.0.0.1" if config.host in _EVERYWHERE[::2] else config.host, config.port)
-        leave_note(url)
+        if leave_note:
+            leave_note(url)
         app = create_app(config)
         services = app.extensions["pentacade"]
         stack.enter_context(services.closing)

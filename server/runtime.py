@@ -157,6 +157,21 @@ def hang_up(environ: WSGIEnvironment) -> None:
         environ["eventlet.input"].get_socket().shutdown(socket.SHUT_RDWR)
 
 
+def connect(host: str, port: int, seconds: float) -> socket.socket:
+    """Returns a connection that waits at most `seconds` for anything. Raises OSError."""
+    connection = off_hub(socket.create_connection, (host, port), seconds)
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    green = cast(socket.socket, greenio.GreenSocket(connection))
+    green.settimeout(seconds)
+    return green
+
+
+def take_connection(environ: WSGIEnvironment) -> socket.socket:
+    """Returns a request's own connection, for the caller to answer on. It is closed when the app returns."""
+    wsgi.WSGI_LOCAL.already_handled = True
+    return cast(socket.socket, environ["eventlet.input"].get_socket())
+
+
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
     _allow_open_files(2 * MAX_CONNECTIONS)
     wsgi.server(

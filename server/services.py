@@ -4,11 +4,13 @@ from contextlib import ExitStack
 from typing import cast
 
 from flask import current_app
+from prometheus_client import CollectorRegistry
 
 from server.agents.catalogue import Catalogue
 from server.config import Config
 from server.rates import Quota
 from server.storage.database import Database
+from server.storage.leases import Leases
 from server.storage.library import Library
 from server.storage.rescue import rescue_unsaved
 
@@ -18,12 +20,15 @@ class Services:
         self.config = config
         self.closing = ExitStack()
         """Its callbacks run when the server stops, the last one added first."""
+        self.metrics = CollectorRegistry()
+        self.database = Database(config.database or config.data)
+        self.closing.callback(self.database.close)
+        self.leases = Leases(self.database, config, self.metrics)
+        self.closing.callback(self.leases.close)
         self.catalogue = Catalogue(config)
         self.closing.callback(self.catalogue.close)
         self.pool = self.catalogue.pool
-        self.database = Database(config.data)
-        self.closing.callback(self.database.close)
-        self.library = Library(self.database, self.pool, config.limits)
+        self.library = Library(self.database, self.leases, self.pool, config.limits)
         self.closing.callback(rescue_unsaved, self.database, self.library.writer)
         self.closing.callback(self.library.writer.close)
         self.sockets = Quota("open tabs", config.limits.sockets_per_visitor, config.limits.sockets)

@@ -5,7 +5,7 @@ import json
 import secrets
 import sys
 import tarfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 
 from distributed import Client
 
-from ai.arena.plan import Job, Plan
+from ai.arena.plan import Job
 from ai.arena.rows import Played
 from ai.folders import CODE_FOLDER
 from ai.runtime.entrant import Entrant
@@ -29,8 +29,9 @@ _RECOUNT_SECONDS = 5
 
 
 class ClusterExecutor:
-    def __init__(self, plan: Plan, address: str) -> None:
-        snapshots = [(each, each.snapshot.path) for each in plan.entrants if each.snapshot]
+    def __init__(self, entrants: Iterable[Entrant], address: str) -> None:
+        """The files of `entrants` are sent at once, and those of any other agent with its first job."""
+        snapshots = [(each, each.snapshot.path) for each in entrants if each.snapshot]
         archives = {path: _pack(entrant, Path(path).parent) for entrant, path in snapshots}
         self._address = address
         try:
@@ -41,21 +42,18 @@ class ClusterExecutor:
         self._archives = {path: self._client.submit(bytes, archive) for path, archive in archives.items()}
         self._bench = secrets.token_hex(8)
         self._task = _on_worker(self._bench, "play")
-        self._threads, self._counted_at = self._count_threads(), monotonic()
-        if not self._threads:
+        self.threads, self._counted_at = self._count_threads(), monotonic()
+        if not self.threads:
             print(f"Waiting for a worker to join {address}.", file=sys.stderr)
 
     @property
     def backlog(self) -> int:
         if monotonic() > self._counted_at + _RECOUNT_SECONDS:
-            self._threads, self._counted_at = self._count_threads(), monotonic()
-        return 4 * max(self._threads, 1)
+            self.threads, self._counted_at = self._count_threads(), monotonic()
+        return 4 * max(self.threads, 1)
 
     def submit(self, job: Job) -> Future[Played]:
-        archives = [
-            each and each.snapshot and self._archives[each.snapshot.path]
-            for each in (job.agent, job.opponent)
-        ]
+        archives = [each and self._archive_of(each) for each in (job.agent, job.opponent)]
         played: Future[Played] = Future()
 
         def deliver(task: Any) -> None:
@@ -78,12 +76,20 @@ class ClusterExecutor:
         task.add_done_callback(deliver)
         return played
 
+    def play(self, job: Job) -> Played:
+        return self.submit(job).result()
+
     def close(self) -> None:
         with suppress(Exception):  # Dask cannot cancel a running task, and a game may never end by itself.
             self._client.run(
                 _on_worker(self._bench, "close"), on_error="ignore", callback_timeout=CONNECT_SECONDS
             )
         self._client.close()
+
+    def _archive_of(self, entrant: Entrant) -> object:
+        if entrant.snapshot and (path := entrant.snapshot.path) not in self._archives:
+            self._archives[path] = self._client.submit(bytes, _pack(entrant, Path(path).parent))
+        return entrant.snapshot and self._archives[entrant.snapshot.path]
 
     def _count_threads(self) -> int:
         try:

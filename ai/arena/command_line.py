@@ -56,7 +56,7 @@ def open_executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor
         from ai.arena.cluster import ClusterExecutor
     except ModuleNotFoundError:
         raise InputError("--cluster needs Dask: pip install distributed") from None
-    return ClusterExecutor(plan, cluster)
+    return ClusterExecutor(plan.entrants, cluster)
 
 
 def read_start(

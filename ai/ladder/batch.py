@@ -2,9 +2,10 @@
 
 import zlib
 from time import monotonic
+from typing import Protocol
 
-from ai.arena.executor import Referees
 from ai.arena.plan import Conditions, Job, Slot
+from ai.arena.rows import Played
 from ai.ladder.schedule import Pairing
 from ai.ladder.terms import Finished, Result
 from ai.runtime.entrant import Entrant
@@ -16,8 +17,14 @@ BATCH_SEEDS = 10
 BATCH_SECONDS = 5
 
 
+class Referee(Protocol):
+    """Processes of this machine, or a cluster."""
+
+    def play(self, job: Job) -> Played: ...
+
+
 def play_batch(
-    referees: Referees, conditions: Conditions, pairing: Pairing, entrants: dict[str, Entrant]
+    referees: Referee, conditions: Conditions, pairing: Pairing, entrants: dict[str, Entrant]
 ) -> list[Finished]:
     """Plays each seed from every seat. A seed is never used again, since its replay gives it away."""
     finished, deadline = [], monotonic() + BATCH_SECONDS
@@ -38,7 +45,7 @@ def play_batch(
     return finished
 
 
-def _play(referees: Referees, job: Job, pairing: Pairing) -> Finished:
+def _play(referees: Referee, job: Job, pairing: Pairing) -> Finished:
     began = monotonic()
     played = referees.play(job)
     row = played.row

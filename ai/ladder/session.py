@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from msgspec import convert
 
 from ai.arena.executor import Referees, core_count
-from ai.ladder.batch import BATCH_SECONDS, play_batch
+from ai.ladder.batch import BATCH_SECONDS, Referee, play_batch
 from ai.ladder.schedule import Pairing, Schedule
 from ai.ladder.standings import standings
 from ai.ladder.terms import Finished, Progress, Result, Standing, conditions_of
 from ai.runtime.entrant import Entrant
 
 MAX_JOBS = 4
+MAX_CLUSTER_JOBS = 64
 _WAIT_SECONDS = 1
 _SLOW_SECONDS = 2 * BATCH_SECONDS
 """Another batch may start beside one that has taken this long, so that slow agents hold nobody up."""
@@ -36,7 +37,7 @@ class _Ladder:
 class _Batch(NamedTuple):
     game: str
     pairing: Pairing
-    referees: Referees
+    referees: Referee
     began: float
 
 
@@ -44,10 +45,18 @@ class Session:
     def __init__(self) -> None:
         self._jobs = min(core_count(), MAX_JOBS)
         self._threads = ThreadPoolExecutor(2 * self._jobs)
-        self._idle = [Referees() for _ in range(2 * self._jobs)]
+        self._idle: list[Referee] = [Referees() for _ in range(2 * self._jobs)]
         """One for each batch, whose agents then stay loaded from game to game."""
         self._ladders: dict[str, _Ladder] = {}
         self._running: dict[Future[list[Finished]], _Batch] = {}
+
+    def use_cluster(self, address: str) -> None:
+        """Plays on a Dask cluster, with a batch for each thread that its workers have now."""
+        from ai.arena.cluster import ClusterExecutor
+
+        cluster = ClusterExecutor([], address)
+        self._jobs = min(max(cluster.threads, 1), MAX_CLUSTER_JOBS)
+        self._threads, self._idle = ThreadPoolExecutor(2 * self._jobs), [cluster] * (2 * self._jobs)
 
     def enter(self, game: str, entrants: dict[str, dict[str, Any]], results: list[dict[str, Any]]) -> None:
         """Takes a ladder's present entrants, by version, and the games that have been stored for it."""

@@ -1,8 +1,12 @@
-"""The benches that visitors have started. Each runs in a low-priority worker, and outlasts a restart."""
+"""The benches that visitors have started. Each runs in a low-priority worker of the server that holds its lease.
+
+A run is stored as it goes, so that any server can show it, and one can go on with it after a stop.
+"""
 
 import gzip
 import shutil
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
@@ -10,20 +14,23 @@ from time import monotonic
 from msgspec.structs import replace
 
 from ai.arena.plan import Plan
+from ai.saving import save
 from games.errors import InputError
 from server import runtime
 from server.agents.process import Channel, WorkerError
-from server.errors import NotFound, Unavailable
-from server.jobs.arena_files import REPLAY_PREFIX, RunFiles
+from server.errors import NotFound, TooMany, Unavailable
+from server.jobs import arena_files as files
 from server.jobs.arena_request import RunRequest
 from server.rates import Quota, RateLimit
 from server.services import Services
-from server.storage.arena_runs import Run, delete_run, load_runs, run_to_forget, save_run
+from server.storage.arena_runs import Run, delete_run, load_file, load_runs, run_to_forget, save_run
+from server.storage.leases import Lease
 
 RUNS_AT_ONCE = 2
 MAX_SECONDS = 60 * 60
 LOWEST_NICENESS = 19
 
+_LEASE = "arena:"
 _REPLY_SECONDS = 600
 """The worker answers within a second, unless the rooms leave it no time."""
 _AGENTS_WAIT_SECONDS = 120
@@ -32,74 +39,101 @@ _AGENTS_WAIT_SECONDS = 120
 
 class Runs:
     def __init__(self, services: Services) -> None:
-        self._services, self._database = services, services.database
+        self._services, self._database, self._leases = services, services.database, services.leases
         self._scratch = TemporaryDirectory(prefix="pentacade-arena-", ignore_cleanup_errors=True)
-        # Where the database is only in memory, the files do not outlast it.
-        self._folder = Path(self._scratch.name) if self._database.problem else services.config.data / "arena"
         self._quota = Quota("arena runs", 1, RUNS_AT_ONCE)
         self._rate = RateLimit("arena runs", rate=0.5, burst=10)
         self._closed = False
-        self._runs = {run.id: run for run in self._database.run(load_runs)}
-        services.library.replay_files[REPLAY_PREFIX] = self._read_replay
-        for run in self._runs.values():
-            if run.running:
-                runtime.spawn(self._continue, run)
+        self._playing: dict[str, Run] = {}
+        """The runs that this server has under way."""
+        services.library.replay_files[files.REPLAY_PREFIX] = self._read_replay
+        services.leases.on_beat.append(self._take_over)
 
     def start(self, visitor: str, request: RunRequest) -> Run:
         plan = request.plan(self._services.catalogue, self._services.library)
         self._rate.check(visitor)
+        if self._database.browse(partial(load_runs, visitor=visitor, running=True)):
+            raise TooMany("you already have as many arena runs as one visitor may (1)")
         self._quota.take(visitor)
         run = Run(visitor=visitor, request=request.model_dump(), total=plan.total_games)
-        self._runs[run.id] = run
-        self._save(run)
-        runtime.spawn(self._play, run, plan)
+        self._playing[run.id], lease = run, self._leases.claim(_LEASE + run.id)
+        try:
+            self._save(run, lease)
+        except InputError:
+            self._quota.give_back(visitor)
+            self._let_go(run, lease)
+            raise
+        runtime.spawn(self._play, run, lease, plan)
         return run
 
     def find(self, key: str) -> Run:
-        if key not in self._runs:
-            raise NotFound("that arena run is no longer kept")
-        return self._runs[key]
+        if found := self._database.browse(partial(load_runs, id=key)):
+            return found[0]
+        raise NotFound("that arena run is no longer kept")
 
     def of(self, visitor: str) -> list[Run]:
         """Returns a visitor's runs, newest first."""
-        return [run for run in reversed(self._runs.values()) if run.visitor == visitor]
+        return self._database.browse(partial(load_runs, visitor=visitor))[::-1]
 
-    def files(self, run: Run) -> RunFiles:
-        return RunFiles(self._folder.absolute() / run.id)
+    def read(self, run: str, name: str) -> bytes | None:
+        return self._database.browse(partial(load_file, run=run, name=name))
 
     def stop(self, run: Run, why: str) -> None:
-        if run.running and not run.notice:
-            run.notice = why
-            self._save(run)
+        """Raises HeldElsewhere if another server is playing it."""
+        if run.running:
+            self._hold(run.id)
+        if (playing := self._playing.get(run.id)) and not playing.notice:
+            playing.notice = why
 
     def forget(self, run: Run) -> None:
         if run.running:
             raise InputError("cancel the run before deleting it")
-        self._database.run(lambda connection: delete_run(connection, run.id))
-        self._runs.pop(run.id, None)
-        runtime.off_hub(shutil.rmtree, self.files(run).folder, True)
+        self._database.run(partial(delete_run, key=run.id))
 
     def close(self) -> None:
-        """Leaves the runs that are under way to be continued at the next start."""
+        """Leaves the runs that are under way to another server, or to the next start."""
         self._closed = True
         self._scratch.cleanup()
 
-    def _continue(self, run: Run) -> None:
+    def _take_over(self) -> None:
+        for run in self._database.browse(partial(load_runs, running=True)):
+            if len(self._playing) < RUNS_AT_ONCE and not self._closed:
+                with suppress(Unavailable):
+                    self._hold(run.id)
+
+    def _hold(self, key: str) -> None:
+        """Goes on with a run that its server has left, if this is one."""
+        if key in self._playing:
+            return
+        lease = self._leases.take(_LEASE + key)
+        found = self._database.browse(partial(load_runs, id=key, running=True))
+        if key in self._playing:
+            return
+        if found:
+            self._playing[key] = found[0]
+            runtime.spawn(self._continue, found[0], lease)
+        else:
+            self._leases.release(lease)
+
+    def _continue(self, run: Run, lease: Lease) -> None:
         request, deadline = RunRequest(**run.request), monotonic() + _AGENTS_WAIT_SECONDS
-        while not (run.notice or self._closed):
+        while not (run.notice or self._closed or lease.is_lost):
             try:
                 plan = request.plan(self._services.catalogue, self._services.library)
+                if earlier := self.read(run.id, name := files.results("json", for_owner=True)):
+                    runtime.off_hub(save, self._folder(run) / name, earlier)
                 self._quota.take(run.visitor)
             except InputError as error:
-                if monotonic() > deadline or not self._services.config.agents:
+                may_pass = self._services.config.agents or isinstance(error, Unavailable)
+                if monotonic() > deadline or not may_pass:
                     run.notice = f"The server was restarted, and the run could not go on: {error}."
                 runtime.sleep(1)
             else:
-                self._play(run, plan)
+                self._play(run, lease, plan)
                 return
-        self._end(run)
+        self._end(run, lease)
 
-    def _play(self, run: Run, plan: Plan) -> None:
+    def _play(self, run: Run, lease: Lease, plan: Plan) -> None:
         scratch = Path(self._scratch.name, f"scratch-{run.id}")
         try:
             scratch.mkdir()
@@ -107,63 +141,63 @@ class Runs:
                 self._services.pool.dedicated("server.jobs.arena_worker", LOWEST_NICENESS) as worker,
                 closing(worker.open(_REPLY_SECONDS)) as channel,
             ):
-                folders = {"folder": str(self.files(run).folder), "scratch": str(scratch)}
-                run.finished = channel.call("start", _REPLY_SECONDS, plan=plan.model_dump(), **folders)
-                self._follow(run, channel)
+                folders = {"folder": str(self._folder(run)), "scratch": str(scratch)}
+                order = {"plan": plan.model_dump(), "run": run.id, "cluster": self._services.config.cluster}
+                run.finished = channel.call("start", _REPLY_SECONDS, **order, **folders)
+                self._follow(run, lease, channel)
         except (WorkerError, InputError, OSError) as error:
             if not self._closed:  # The error may name the server's files.
                 runtime.log.warning("An arena run failed: %s", error)
                 run.notice = "The run failed; the server's terminal has the details."
         finally:
             self._quota.give_back(run.visitor)
-            self._end(run)
             runtime.off_hub(shutil.rmtree, scratch, True)
+            self._end(run, lease)
 
-    def _follow(self, run: Run, channel: Channel) -> None:
+    def _follow(self, run: Run, lease: Lease, channel: Channel) -> None:
         deadline = monotonic() + MAX_SECONDS
-        while run.finished < run.total and not run.notice:
+        while run.finished < run.total and not (run.notice or lease.is_lost):
             progress = channel.call("advance", _REPLY_SECONDS)
-            run.finished = progress["finished"]
-            if progress["written"]:
-                run.edition += 1
-                self._save(run)
+            if progress["written"] or progress["finished"] > run.finished:
+                run.finished, run.edition = progress["finished"], run.edition + progress["written"]
+                with suppress(Unavailable):  # It plays on, and the next save makes up for this one.
+                    self._save(run, lease)
             if monotonic() > deadline:
-                self.stop(
-                    run, f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
-                )
-        if run.finished:
-            run.size = channel.call("finish", _REPLY_SECONDS)
+                run.notice = f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
+        if run.finished and not lease.is_lost:
+            channel.call("finish", _REPLY_SECONDS)
             run.edition += 1
         if run.finished == run.total:
             run.notice = None
 
-    def _end(self, run: Run) -> None:
-        if self._closed:
-            return
+    def _end(self, run: Run, lease: Lease) -> None:
         run.running = False
-        self._save(run)
+        while not (self._closed or lease.is_lost):
+            try:
+                self._save(run, lease)
+                break
+            except Unavailable:
+                runtime.sleep(1)
+        self._let_go(run, lease)
         with suppress(Unavailable):
-            while surplus := run_to_forget(self._runs.values()):
+            while surplus := run_to_forget(self._database.browse(load_runs)):
                 self.forget(surplus)
 
-    def _save(self, run: Run) -> None:
-        """Stores the run as it is now. If that fails it plays on, and the next save makes up for it."""
-        now = replace(run)
-        with suppress(Unavailable):
-            self._database.run(lambda connection: save_run(connection, now))
+    def _let_go(self, run: Run, lease: Lease) -> None:
+        runtime.off_hub(shutil.rmtree, self._folder(run), True)
+        self._leases.release(lease)
+        del self._playing[run.id]
+
+    def _save(self, run: Run, lease: Lease) -> None:
+        """Stores the run and its new files, while its worker is not writing any. Raises Unavailable."""
+        self._leases.write(lease, partial(save_run, run=replace(run), folder=self._folder(run)))
+        runtime.off_hub(shutil.rmtree, self._folder(run), True)
+
+    def _folder(self, run: Run) -> Path:
+        """Returns where the files wait that are not yet stored."""
+        return Path(self._scratch.name, run.id)
 
     def _read_replay(self, key: str) -> bytes | None:
         run, _, name = key.partition("-")
-        if run not in self._runs or not (name.isascii() and name.isalnum()):
-            return None
-        packed = read_if_there(self.files(self._runs[run]).replay(name))
+        packed = self.read(run, files.replay(name))
         return runtime.off_hub(gzip.decompress, packed) if packed else None
-
-
-def read_if_there(path: Path) -> bytes | None:
-    def read() -> bytes | None:
-        with suppress(OSError):
-            return path.read_bytes()
-        return None
-
-    return runtime.off_hub(read)

@@ -10,7 +10,8 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from ai.arena.executor import LocalExecutor, core_count
+from ai.arena.command_line import open_executor
+from ai.arena.executor import core_count
 from ai.arena.plan import Plan
 from ai.arena.report import to_html, to_html_body
 from ai.arena.results import Document, Results, to_json
@@ -18,7 +19,7 @@ from ai.arena.run import Throttle, play_remaining
 from ai.arena.spreadsheet import to_csv
 from ai.runtime.snapshot import Snapshots
 from ai.saving import save
-from server.jobs.arena_files import RunFiles
+from server.jobs import arena_files as files
 
 MAX_JOBS = 4
 _ADVANCE_SECONDS = 0.3
@@ -28,15 +29,16 @@ _WITHHELD = "only whoever started the run sees the details"
 
 
 class Session:
-    def start(self, plan: dict[str, Any], folder: str, scratch: str) -> int:
-        """Begins the run, or continues the one in `folder`. Returns its count of finished games."""
-        self._files, self._new_replays = RunFiles(Path(folder)), Path(scratch, "replays")
+    def start(self, plan: dict[str, Any], run: str, folder: str, scratch: str, cluster: str | None) -> int:
+        """Begins a run, or continues from the results in `folder`. Returns its count of finished games."""
+        self._folder, self._new_replays = Path(folder), Path(scratch, "replays")
+        self._replay_address = files.replay_address(run)
         self._snapshots = Snapshots(within=Path(scratch))
         self._results = Results(Plan(**plan).with_snapshots(self._snapshots))
-        if (earlier := self._files.results("json", for_owner=True)).exists():
+        if (earlier := self._folder / files.results("json", for_owner=True)).exists():
             self._results.resume(earlier)
         # One core is left to the rooms.
-        self._executor = LocalExecutor(min(max(core_count() - 1, 1), MAX_JOBS))
+        self._executor = open_executor(self._results.plan, min(max(core_count() - 1, 1), MAX_JOBS), cluster)
         self._playing = play_remaining(self._results, self._executor, self._new_replays)
         self._reporting = Throttle(self._results, _REPORT_SECONDS)
         self._listed: dict[int, int] = {}
@@ -56,12 +58,11 @@ class Session:
             self._reporting.done()
         return {"finished": self._results.finished, "written": is_due}
 
-    def finish(self) -> int:
-        """Stops playing and writes the files. Returns their size in bytes."""
+    def finish(self) -> None:
+        """Stops playing and writes the files."""
         self._executor.close()
         self._snapshots.close()
         self._write()
-        return sum(path.stat().st_size for path in self._files.folder.rglob("*"))
 
     def _write(self) -> None:
         document = self._results.document()
@@ -77,27 +78,27 @@ class Session:
     def _keep_games(self, agent: int, games: list[dict[str, Any]]) -> None:
         """Gives each game the address of its replay, and writes the list that the page shows."""
         for game in games:
-            if game["replay"] and not game["replay"].startswith(self._files.replay_address):
-                game["replay"] = self._files.replay_address + self._keep_replay(Path(game["replay"]))
+            if game["replay"] and not game["replay"].startswith(self._replay_address):
+                game["replay"] = self._replay_address + self._keep_replay(Path(game["replay"]))
         if self._listed.get(agent) != len(games):
             listed = [{name: game.get(name) for name in _LISTED} for game in games]
-            save(self._files.games(agent), json.dumps({"games": listed}).encode())
+            save(self._folder / files.games(agent), json.dumps({"games": listed}).encode())
             self._listed[agent] = len(games)
 
     def _keep_replay(self, new: Path) -> str:
         """Packs a replay into the run's folder, unless that is done. Returns its name there."""
         name = hashlib.sha256(new.name.encode()).hexdigest()[:12]
         if new.exists():
-            self._files.replay(name).parent.mkdir(parents=True, exist_ok=True)
-            with new.open("rb") as source, gzip.open(self._files.replay(name), "wb") as target:
+            (packed := self._folder / files.replay(name)).parent.mkdir(parents=True, exist_ok=True)
+            with new.open("rb") as source, gzip.open(packed, "wb") as target:
                 shutil.copyfileobj(source, target)
             new.unlink()
         return name
 
     def _write_results(self, document: Document, for_owner: bool) -> None:
         for kind, render in {"json": to_json, "csv": to_csv, "html": to_html}.items():
-            save(self._files.results(kind, for_owner), render(document))
-        save(self._files.report(for_owner), to_html_body(document).encode(errors="replace"))
+            save(self._folder / files.results(kind, for_owner), render(document))
+        save(self._folder / files.report(for_owner), to_html_body(document).encode(errors="replace"))
 
     def _without_folders(self, document: Document) -> Document:
         """Returns the results without the folders in which agents' files and their copies lie."""

@@ -1,19 +1,21 @@
-"""Arena runs as they are stored: a row for each, and the choice of which to forget."""
+"""Arena runs as they are stored: a row for each, their files, and the choice of which to forget."""
 
 import secrets
 import time
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct, convert, field, to_builtins
-from sqlalchemy import Connection, delete, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, delete, func, select
 
-from server.storage.schema import arena_runs
+from server.storage.schema import arena_files, arena_runs
+from server.storage.upserts import upsert
 
 MAX_RUNS = 300
 MAX_BYTES = 2**30
+_FILES_AT_ONCE = 50
 
 
 class Run(Struct, kw_only=True):
@@ -30,21 +32,36 @@ class Run(Struct, kw_only=True):
     notice: str | None = None
     """Why it stopped early."""
     size: int = 0
-    """The bytes in its folder, once it has ended."""
+    """The bytes in its files, once it has ended."""
 
 
-def load_runs(connection: Connection) -> list[Run]:
-    """Returns every run, oldest first."""
-    rows = connection.execute(select(arena_runs).order_by(arena_runs.c.started)).mappings()
+def load_runs(connection: Connection, **fields: object) -> list[Run]:
+    """Returns the runs that have these fields, oldest first."""
+    rows = connection.execute(select(arena_runs).filter_by(**fields).order_by(arena_runs.c.started)).mappings()
     return [convert({str(name): value for name, value in row.items()}, Run) for row in rows]
 
 
-def save_run(connection: Connection, run: Run) -> None:
-    row = to_builtins(run)
-    connection.execute(insert(arena_runs).values(row).on_conflict_do_update(index_elements=["id"], set_=row))
+def save_run(connection: Connection, run: Run, folder: Path) -> None:
+    """Stores a run with the files that lie in `folder`, which replace any of the same names."""
+    paths = list(folder.glob("*/*"))
+    for first in range(0, len(paths), _FILES_AT_ONCE):
+        rows = [
+            {"run": run.id, "name": path.relative_to(folder).as_posix(), "data": path.read_bytes()}
+            for path in paths[first : first + _FILES_AT_ONCE]
+        ]
+        upsert(connection, arena_files, rows)
+    sizes = select(func.length(arena_files.c.data)).where(arena_files.c.run == run.id)
+    size = 0 if run.running else sum(connection.scalars(sizes))
+    upsert(connection, arena_runs, [to_builtins(run) | {"size": size}])
+
+
+def load_file(connection: Connection, run: str, name: str) -> bytes | None:
+    data: bytes | None = connection.scalar(select(arena_files.c.data).filter_by(run=run, name=name))
+    return data
 
 
 def delete_run(connection: Connection, key: str) -> None:
+    connection.execute(delete(arena_files).where(arena_files.c.run == key))
     connection.execute(delete(arena_runs).where(arena_runs.c.id == key))
 
 

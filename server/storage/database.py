@@ -1,189 +1,149 @@
-"""The connection to SQLite, which is used only off the hub, and what happens when it fails."""
+"""Transactions, which run only off the hub, and what happens when the database fails."""
 
+import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-import psutil
-from msgspec import json
-from sqlalchemy import URL, Connection, create_engine, insert, inspect, select
-from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError, ResourceClosedError, SQLAlchemyError
-from sqlalchemy.pool import NullPool
+from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import (
+    DataError,
+    DBAPIError,
+    IntegrityError,
+    OperationalError,
+    ResourceClosedError,
+    SQLAlchemyError,
+)
 
+from games.errors import InputError
 from server import runtime
 from server.errors import Unavailable
-from server.storage.schema import REVISION, metadata
+from server.storage.copying import copy_rows
+from server.storage.engines import FILE_NAME, READERS, Engines, open_postgresql, open_sqlite, postgresql_url
+from server.storage.migrate import Unusable
+
+__all__ = ["FILE_NAME", "Database"]
 
 T = TypeVar("T")
 
-FILE_NAME = "pentacade.sqlite3"
-_LOCK_SECONDS = 3
-_LOCAL_FILE_SYSTEMS = (
-    "ext3",
-    "ext4",
-    "xfs",
-    "btrfs",
-    "zfs",
-    "f2fs",
-    "tmpfs",
-    "overlay",
-    "apfs",
-    "hfs",
-    "ntfs",
-)
-_MIGRATIONS = Path(__file__).with_name("migrations")
-
-
-class _Unusable(Exception):
-    pass
-
 
 class Database:
-    """A file that cannot be used is left as it is, and a database in memory stands in for it."""
+    """SQLite in a data folder, or PostgreSQL at a URL.
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE_NAME
-        self._lock = runtime.new_lock()
-        self._browsing = runtime.new_lock()
-        self._may_recover = False
+    A file that cannot be used is left as it is, and a database in memory stands in for it. Nothing can stand
+    in for one that other servers share, so that raises InputError.
+    """
+
+    def __init__(self, place: Path | str, *, may_use_memory: bool = True) -> None:
+        self.is_shared = isinstance(place, str)
+        self.client_name = f"pentacade-{secrets.token_hex(8)}"
+        """What this server is called in PostgreSQL's list of connections, and in its leases."""
         self.problem: str | None = None
         """Why games are only in memory, if so."""
-        try:
-            self._connection = _open(self._path)
-        except (OSError, SQLAlchemyError, _Unusable) as error:
-            # A lock, a full disk or a missing drive may pass. Damage will not.
-            self._may_recover = isinstance(error, OSError | OperationalError)
-            self.problem = f"Games are kept only in memory: the database cannot be used ({_reason(error)})."
-            runtime.log.warning("%s %s is left as it is.", self.problem, self._path)
-            self._connection = _open(None)
+        self._lock = runtime.new_lock()
+        self._readers, self._browsing = runtime.new_lock(READERS), runtime.new_lock()
+        self._folder_to_retry: Path | None = None
+        self._may_use_memory, self._is_closed = may_use_memory, False
+        self._engines = self._open_shared(place) if isinstance(place, str) else self._open_file(place)
 
     def recover(self) -> None:
         """Tries the file again, and if it opens, moves there with all that was stored meanwhile."""
 
-        def open_file() -> Connection | None:
-            with suppress(OSError, SQLAlchemyError, _Unusable):
-                return _open(self._path)
+        def open_file() -> Engines | None:
+            with suppress(OSError, SQLAlchemyError, Unusable):
+                return open_sqlite(self._folder_to_retry)
             return None
 
-        def move(file: Connection) -> None:
+        def move(file: Engines) -> None:
             with suppress(DBAPIError):
-                _copy(self._connection, file)
-                self._connection, file = file, self._connection
-                self.problem, self._may_recover = None, False
+                _copy(self._engines, file)
+                self._engines, file = file, self._engines
+                self.problem = self._folder_to_retry = None
             file.close()
 
-        if self._may_recover and (file := runtime.off_hub(open_file)):
+        if self._folder_to_retry and (file := runtime.off_hub(open_file)):
             with self._lock:
-                runtime.off_hub(move if self._may_recover else Connection.close, file)
+                runtime.off_hub(move if self._folder_to_retry else Engines.close, file)
 
-    def copy_to(self, other: "Database") -> None:
-        """Raises Unavailable."""
+    def copy_to(self, other: "Database", *, replaces: bool = True) -> dict[str, int]:
+        """Does as `copy_rows`, and blocks meanwhile. Raises Unavailable."""
         with self._lock:
             try:
-                _copy(self._connection, other._connection)
+                return _copy(self._engines, other._engines, replaces)
             except DBAPIError as error:
-                raise Unavailable(_reason(error)) from None
+                raise Unavailable(f"the database failed ({_reason(error)})") from None
 
     def run(self, work: Callable[[Connection], T]) -> T:
         """Runs one transaction, in the order of asking. Raises Unavailable."""
-
-        def transact() -> T | Unavailable:
-            try:
-                with self._connection.begin():
-                    return work(self._connection)
-            except IntegrityError:
-                raise  # The fault is in what was asked, and waiting will not mend it.
-            except (DBAPIError, ResourceClosedError) as error:
-                return Unavailable(f"the database failed ({_reason(error)})")
-
         with self._lock:
-            result = runtime.off_hub(transact)
-        if isinstance(result, Unavailable):
-            raise result
-        return result
+            return self._transact(self._engines.writing, work)
+
+    def run_at_once(self, work: Callable[[Connection], T]) -> T:
+        """Like `run`, but on PostgreSQL it does not wait its turn."""
+        return self._transact(self._engines.writing, work) if self.is_shared else self.run(work)
 
     def browse(self, work: Callable[[Connection], T]) -> T:
-        """Like `run`, but however many are asked for, at most one is ever ahead of a save."""
-        with self._browsing:
+        """Like `run`, but it only reads, sees one moment throughout, and keeps out of the way of saving."""
+        if self._engines.reading:
+            with self._readers:
+                return self._transact(self._engines.reading, work)
+        with self._browsing:  # However many are asked for, at most one is ahead of a save.
             return self.run(work)
 
     def close(self) -> None:
         with self._lock:
-            self._connection.close()
+            self._is_closed = True
+            self._engines.close()
+
+    def _transact(self, engine: Engine, work: Callable[[Connection], T]) -> T:
+        def transact() -> T | InputError:
+            try:
+                with engine.begin() as connection:
+                    return work(connection)
+            except InputError as error:
+                return error
+            except IntegrityError:
+                raise  # The fault is in what was asked, and waiting will not mend it.
+            except DataError as error:
+                return InputError(f"the database cannot hold that ({_reason(error)})")
+            except (DBAPIError, ResourceClosedError) as error:
+                # What PostgreSQL's driver says of a lost connection names its host and its user.
+                is_lost = self.is_shared and not getattr(getattr(error, "orig", None), "sqlstate", None)
+                return Unavailable(f"the database failed ({'no connection' if is_lost else _reason(error)})")
+
+        if self._is_closed:
+            raise Unavailable("the server is stopping")
+        result = runtime.off_hub(transact)
+        if isinstance(result, InputError):
+            raise result
+        return result
+
+    def _open_file(self, folder: Path) -> Engines:
+        try:
+            return open_sqlite(folder)
+        except (OSError, SQLAlchemyError, Unusable) as error:
+            if not self._may_use_memory:
+                raise InputError(f"cannot use {folder / FILE_NAME}: {_reason(error)}") from None
+            # A lock, a full disk or a missing drive may pass. Damage will not.
+            self._folder_to_retry = folder if isinstance(error, OSError | OperationalError) else None
+            self.problem = f"Games are kept only in memory: the database cannot be used ({_reason(error)})."
+            runtime.log.warning("%s %s is left as it is.", self.problem, folder / FILE_NAME)
+            return open_sqlite(None)
+
+    def _open_shared(self, text: str) -> Engines:
+        url = postgresql_url(text)
+        try:
+            return open_postgresql(url, self.client_name)
+        except (SQLAlchemyError, Unusable) as error:
+            raise InputError(f"cannot use the database {url.set(query={})}: {_reason(error)}") from None
 
 
-def _open(path: Path | None) -> Connection:
-    """Without a path, opens a new database in memory."""
-    if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    engine = create_engine(
-        URL.create("sqlite", database=str(path or ":memory:")),
-        poolclass=NullPool,
-        json_serializer=lambda value: json.encode(value).decode(),
-        json_deserializer=json.decode,
-        connect_args={"check_same_thread": False, "timeout": _LOCK_SECONDS},
-    )
-    connection = engine.connect()
-    try:
-        if connection.exec_driver_sql("PRAGMA quick_check(1)").scalar() != "ok":
-            raise _Unusable("it is damaged")
-        _migrate(connection)
-        # With a write-ahead log, a commit survives the death of the process without waiting for the disk.
-        # But that needs shared memory, which is not safe on a network folder.
-        is_local = path is not None and _is_on_local_disk(path)
-        connection.exec_driver_sql(f"PRAGMA journal_mode={'WAL' if is_local else 'DELETE'}")
-        connection.exec_driver_sql(f"PRAGMA synchronous={'NORMAL' if is_local else 'FULL'}")
-        connection.commit()
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def _is_on_local_disk(path: Path) -> bool:
-    mounts = [
-        each for each in psutil.disk_partitions(all=True) if path.resolve().is_relative_to(each.mountpoint)
-    ]
-    mount = max(reversed(mounts), key=lambda each: len(each.mountpoint), default=None)
-    return mount is not None and mount.fstype.lower() in _LOCAL_FILE_SYSTEMS and "remote" not in mount.opts
-
-
-def _copy(source: Connection, target: Connection) -> None:
-    """Adds every row. Of two with one key, the source's is the newer."""
-    with source.begin(), target.begin():
-        for table in metadata.sorted_tables:
-            if rows := [dict(row) for row in source.execute(select(table)).mappings()]:
-                target.execute(insert(table).prefix_with("OR REPLACE"), rows)
-
-
-def _migrate(connection: Connection) -> None:
-    if (revision := _revision(connection)) == REVISION:
-        return
-    if revision:
-        runtime.log.warning("Updating the database. With very long games in it, this can take minutes, once.")
-    from alembic import command, config, util  # Slow to import, and seldom needed.
-
-    settings = config.Config(attributes={"connection": connection})
-    settings.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    connection.exec_driver_sql("BEGIN IMMEDIATE")  # Python's driver would commit each table by itself.
-    try:
-        command.upgrade(settings, "head")
-    except util.CommandError:
-        raise _Unusable("it comes from a newer version of Pentacade") from None
-    except ValueError as error:
-        raise _Unusable(f"it could not be updated: {error}") from None
-    connection.commit()
-
-
-def _revision(connection: Connection) -> str | None:
-    tables = inspect(connection).get_table_names()
-    if "alembic_version" in tables:
-        return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    if tables:
-        raise _Unusable("it belongs to another program")
-    return None
+def _copy(source: Engines, target: Engines, replaces: bool = True) -> dict[str, int]:
+    with source.writing.begin() as reading, target.writing.begin() as writing:
+        return copy_rows(reading, writing, replaces)
 
 
 def _reason(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or getattr(error, "orig", None) or error)
+    reason = getattr(error, "strerror", None) or getattr(error, "orig", None) or error
+    return str(reason).partition("\n")[0]

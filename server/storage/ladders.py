@@ -6,12 +6,13 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from msgspec import Struct, convert, to_builtins
-from sqlalchemy import Connection, bindparam, delete, or_, select, update
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
 
 from ai.ladder.terms import Progress, Result, Standing
 from server.storage.schema import ladder_games as games
 from server.storage.schema import ladder_versions as versions
+from server.storage.schema import ladders
+from server.storage.upserts import insert_new, upsert
 
 REPLACED_VERSIONS_KEPT = 120
 """On each ladder, so many of the versions that were replaced keep their games. All keep their standing."""
@@ -26,13 +27,32 @@ class Version(Struct):
     standing: Standing | None
 
 
+class State(Struct, frozen=True):
+    """Who is on a ladder now."""
+
+    present: dict[str, bool] = {}
+    """For each present version, whether it is a yardstick."""
+    broken: list[str] = []
+    """The agents that do not load."""
+    is_settled: bool = True
+
+
+def save_state(connection: Connection, game: str, state: State) -> None:
+    upsert(connection, ladders, [{"game": game, "state": to_builtins(state)}])
+
+
+def load_ladder(connection: Connection, game: str) -> tuple[State, list[Version]]:
+    state = connection.scalar(select(ladders.c.state).where(ladders.c.game == game))
+    return convert(state or {}, State), load_versions(connection, game)
+
+
 def enter_versions(connection: Connection, game: str, present: Mapping[str, str]) -> list[Version]:
     """Records each agent's present version. Returns all the game's versions, oldest first."""
     latest = {version.agent: version.id for version in load_versions(connection, game)}
     for agent, key in present.items():
         if latest.get(agent) != key:
-            row = insert(versions).values(id=key, game=game, agent=agent, entered=time.time())
-            connection.execute(row.on_conflict_do_update(["id"], set_={"entered": row.excluded.entered}))
+            insert_new(connection, versions, [{"id": key, "game": game, "agent": agent, "entered": 0}])
+            connection.execute(update(versions).where(versions.c.id == key).values(entered=time.time()))
     found = load_versions(connection, game)
     latest = {version.agent: version.id for version in found}
     replaced = [version.id for version in found if latest[version.agent] != version.id]

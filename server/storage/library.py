@@ -7,8 +7,7 @@ from typing import Any
 
 from msgspec import convert, json
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, delete, or_, select
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import ColumnElement, Connection, delete, exists, or_, select
 
 from ai.registry import showcase_of
 from games.engine.credit import credit_of
@@ -21,11 +20,13 @@ from server.agents.pool import Pool
 from server.config import Limits
 from server.errors import NotFound, Unavailable
 from server.storage.database import Database
+from server.storage.leases import Leases
 from server.storage.lists import in_history_of, nicknames
 from server.storage.record import RoomSetup, SavedGame, SavedRoom
 from server.storage.replays import check_replay
 from server.storage.rows import game_from_rows, select_rows
 from server.storage.schema import games, positions, rooms
+from server.storage.upserts import insert_new
 from server.storage.writer import Writer
 
 ROOM_DAYS = 30
@@ -40,20 +41,20 @@ def showcase_id(game: str) -> str | None:
 
 
 class Library:
-    def __init__(self, database: Database, pool: Pool, limits: Limits) -> None:
+    def __init__(self, database: Database, leases: Leases, pool: Pool, limits: Limits) -> None:
         self._database, self._pool, self._limits = database, pool, limits
         self._from_files: dict[str, SavedGame] = {}
         """The one last used comes last."""
         self.replay_files: dict[str, Callable[[str], bytes | None]] = {_SHOWCASE: _read_showcase}
         """Where else games are kept. The id `prefix + rest` is of the file that `[prefix](rest)` returns."""
         self._checkers = runtime.new_lock(2)
-        self.writer = Writer(database)
+        self.writer = Writer(database, leases)
 
     def game(self, key: str) -> SavedGame:
         """Raises NotFound."""
         if saved := self._from_file(key) or self.writer.unsaved_game(key):
             return saved
-        if rows := self._database.run(lambda connection: select_rows(connection, key)):
+        if rows := self._database.browse(lambda connection: select_rows(connection, key)):
             return game_from_rows(rows)
         raise _unknown(key)
 
@@ -87,13 +88,13 @@ class Library:
     def add_position(self, rules: AnyRules, state: Any) -> str:
         text = json.encode(rules.position(state)).decode()
         key = hashlib.sha256(f"{rules.name} {text}".encode()).hexdigest()[:16]
-        statement = insert(positions).values(id=key, game=rules.name, position=text).on_conflict_do_nothing()
-        self._database.run(lambda connection: connection.execute(statement).close())
+        row = {"id": key, "game": rules.name, "position": text}
+        self._database.run(lambda connection: insert_new(connection, positions, [row]))
         return key
 
     def position(self, rules: AnyRules, key: str) -> Any:
         query = select(positions.c.position).where(positions.c.id == key, positions.c.game == rules.name)
-        text = self._database.run(lambda connection: connection.scalar(query))
+        text = self._database.browse(lambda connection: connection.scalar(query))
         if text is None:
             raise NotFound(f"there is no stored position {quoted(key)} of {rules.name}")
         return rules.parse(json.decode(text))
@@ -102,9 +103,11 @@ class Library:
         return self.writer.unsaved_room(key) or self._latest_room(rooms.c.id == key)
 
     def room_inviting(self, code: str) -> SavedRoom | None:
+        self.writer.flush()
         return self._latest_room(rooms.c.invite == code)
 
     def room_playing(self, game_id: str) -> SavedRoom | None:
+        self.writer.flush()
         return self._latest_room(rooms.c.game_id == game_id)
 
     def resumable_games(self, visitor: str, game: str) -> list[str]:
@@ -121,7 +124,7 @@ class Library:
             .limit(_RESUMABLE_GAMES)
         )
         self.writer.flush()
-        rows = self._database.run(lambda connection: list(connection.execute(query)))
+        rows = self._database.browse(lambda connection: list(connection.execute(query)))
         rows.sort(
             key=lambda row: (all(visitor not in seat["people"] for seat in row.credits), row.origin != "new")
         )
@@ -130,22 +133,21 @@ class Library:
     def forget_old_rooms(self) -> None:
         """Deletes rooms that have long been idle, and their games if those have no moves."""
         old = rooms.c.updated < time.time() - ROOM_DAYS * 24 * 3600
-        under_way = select(games.c.id).where(games.c.finished.is_(None), games.c.length > 0)
+        under_way = exists().where(games.c.id == rooms.c.game_id, games.c.finished.is_(None), games.c.length > 0)
         empty = select(games.c.id).join(rooms, rooms.c.game_id == games.c.id)
         empty = empty.where(old, games.c.length == 0, games.c.finished.is_(None))
 
         def forget(connection: Connection) -> list[str]:
             keys = list(connection.scalars(empty))
-            connection.execute(delete(rooms).where(old, rooms.c.game_id.not_in(under_way)))
+            connection.execute(delete(rooms).where(old, ~under_way))
             return keys
 
         for key in self._database.run(forget):
             self.writer.delete_game(key)
 
     def _latest_room(self, condition: ColumnElement[bool]) -> SavedRoom | None:
-        self.writer.flush()
         query = select(rooms).where(condition).order_by(rooms.c.updated.desc())
-        row = self._database.run(lambda connection: connection.execute(query).first())
+        row = self._database.browse(lambda connection: connection.execute(query).first())
         return SavedRoom(row.id, row.game_id, row.invite, convert(row.setup, RoomSetup)) if row else None
 
     def _from_file(self, key: str) -> SavedGame | None:

@@ -1,20 +1,33 @@
 """History, high scores and nicknames. Each function takes the connection of a transaction."""
 
 import json
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 from msgspec import convert
-from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, or_, select
 
 from games.engine.credit import KINDS, Credit, Kind
 from server.storage.record import Record, outcome_for
 from server.storage.schema import games, scores, visitors
+from server.storage.upserts import upsert
 
 PAGE_LENGTH = 50
 TABLE_LENGTH = 10
 MAX_TABLES = 40
+
+# In the order of the index `scores_by_list`, so that only the rows that are shown are read.
+_BEST = (
+    select(scores, visitors.c.nickname)
+    .outerjoin(visitors, visitors.c.id == scores.c.visitor)
+    .where(*(scores.c[name] == bindparam(name) for name in ("game", "settings", "kind", "outcome")))
+    .order_by(scores.c.opponent, scores.c.kind, scores.c.outcome, scores.c.score.desc(), scores.c.moves, scores.c.finished)
+    .limit(TABLE_LENGTH)
+)
+_BEST_ALONE = _BEST.where(scores.c.opponent.is_(None))
+_BEST_AGAINST = _BEST.where(scores.c.opponent == bindparam("opponent"))
 
 
 class Player(TypedDict):
@@ -56,35 +69,28 @@ def history(connection: Connection, visitor: str, game: str | None, before: floa
 
 def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
     """Returns a table for each of the most played settings. An opponent counts as a setting."""
-    table = scores.c.settings, scores.c.opponent
-    drawn = case((scores.c.outcome == "draw", 1), else_=0)
-    best_first = drawn, scores.c.score.desc(), scores.c.moves, scores.c.finished
-    ranked = (
-        select(
-            scores,
-            func.row_number().over(partition_by=(*table, scores.c.kind), order_by=best_first).label("place"),
-            func.count().over(partition_by=table).label("played"),
-        )
-        .where(scores.c.game == game)
-        .subquery()
-    )
-    query = (
-        select(ranked, visitors.c.nickname)
-        .outerjoin(visitors, visitors.c.id == ranked.c.visitor)
-        .where(ranked.c.place <= TABLE_LENGTH)
-        .order_by(ranked.c.played.desc(), ranked.c.settings, ranked.c.opponent, ranked.c.place)
-    )
-    tables: dict[object, dict[str, Any]] = {}
-    for row in connection.execute(query.limit(MAX_TABLES * len(KINDS) * TABLE_LENGTH)):
-        settings = json.loads(row.settings) | ({"opponent": row.opponent} if row.opponent else {})
-        lists = tables.setdefault(
-            (row.settings, row.opponent), {"settings": settings} | {kind: [] for kind in KINDS}
-        )
-        fields = {
-            name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")
-        }
-        lists[row.kind].append({"id": row.game_id, **fields, "finished": _date(row.finished)})
-    return list(tables.values())[:MAX_TABLES]
+    played: Counter[tuple[str, str | None]] = Counter()
+    parts = defaultdict(list)
+    part = scores.c.settings, scores.c.opponent, scores.c.kind, scores.c.outcome
+    for settings, opponent, kind, outcome, count in connection.execute(
+        select(*part, func.count()).where(scores.c.game == game).group_by(*part).order_by(*part)
+    ):
+        played[settings, opponent] += count
+        parts[settings, opponent, kind].append(outcome)
+
+    def best(settings: str, opponent: str | None, kind: Kind) -> list[dict[str, Any]]:
+        key = {"game": game, "settings": settings, "opponent": opponent, "kind": kind}
+        query = _BEST_AGAINST if opponent else _BEST_ALONE
+        outcomes = parts[settings, opponent, kind]
+        rows = [row for outcome in outcomes for row in connection.execute(query, key | {"outcome": outcome})]
+        rows.sort(key=lambda row: (row.outcome == "draw", -row.score, row.moves, row.finished))
+        return [_score_entry(row) for row in rows[:TABLE_LENGTH]]
+
+    return [
+        {"settings": json.loads(settings) | ({"opponent": opponent} if opponent else {})}
+        | {kind: best(settings, opponent, kind) for kind in KINDS}
+        for (settings, opponent), _ in played.most_common(MAX_TABLES)
+    ]
 
 
 def best_scores(connection: Connection, visitor: str, game: str, record: Record) -> dict[Kind, int]:
@@ -101,9 +107,15 @@ def nicknames(connection: Connection, people: Iterable[str]) -> dict[str, str]:
 
 
 def set_nickname(connection: Connection, visitor: str, name: str | None) -> None:
-    connection.execute(delete(visitors).where(visitors.c.id == visitor))
     if name:
-        connection.execute(insert(visitors).values(id=visitor, nickname=name))
+        upsert(connection, visitors, [{"id": visitor, "nickname": name}])
+    else:
+        connection.execute(delete(visitors).where(visitors.c.id == visitor))
+
+
+def _score_entry(row: Row[Any]) -> dict[str, Any]:
+    fields = {name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")}
+    return {"id": row.game_id, **fields, "finished": _date(row.finished)}
 
 
 def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dict[str, Any]:

@@ -7,8 +7,10 @@ from pathlib import Path
 from click import ClickException
 from sqlalchemy import select
 
+from server.config import Config
 from server.errors import Unavailable
 from server.storage.database import Database
+from server.storage.leases import Leases
 from server.storage.schema import games
 from server.storage.writer import Writer
 
@@ -22,15 +24,17 @@ def rescue_unsaved(database: Database, writer: Writer) -> None:
         keys.update(database.run(lambda connection: list(connection.scalars(played))))
     if not keys:
         return
-    count = f"{len(keys):,} game{'' if len(keys) == 1 else 's'} could not be saved in the data folder"
+    place = "the database" if database.is_shared else "the data folder"
+    count = f"{len(keys):,} game{'' if len(keys) == 1 else 's'} could not be saved in {place}"
+    remedy = "add it with `pentacade copy-data`" if database.is_shared else "open it with --data"
     with suppress(OSError, Unavailable):
         folder = Path(tempfile.mkdtemp(prefix="pentacade-rescued-"))
-        with closing(Database(folder)) as refuge:
+        with closing(Database(folder)) as refuge, closing(Leases(refuge, Config(folder))) as leases:
             if database.problem:
                 database.copy_to(refuge)
-            with closing(Writer(refuge)) as other_writer:
+            with closing(Writer(refuge, leases)) as other_writer:
                 for game in waiting:
                     other_writer.save_game(game, None)
         if not other_writer.problem:
-            raise ClickException(f"{count}. Move {folder} somewhere safe, and open it with --data.")
+            raise ClickException(f"{count}. Move {folder} somewhere safe, and {remedy}.")
     raise ClickException(f"{count}, nor in the temporary folder. What was not saved is lost.")

@@ -12,11 +12,38 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    desc,
 )
 
-REVISION = "3"
+REVISION = "4"
 
 metadata = MetaData()
+
+
+def game_columns() -> dict[Table, Column[str]]:
+    """Returns each table whose rows belong to a game, with the column that names the game."""
+    parts = {table: table.c.game_id for table in metadata.tables.values() if "game_id" in table.c}
+    return parts | {games: games.c.id}
+
+
+# The servers that are running on this database, and where each reaches the others. Empty with SQLite.
+servers = Table(
+    "servers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("host", Text, nullable=False),
+    Column("port", Integer, nullable=False),
+    Column("beats", BigInteger, nullable=False),
+)
+
+leases = Table(
+    "leases",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("server", Text, nullable=False),
+    Column("epoch", BigInteger, nullable=False),
+    Index("leases_by_server", "server", "epoch"),
+)
 
 visitors = Table(
     "visitors",
@@ -49,6 +76,8 @@ games = Table(
     Column("score", BigInteger, nullable=False),
     Column("moves", BigInteger, nullable=False),
     Column("outcome", Text),
+    Column("agent_bytes", BigInteger),  # Its size if only agents moved, or else 0. Null until it is measured.
+    Index("games_by_agent_bytes", "agent_bytes", "id"),
     Index("games_by_visitor", "visitor", "updated"),
     Index("games_by_guest", "guest", "updated"),
 )
@@ -91,7 +120,7 @@ scores = Table(
     Column("moves", BigInteger, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("finished", Float, nullable=False),
-    Index("scores_by_game", "game", "settings"),
+    Index("scores_by_list", "game", "settings", "opponent", "kind", "outcome", desc("score"), "moves", "finished"),
     Index("scores_by_visitor", "visitor", "game"),
 )
 
@@ -117,7 +146,6 @@ positions = Table(
     Column("position", Text, nullable=False),
 )
 
-# A run's reports and replays are files, in the folder `arena/<id>` beside the database.
 arena_runs = Table(
     "arena_runs",
     metadata,
@@ -131,6 +159,20 @@ arena_runs = Table(
     Column("edition", Integer, nullable=False),
     Column("notice", Text),
     Column("size", BigInteger, nullable=False),
+)
+
+# A run's reports and replays.
+arena_files = Table(
+    "arena_files",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Who is on each ladder now, as the server that plays it last said.
+ladders = Table(
+    "ladders", metadata, Column("game", Text, primary_key=True), Column("state", JSON, nullable=False)
 )
 
 # One content of one agent, with its latest standing.

@@ -2,58 +2,75 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import starmap
 from typing import NamedTuple
 
 from msgspec import to_builtins
-from sqlalchemy import Connection, Executable, Table, bindparam, delete
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, Delete, Table, bindparam, delete
 
 from games.match import AnyMatch
 from server import runtime
 from server.errors import Unavailable
 from server.storage import schema
 from server.storage.database import Database
+from server.storage.leases import Lease, LeaseLost, Leases
 from server.storage.record import SavedGame, SavedRoom
 from server.storage.rows import Row, changed_rows
+from server.storage.upserts import upsert
 
 SAVE_SECONDS = 0.8
+ROOM_LEASE, GAME_LEASE = "room:", "game:"
+"""How the name of each lease begins. The id follows."""
 
-_LINE_TABLES = (schema.lines, schema.segments, schema.scores)
+_LAST_TRY_SECONDS = 10
+"""How long a server that is stopping waits for PostgreSQL to come back."""
 _DELETE_LINE = [
     delete(table).where(table.c.game_id == bindparam("key"), table.c.line == bindparam("line_id"))
-    for table in _LINE_TABLES
+    for table in (schema.lines, schema.segments, schema.scores)
 ]
-_DELETE_GAME = [
-    *(delete(table).where(table.c.game_id == bindparam("key")) for table in (*_LINE_TABLES, schema.rooms)),
-    delete(schema.games).where(schema.games.c.id == bindparam("key")),
-]
+_DELETE_GAME = [delete(table).where(column == bindparam("key")) for table, column in schema.game_columns().items()]
 
 
-class _Change(NamedTuple):
+class _GameChange(NamedTuple):
+    lease: Lease
     game: SavedGame | None
     """None deletes it."""
     stored: AnyMatch | None = None
 
 
+class _RoomChange(NamedTuple):
+    lease: Lease
+    room: SavedRoom
+
+
 @dataclass
 class _Batch:
-    games: dict[str, _Change] = field(default_factory=dict)
-    rooms: dict[str, SavedRoom] = field(default_factory=dict)
+    games: dict[str, _GameChange] = field(default_factory=dict)
+    rooms: dict[str, _RoomChange] = field(default_factory=dict)
 
-    def add(self, key: str, change: _Change) -> None:
+    @property
+    def leases(self) -> list[Lease]:
+        return [each.lease for each in self.games.values()] + [each.lease for each in self.rooms.values()]
+
+    def add(self, key: str, change: _GameChange) -> None:
         earlier = self.games.get(key)
-        self.games[key] = _Change(change.game, earlier.stored) if earlier else change
+        continues = earlier is not None and earlier.lease is change.lease
+        self.games[key] = change._replace(stored=earlier.stored) if earlier and continues else change
 
     def take(self, game_id: str | None) -> "_Batch":
         """Removes and returns one game with the rooms that it is in, or else everything."""
         games = [key for key in self.games if game_id in (None, key)]
-        rooms = [key for key, room in self.rooms.items() if game_id in (None, room.game_id)]
+        rooms = [key for key, change in self.rooms.items() if game_id in (None, change.room.game_id)]
         return _Batch(
             {key: self.games.pop(key) for key in games}, {key: self.rooms.pop(key) for key in rooms}
+        )
+
+    def without_lost(self) -> "_Batch":
+        return _Batch(
+            {key: change for key, change in self.games.items() if not change.lease.is_lost},
+            {key: change for key, change in self.rooms.items() if not change.lease.is_lost},
         )
 
     def split(self) -> list["_Batch"]:
@@ -62,10 +79,14 @@ class _Batch:
 
 
 class Writer:
-    """Takes immutable values, so saving costs a game nothing until the next flush makes rows of them."""
+    """Takes immutable values, so saving costs a game nothing until the next flush makes rows of them.
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    Each room and game is written under its lease. What waits under one that is lost is dropped, since another
+    server has gone on from what was stored.
+    """
+
+    def __init__(self, database: Database, leases: Leases) -> None:
+        self._database, self._leases = database, leases
         self._waiting, self._writing = _Batch(), _Batch()
         self._lock = runtime.new_lock()
         self._closed = False
@@ -73,35 +94,42 @@ class Writer:
         """Why games are not being saved, if so."""
         self.listeners: list[Callable[[], None]] = []
         """Each is called when `problem` changes."""
+        self.flush_seconds = 0.0
+        """How long the last regular flush took."""
         runtime.spawn(self._flush_regularly)
 
     def save_game(self, game: SavedGame, stored: AnyMatch | None) -> None:
         """`stored` is the match as it was last saved or loaded. Only what differs from it is written."""
-        self._waiting.add(game.record.id, _Change(game, stored))
+        self._waiting.add(game.record.id, _GameChange(self._leases.claim(GAME_LEASE + game.record.id), game, stored))
 
     def delete_game(self, key: str) -> None:
-        self._waiting.add(key, _Change(None))
+        self._waiting.add(key, _GameChange(self._leases.claim(GAME_LEASE + key), None))
 
     def save_room(self, room: SavedRoom) -> None:
-        self._waiting.rooms[room.id] = room
+        self._waiting.rooms[room.id] = _RoomChange(self._leases.claim(ROOM_LEASE + room.id), room)
 
     def unsaved_game(self, key: str) -> SavedGame | None:
         change = self._waiting.games.get(key) or self._writing.games.get(key)
-        return change.game if change else None
+        return change.game if change and not change.lease.is_lost else None
 
     def unsaved_games(self) -> list[SavedGame]:
-        return [change.game for change in self._waiting.games.values() if change.game]
+        return [change.game for change in self._waiting.without_lost().games.values() if change.game]
 
     def unsaved_room(self, key: str) -> SavedRoom | None:
-        return self._waiting.rooms.get(key) or self._writing.rooms.get(key)
+        change = self._waiting.rooms.get(key) or self._writing.rooms.get(key)
+        return change.room if change and not change.lease.is_lost else None
+
+    def release(self, names: Collection[str]) -> None:
+        """Gives up these leases, except any under which something is still to be written."""
+        held, needed = self._leases.held, {*self._waiting.leases, *self._writing.leases}
+        self._leases.release(*(held[name] for name in names if name in held and held[name] not in needed))
 
     def flush(self, game_id: str | None = None) -> None:
         """Returns once everything, or just one game and its rooms, is committed or has failed to be."""
         with self._lock:
             self._writing = self._waiting.take(game_id)
             problem = self.problem if game_id else self._database.problem
-            if self._writing.games or self._writing.rooms:
-                problem = self._write_or_put_back(self._writing) or problem
+            problem = self._write_or_put_back(self._writing) or problem
             self._writing = _Batch()
         if problem != self.problem:
             self.problem = problem
@@ -113,17 +141,27 @@ class Writer:
         self._closed = True
         self._database.recover()
         self.flush()
+        deadline = time.monotonic() + _LAST_TRY_SECONDS
+        while self.problem and self._database.is_shared and time.monotonic() < deadline:
+            runtime.sleep(SAVE_SECONDS)
+            self.flush()
 
     def _flush_regularly(self) -> None:
         while not self._closed:
             self._database.recover()
+            began = time.monotonic()
             self.flush()
-            runtime.sleep(SAVE_SECONDS)
+            self.flush_seconds = time.monotonic() - began
+            runtime.sleep(max(SAVE_SECONDS - self.flush_seconds, SAVE_SECONDS / 2))
 
     def _write_or_put_back(self, batch: _Batch) -> str | None:
         """Returns the problem, if any of the batch has to wait for the next flush."""
+        if not (batch := batch.without_lost()).leases:
+            return None
         try:
             self._write(batch)
+        except LeaseLost:
+            return self._write_or_put_back(batch)
         except Unavailable as error:
             problem = f"Games are not being saved for now: {error}. You can play on."
         except Exception:
@@ -139,15 +177,18 @@ class Writer:
         return problem
 
     def _write(self, batch: _Batch) -> None:
-        statements: defaultdict[Executable, list[Row]] = defaultdict(list)
+        statements: defaultdict[Table | Delete, list[Row]] = defaultdict(list)
         collected = starmap(lambda statement, row: statements[statement].append(row), _statements(batch))
         runtime.in_slices(collected, urgent=True)
 
         def execute(connection: Connection) -> None:
             for statement, rows in statements.items():
-                connection.execute(statement, rows)
+                if isinstance(statement, Table):
+                    upsert(connection, statement, rows)
+                else:
+                    connection.execute(statement, rows)
 
-        self._database.run(execute)
+        self._leases.write(batch.leases, execute)
 
     def _put_back(self, batch: _Batch) -> None:
         newer, self._waiting = self._waiting, batch
@@ -156,24 +197,17 @@ class Writer:
         self._waiting.rooms |= newer.rooms
 
 
-def _statements(batch: _Batch) -> Iterator[tuple[Executable, Row]]:
-    for room in batch.rooms.values():
+def _statements(batch: _Batch) -> Iterator[tuple[Table | Delete, Row]]:
+    """Yields each row with the table that it goes into, or the statement that deletes by it."""
+    for _, room in batch.rooms.values():
         setup = to_builtins(room.setup, enc_hook=lambda _rules: None)
         keys = {"id": room.id, "game_id": room.game_id, "invite": room.invite}
         owner = room.setup.members[0].visitor
-        yield _upsert(schema.rooms), {**keys, "visitor": owner, "setup": setup, "updated": time.time()}
-    for key, (game, stored) in batch.games.items():
+        yield schema.rooms, {**keys, "visitor": owner, "setup": setup, "updated": time.time()}
+    for key, (_, game, stored) in batch.games.items():
         if game is None:
             yield from ((statement, {"key": key}) for statement in _DELETE_GAME)
             continue
         for line_id in stored.lines.keys() - game.match.lines.keys() if stored else ():
             yield from ((statement, {"key": key, "line_id": line_id}) for statement in _DELETE_LINE)
-        for table, row in changed_rows(game, stored):
-            yield _upsert(table), row
-
-
-@cache
-def _upsert(table: Table) -> Executable:
-    statement = insert(table)
-    values = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
-    return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)
+        yield from changed_rows(game, stored)

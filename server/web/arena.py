@@ -11,8 +11,8 @@ from socketio import Server
 import ai.arena
 from ai.arena.limits import DEFAULT_GAMES
 from server.errors import Forbidden, NotFound
-from server.jobs.arena import Runs, read_if_there
-from server.jobs.arena_files import FORMATS
+from server.jobs import arena_files as files
+from server.jobs.arena import Runs
 from server.jobs.arena_request import MAX_AGENTS, MAX_GAMES, MAX_MOVES, RunRequest
 from server.services import Services
 from server.storage.arena_runs import Run
@@ -56,10 +56,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
         described = _describe(run)  # Before reading, so that the report is never older than its edition.
         if request.args.get("seen", type=int) == run.edition:
             return {**described, "report": None}
-        return {
-            **described,
-            "report": (read_if_there(runs.files(run).report(_is_yours(run))) or b"").decode(),
-        }
+        return {**described, "report": (runs.read(key, files.report(_is_yours(run))) or b"").decode()}
 
     @blueprint.delete("/app/arena/runs/<key>")
     def delete(key: str) -> dict[str, Any]:
@@ -73,16 +70,16 @@ def install(app: Flask, _server: Server, services: Services) -> None:
 
     @blueprint.get("/app/arena/runs/<key>/games/<int(max=9999):agent>")
     def games(key: str, agent: int) -> Response:
-        listed = read_if_there(runs.files(runs.find(key)).games(agent))
+        listed = runs.read(runs.find(key).id, files.games(agent))
         return Response(listed or b'{"games": []}', mimetype="application/json")
 
     @blueprint.get("/app/arena/runs/<key>/results.<kind>")
     def download(key: str, kind: str) -> Response:
-        files = runs.files(run := runs.find(key))
-        if not (data := kind in _downloads(run) and read_if_there(files.results(kind, _is_yours(run)))):
+        run = runs.find(key)
+        if not (data := kind in _downloads(run) and runs.read(key, files.results(kind, _is_yours(run)))):
             raise NotFound("this run has no such file; its files are offered when it ends")
         # A file leaves the site, so its links to replays need the site's address.
-        address = files.replay_address.encode()
+        address = files.replay_address(key).encode()
         data = data.replace(address, request.host_url.removesuffix("/").encode() + address)
         name = f"pentacade-{run.request['game']}-results.{kind}"
         # As text it would be compressed, which for a large run would hold the rooms up.
@@ -96,7 +93,7 @@ def _is_yours(run: Run) -> bool:
 
 
 def _downloads(run: Run) -> tuple[str, ...]:
-    return FORMATS if run.edition and not run.running else ()
+    return files.FORMATS if run.edition and not run.running else ()
 
 
 def _describe(run: Run) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def install(app: Flask, server: Server, services: Services) -> None:
 
     @blueprint.get("/ladder")
     def fullest() -> Response:
-        return redirect(f"/ladder/{max(MODULES, key=lambda game: len(ladders.of(game).entrants))}")
+        return redirect(f"/ladder/{max(MODULES, key=lambda game: len(ladders.of(game).state.present))}")
 
     @blueprint.get("/ladder/<game>")
     def page(game: str) -> str:
@@ -46,6 +46,7 @@ def install(app: Flask, server: Server, services: Services) -> None:
     @blueprint.get("/app/ladders/<game>")
     def table(game: str) -> dict[str, Any]:
         ladder = ladders.of(game_named(game).name)
+        present = [ladder.versions[key] for key in ladder.state.present]
         return {
             "agents": [
                 _entry(place)
@@ -53,11 +54,9 @@ def install(app: Flask, server: Server, services: Services) -> None:
                 | {"version": _numbers(ladder, place.version.agent)[place.version.id]}
                 for place in ladder.places()
             ],
-            "waiting": [
-                each.label for key, each in ladder.entrants.items() if not ladder.versions[key].standing
-            ],
-            "broken": ladder.broken,
-            "settled": ladder.is_settled,
+            "waiting": [each.agent for each in present if not each.standing],
+            "broken": ladder.state.broken,
+            "settled": ladder.state.is_settled,
         }
 
     @blueprint.get("/app/ladders/<game>/agents/<agent>")

@@ -11,6 +11,7 @@ from games.errors import InputError, Model, validated
 from games.registry import find_game
 from games.rules import A, Position, Rules, S
 from games.text import Nickname, decode_text
+from server import runtime
 from server.rates import Quota, RateLimit
 from server.services import Services
 from server.storage import lists
@@ -47,6 +48,7 @@ def install(app: Flask, services: Services) -> None:
     previews = RateLimit("previews", rate=5, burst=30)
     uploads = Quota("uploads under way", each=2, total=8)
     downloads = Quota("downloads under way", each=2, total=8)
+    counting_scores = runtime.new_lock()  # One at a time, which leaves connections free for other pages.
 
     @routes.get("/history")
     def history() -> dict[str, Any]:
@@ -58,7 +60,8 @@ def install(app: Flask, services: Services) -> None:
     @routes.get("/scores")
     def scores() -> dict[str, Any]:
         game = find_game(request.args.get("game", "")).name
-        return {"tables": database.browse(lambda connection: lists.score_tables(connection, game))}
+        with counting_scores:
+            return {"tables": database.browse(lambda connection: lists.score_tables(connection, game))}
 
     @routes.get("/nickname")
     def nickname() -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """The routes that open, find and delete games and their rooms."""
 
-from flask import Blueprint, Flask, render_template
+from flask import Blueprint, Flask, render_template, request
 
 from games.engine.live_game import CHAMPION, Seat
 from games.engine.snapshot import Snapshot
@@ -17,6 +17,7 @@ from server.services import Services
 from server.storage.record import FRIEND
 from server.web.bodies import read_body
 from server.web.messages import NewGame, NewRoom
+from server.web.relay import servers_asked
 from server.web.visitors import current_visitor
 
 
@@ -32,10 +33,11 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         if wish.replay is not None:
             room = _open_stored(services, rooms, game, visitor, wish)
         else:
-            resumed = rooms.resume(visitor, game.name) if wish.resume else None
+            resumed = rooms.resume(visitor, game.name, servers_asked(request.environ)) if wish.resume else None
             room = resumed or _open_new(services, rooms, game, visitor, wish)
         member = room.member(visitor)
         assert member
+        rooms.hand_over(room)
         return {"room": room.id, "token": member.token}
 
     @routes.post("/app/invitations/<code>")
@@ -43,6 +45,7 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         openings.check(current_visitor())
         room = rooms.inviting(code)
         member = controls.accept_invitation(room, current_visitor())
+        rooms.hand_over(room)
         return {"game": room.game.name, "room": room.id, "token": member.token}
 
     @routes.delete("/app/history/<game_id>")
@@ -53,7 +56,7 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
 
     @routes.get("/watch/<room>")
     def watch(room: str) -> str:
-        return render_template("play.html", game=rooms.find(room).game, mode="watch", subject=room)
+        return render_template("play.html", game=rooms.game_in(room), mode="watch", subject=room)
 
     app.register_blueprint(routes)
 

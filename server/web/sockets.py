@@ -34,6 +34,8 @@ _SERVER_SHARE = 0.2
 """The most of the server's time that one client's messages may take."""
 _MAX_MESSAGE_COST = 100
 _MAX_BUSY_SECONDS = 0.002
+_PING_SECONDS, _FAILOVER_PING_SECONDS = 25, 2
+"""A page that hears nothing for two of these leaves its server, which may be frozen."""
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S")
@@ -63,7 +65,7 @@ class _Packet(packet.Packet):  # type: ignore[misc]
         return 0
 
 
-def create_socketio(app: Flask) -> Server:
+def create_socketio(app: Flask, is_one_of_several: bool) -> Server:
     Payload.max_decode_packets = MAX_MESSAGE_BYTES  # Its default drops a polled burst of keys without a word.
     quiet = logging.getLogger("pentacade.sockets")
     quiet.disabled = True  # Or a client could fill the terminal by sending nonsense.
@@ -73,6 +75,7 @@ def create_socketio(app: Flask) -> Server:
         async_handlers=False,  # Or one client's events could overtake each other.
         max_http_buffer_size=MAX_MESSAGE_BYTES,
         cors_allowed_origins=[],  # The guards check the origin of every request.
+        ping_interval=_FAILOVER_PING_SECONDS if is_one_of_several else _PING_SECONDS,
         serializer=_Packet,
         logger=quiet,
         engineio_logger=quiet,

@@ -4,6 +4,7 @@ import { io } from "../vendor/socket.io/socket.io.esm.min.js";
 
 const ACKNOWLEDGE_EVERY = 8;
 const RETRY_MS = 500;
+const MISSED_PINGS = 2;
 const REPLY_TIMEOUT_MS = 30_000;
 
 /** @typedef {{state: "open" | "lost"} | {state: "refused", message: string, code: string}} Link */
@@ -50,6 +51,14 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
   socket.on("connect_error", (/** @type {Error & {data?: {code: string}}} */ { message, data }) => {
     onLink(socket.active ? { state: "lost" } : { state: "refused", message, code: data?.code ?? "" });
   });
+  // With several servers, a room can move to another, and the page must leave one that has frozen.
+  const reconnect = () => {
+    socket.disconnect();
+    onLink({ state: "lost" });
+    socket.connect();
+  };
+  socket.on("moved", reconnect);
+  onSilence(socket.io, reconnect);
   // Reconnecting must not snatch the seat back from the tab that took it.
   socket.on("displaced", () => (socket.auth = {}));
   // A page kept for the Back button would otherwise hold its seat.
@@ -89,4 +98,26 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
       socket.disconnect();
     },
   };
+}
+
+/**
+ * Calls back when the server has missed its pings. Socket.IO itself waits 20 s longer.
+ * @param {any} manager
+ * @param {() => void} callback
+ */
+function onSilence(manager, callback) {
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  manager.on("open", () => {
+    const { engine } = manager;
+    engine.once("handshake", (/** @type {{pingInterval: number}} */ { pingInterval }) => {
+      const wait = () => {
+        clearTimeout(timer);
+        timer = setTimeout(callback, MISSED_PINGS * pingInterval);
+      };
+      engine.on("packet", wait);
+      wait();
+    });
+  });
+  manager.on("close", () => clearTimeout(timer));
 }
