@@ -1,6 +1,7 @@
 """Gets the development tools and runs every check. Arguments go to pytest.
 
-Without Node or a browser it runs the rest and says what it left out; with CI set, that is a failure.
+Without Node, a browser or PostgreSQL it runs the rest and says what it left out.
+With CI set, that is a failure.
 """
 
 from __future__ import annotations  # So that too old a Python gets as far as being told so.
@@ -17,6 +18,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from scripts.chromium import installed_chromium
 from scripts.environment import ROOT, prepare, succeeds
 from scripts.firefox import installed_firefox
+from scripts.nginx import installed_nginx
+from scripts.postgresql import installed_postgresql
 
 BROWSER_TESTS = "tests/browser"
 MOST_TEST_PROCESSES = 4
@@ -32,6 +35,7 @@ def main() -> None:
         "mypy": [str(python), "-m", "mypy"],
     }
     left_out = []
+    unwanted = []  # Parts of the names of tests that cannot run.
     processes = min(os.cpu_count() or 1, MOST_TEST_PROCESSES)
     tests = [str(python), "-m", "pytest", "-q", f"--numprocesses={processes}", "--dist=loadfile"]
 
@@ -41,7 +45,7 @@ def main() -> None:
         checks["tsc"] = [npx, "--no-install", "tsc"]
     else:
         left_out.append("prettier, eslint, tsc and the tests that need Node.js")
-        tests += ["-k", "not test_axe_ and not in_javascript"]  # Parts of those tests' names.
+        unwanted += ["test_axe_", "in_javascript"]
     if not _get_browser(python):
         left_out.append("the browser tests, which need Chromium (set PENTACADE_CHROMIUM to name one)")
         tests.append(f"--ignore={BROWSER_TESTS}")
@@ -51,6 +55,11 @@ def main() -> None:
     if not _can_make_hosts():
         left_out.append("the invitation from a second host, which needs Linux's user namespaces and iproute2")
         tests.append(f"--ignore={BROWSER_TESTS}/test_second_host.py")
+    if not (installed_postgresql() and installed_nginx()):
+        left_out.append("the tests on PostgreSQL and of several servers, which need PostgreSQL and nginx")
+        unwanted += ["postgresql", "several_servers"]
+    if unwanted:
+        tests += ["-k", " and ".join(f"not {part}" for part in unwanted)]
     if left_out and os.environ.get("CI"):
         sys.exit(f"CI may leave nothing out, but cannot run {'; '.join(left_out)}.")
     checks["tests"] = [*tests, *sys.argv[1:]]

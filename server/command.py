@@ -32,7 +32,9 @@ from server.config import SHARED_LIMITS, Config
     envvar="PENTACADE_DATABASE",
     help="Keep them in PostgreSQL instead, which several servers can share: postgresql://user@host/name.",
 )
-@click.option("--cluster", metavar="ADDRESS", help="Play arena runs and ladders on this Dask scheduler's workers.")
+@click.option(
+    "--cluster", metavar="ADDRESS", help="Play arena runs and ladders on this Dask scheduler's workers."
+)
 @click.option(
     "--agents",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -67,5 +69,7 @@ def serve(
     config = Config((data or data_folder()).absolute(), host, port, agents, origins, trust=trust)
     if cluster and not find_spec("distributed"):
         raise InputError("--cluster needs Dask: pip install distributed")
-    config = replace(config, database=database, cluster=cluster, limits=SHARED_LIMITS if database else config.limits)
+    config = replace(
+        config, database=database, cluster=cluster, limits=SHARED_LIMITS if database else config.limits
+    )
     launch(config, open_browser=not no_browser)

@@ -15,6 +15,7 @@ def ran(monkeypatch):
     monkeypatch.setattr(check, "prepare", lambda _: Path(sys.executable))
     monkeypatch.setattr(check, "_get_node_tools", lambda: None)
     monkeypatch.setattr(check, "_get_browser", lambda _: False)
+    monkeypatch.setattr(check, "installed_postgresql", lambda: None)
     monkeypatch.setattr(check, "_run", commands.setdefault)
     monkeypatch.delenv("CI", raising=False)
     return commands
@@ -25,10 +26,11 @@ def test_it_runs_the_rest_and_says_what_it_left_out(ran, capsys):
     assert "mypy" in ran
     assert "eslint" not in ran
     assert "--ignore=tests/browser" in ran["tests"]
-    assert "not test_axe_ and not in_javascript" in ran["tests"]
+    assert "not test_axe_ and not in_javascript and not postgresql and not several_servers" in ran["tests"]
     said = capsys.readouterr().out
     assert "Left out: prettier, eslint, tsc" in said
     assert "Left out: the browser tests" in said
+    assert "Left out: the tests on PostgreSQL" in said
 
 
 def test_ci_leaves_nothing_out(ran, monkeypatch):

@@ -1,4 +1,4 @@
-"""The benches that visitors have started. Each runs in a low-priority worker of the server that holds its lease.
+"""The benches that visitors have started. Each runs in a low-priority worker, under a lease.
 
 A run is stored as it goes, so that any server can show it, and one can go on with it after a stop.
 """
@@ -163,7 +163,9 @@ class Runs:
                 with suppress(Unavailable):  # It plays on, and the next save makes up for this one.
                     self._save(run, lease)
             if monotonic() > deadline:
-                run.notice = f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
+                run.notice = (
+                    f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
+                )
         if run.finished and not lease.is_lost:
             channel.call("finish", _REPLY_SECONDS)
             run.edition += 1

@@ -81,7 +81,9 @@ class RoomRegistry:
             record = room.board.recording.record
             self._put_away(room)
             self._library.writer.flush(record.id)
-            self._library.writer.release({ROOM_LEASE + room.id, GAME_LEASE + record.id} - self._leases_in_use())
+            self._library.writer.release(
+                {ROOM_LEASE + room.id, GAME_LEASE + record.id} - self._leases_in_use()
+            )
 
     def inviting(self, code: str) -> Room:
         room = next((room for room in self._rooms.values() if room.invite == code), None)

@@ -46,7 +46,7 @@ def is_agents_game(connection: Connection, key: str) -> bool:
 def surplus(connection: Connection, max_bytes: int) -> list[str]:
     """Returns the games that must go for the rest to fit.
 
-    Each is the oldest of the visitor who then holds the most, so that one busy visitor pushes out nobody else.
+    Each is the oldest of the visitor who then holds the most, so a busy visitor pushes out nobody else.
     """
     is_counted = games.c.agent_bytes > 0
     excess = int(connection.scalar(select(func.sum(games.c.agent_bytes)).where(is_counted)) or 0) - max_bytes

@@ -37,7 +37,9 @@ class Run(Struct, kw_only=True):
 
 def load_runs(connection: Connection, **fields: object) -> list[Run]:
     """Returns the runs that have these fields, oldest first."""
-    rows = connection.execute(select(arena_runs).filter_by(**fields).order_by(arena_runs.c.started)).mappings()
+    rows = connection.execute(
+        select(arena_runs).filter_by(**fields).order_by(arena_runs.c.started)
+    ).mappings()
     return [convert({str(name): value for name, value in row.items()}, Run) for row in rows]
 
 

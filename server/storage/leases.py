@@ -55,19 +55,21 @@ class Leases:
         """Each is called as soon as leases are lost, and may not wait."""
         self.held: dict[str, Lease] = {}
         """By name. A lost one stays until it is released or taken again."""
-        self._losses = Counter("pentacade_leases_lost", "Leases that other servers took over.", registry=metrics)
+        self._losses = Counter(
+            "pentacade_leases_lost", "Leases that other servers took over.", registry=metrics
+        )
         self._database = database
         self._host, self._port = None if config.host in EVERY_ADDRESS else config.host, config.port
-        self._beat_seconds = config.limits.lease_seconds / MISSED_BEATS
+        beat_seconds = config.limits.lease_seconds / MISSED_BEATS
         self._epochs = count(1)
         self._silences: dict[tuple[str, int], int] = {}
         """For each other server and its last beat, how many beats this one has made since."""
         self._closed = False
         if self.is_shared:
             database.run(lease_rows.forget_unowned)
-            self._beat()
-            runtime.spawn(self._repeat, [self._beat])
-        runtime.spawn(self._repeat, self.on_beat)
+            self.beat()
+            runtime.spawn(self._repeat, [self.beat], beat_seconds)
+        runtime.spawn(self._repeat, self.on_beat, min(beat_seconds, 1))
 
     def claim(self, name: str) -> Lease:
         """Returns a lease without waiting. If it is new, the first write under it will ask the database."""
@@ -96,7 +98,7 @@ class Leases:
         return self._database.browse(partial(lease_rows.other_holder, name=name, server=self.server))
 
     def write(self, leases: Lease | Collection[Lease], work: Callable[[Connection], T]) -> T:
-        """Runs a transaction, during which the leases cannot change hands. Raises LeaseLost or Unavailable."""
+        """Runs a transaction in which the leases cannot change hands. Raises LeaseLost or Unavailable."""
         needed = [leases] if isinstance(leases, Lease) else leases
         lost = [lease for lease in needed if lease.is_lost]
 
@@ -127,6 +129,19 @@ class Leases:
             with suppress(Unavailable):
                 self._database.run(partial(lease_rows.release, server=self.server, epochs=epochs))
 
+    def beat(self) -> None:
+        """Shows that this server lives, notices its losses, and frees a dead server's leases."""
+        recorded = [lease for lease in self.held.values() if lease.is_recorded]
+        earlier, self._silences = self._silences, {}
+        beats, epochs = self._database.run_at_once(
+            partial(lease_rows.beat, server=self.server, host=self._host, port=self._port)
+        )
+        self._lose([lease for lease in recorded if lease.epoch not in epochs])
+        self._silences = {beat: earlier.get(beat, -1) + 1 for beat in beats}
+        for (server, beat), missed in self._silences.items():
+            if missed >= MISSED_BEATS:
+                self._database.run_at_once(partial(lease_rows.evict, server=server, last_beat=beat))
+
     def close(self) -> None:
         """Gives up every lease, so that other servers need not wait for them."""
         self._closed = True
@@ -151,9 +166,9 @@ class Leases:
             for listener in self.on_loss:
                 listener()
 
-    def _repeat(self, tasks: list[Callable[[], None]]) -> None:
+    def _repeat(self, tasks: list[Callable[[], None]], seconds: float) -> None:
         while True:
-            runtime.sleep(self._beat_seconds)
+            runtime.sleep(seconds)
             for task in list(tasks):
                 if self._closed:
                     return
@@ -163,15 +178,3 @@ class Leases:
                     pass
                 except Exception:
                     runtime.log.exception("A regular task failed")
-
-    def _beat(self) -> None:
-        recorded = [lease for lease in self.held.values() if lease.is_recorded]
-        earlier, self._silences = self._silences, {}
-        beats, epochs = self._database.run_at_once(
-            partial(lease_rows.beat, server=self.server, host=self._host, port=self._port)
-        )
-        self._lose([lease for lease in recorded if lease.epoch not in epochs])
-        self._silences = {beat: earlier.get(beat, -1) + 1 for beat in beats}
-        for (server, beat), missed in self._silences.items():
-            if missed >= MISSED_BEATS:
-                self._database.run_at_once(partial(lease_rows.evict, server=server, last_beat=beat))

@@ -133,7 +133,9 @@ class Library:
     def forget_old_rooms(self) -> None:
         """Deletes rooms that have long been idle, and their games if those have no moves."""
         old = rooms.c.updated < time.time() - ROOM_DAYS * 24 * 3600
-        under_way = exists().where(games.c.id == rooms.c.game_id, games.c.finished.is_(None), games.c.length > 0)
+        under_way = exists().where(
+            games.c.id == rooms.c.game_id, games.c.finished.is_(None), games.c.length > 0
+        )
         empty = select(games.c.id).join(rooms, rooms.c.game_id == games.c.id)
         empty = empty.where(old, games.c.length == 0, games.c.finished.is_(None))
 

@@ -23,7 +23,14 @@ _BEST = (
     select(scores, visitors.c.nickname)
     .outerjoin(visitors, visitors.c.id == scores.c.visitor)
     .where(*(scores.c[name] == bindparam(name) for name in ("game", "settings", "kind", "outcome")))
-    .order_by(scores.c.opponent, scores.c.kind, scores.c.outcome, scores.c.score.desc(), scores.c.moves, scores.c.finished)
+    .order_by(
+        scores.c.opponent,
+        scores.c.kind,
+        scores.c.outcome,
+        scores.c.score.desc(),
+        scores.c.moves,
+        scores.c.finished,
+    )
     .limit(TABLE_LENGTH)
 )
 _BEST_ALONE = _BEST.where(scores.c.opponent.is_(None))
@@ -114,7 +121,9 @@ def set_nickname(connection: Connection, visitor: str, name: str | None) -> None
 
 
 def _score_entry(row: Row[Any]) -> dict[str, Any]:
-    fields = {name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")}
+    fields = {
+        name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")
+    }
     return {"id": row.game_id, **fields, "finished": _date(row.finished)}
 
 

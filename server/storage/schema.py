@@ -120,7 +120,17 @@ scores = Table(
     Column("moves", BigInteger, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("finished", Float, nullable=False),
-    Index("scores_by_list", "game", "settings", "opponent", "kind", "outcome", desc("score"), "moves", "finished"),
+    Index(
+        "scores_by_list",
+        "game",
+        "settings",
+        "opponent",
+        "kind",
+        "outcome",
+        desc("score"),
+        "moves",
+        "finished",
+    ),
     Index("scores_by_visitor", "visitor", "game"),
 )
 

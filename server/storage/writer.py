@@ -30,7 +30,9 @@ _DELETE_LINE = [
     delete(table).where(table.c.game_id == bindparam("key"), table.c.line == bindparam("line_id"))
     for table in (schema.lines, schema.segments, schema.scores)
 ]
-_DELETE_GAME = [delete(table).where(column == bindparam("key")) for table, column in schema.game_columns().items()]
+_DELETE_GAME = [
+    delete(table).where(column == bindparam("key")) for table, column in schema.game_columns().items()
+]
 
 
 class _GameChange(NamedTuple):
@@ -100,7 +102,9 @@ class Writer:
 
     def save_game(self, game: SavedGame, stored: AnyMatch | None) -> None:
         """`stored` is the match as it was last saved or loaded. Only what differs from it is written."""
-        self._waiting.add(game.record.id, _GameChange(self._leases.claim(GAME_LEASE + game.record.id), game, stored))
+        self._waiting.add(
+            game.record.id, _GameChange(self._leases.claim(GAME_LEASE + game.record.id), game, stored)
+        )
 
     def delete_game(self, key: str) -> None:
         self._waiting.add(key, _GameChange(self._leases.claim(GAME_LEASE + key), None))

@@ -38,7 +38,9 @@ def install(app: Flask, services: Services) -> None:
     if not services.leases.is_shared:
         return
     leases, serve = services.leases, app.wsgi_app
-    relayed = Counter("pentacade_relayed", "Requests and sockets passed on to another server.", registry=services.metrics)
+    relayed = Counter(
+        "pentacade_relayed", "Requests and sockets passed on to another server.", registry=services.metrics
+    )
 
     def pass_on(asked: Request, holder: Holder) -> Response:
         via = [*servers_asked(asked.environ), leases.server]

@@ -33,7 +33,9 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         if wish.replay is not None:
             room = _open_stored(services, rooms, game, visitor, wish)
         else:
-            resumed = rooms.resume(visitor, game.name, servers_asked(request.environ)) if wish.resume else None
+            resumed = (
+                rooms.resume(visitor, game.name, servers_asked(request.environ)) if wish.resume else None
+            )
             room = resumed or _open_new(services, rooms, game, visitor, wish)
         member = room.member(visitor)
         assert member

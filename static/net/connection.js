@@ -108,16 +108,18 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
 function onSilence(manager, callback) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  manager.on("open", () => {
-    const { engine } = manager;
-    engine.once("handshake", (/** @type {{pingInterval: number}} */ { pingInterval }) => {
-      const wait = () => {
-        clearTimeout(timer);
-        timer = setTimeout(callback, MISSED_PINGS * pingInterval);
-      };
-      engine.on("packet", wait);
-      wait();
+  let limit = 0;
+  const wait = () => {
+    clearTimeout(timer);
+    if (limit) timer = setTimeout(callback, limit);
+  };
+  const learnLimit = () =>
+    manager.engine.once("handshake", (/** @type {{pingInterval: number}} */ { pingInterval }) => {
+      limit = MISSED_PINGS * pingInterval;
     });
-  });
+  learnLimit();
+  // The attempt's engine is made just after this event.
+  manager.on("reconnect_attempt", () => queueMicrotask(learnLimit));
+  for (const event of ["open", "ping", "packet"]) manager.on(event, wait);
   manager.on("close", () => clearTimeout(timer));
 }

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.postgresql import database_place, postgresql, postgresql_url  # noqa: F401
 from tests.support.server import Server
 
 

@@ -141,10 +141,9 @@ def test_games_can_start_in_an_uploaded_maze(server):
     (game,) = visitor.get(f"{run}/results.json").json()["agents"][0]["games"]
     assert (game["outcome"], game["score"]) == ("win", 509)
 
-    assert visitor.delete(run).ok
-    assert (
-        visitor.get(run).status_code == 404 and not (server.data / "arena" / run.rpartition("/")[2]).exists()
-    )
+    replay = game["replay"].removeprefix(server.url)
+    assert visitor.get(replay).ok and visitor.delete(run).ok
+    assert visitor.get(run).status_code == visitor.get(replay).status_code == 404
 
 
 def test_a_run_goes_on_after_a_restart_and_only_its_owner_cancels_it(server, ended):

@@ -78,10 +78,10 @@ def test_every_game_has_yardsticks(game):
     assert {"random"} < set(yardsticks_of(game)) <= set(agents_of(game))
 
 
-def test_old_versions_give_up_their_games_and_keep_their_standing(tmp_path, monkeypatch):
+def test_old_versions_give_up_their_games_and_keep_their_standing(database_place, monkeypatch):
     monkeypatch.setattr(ladders, "REPLACED_VERSIONS_KEPT", 1)
     standing = Standing(1, 0, 2, 2, 0)
-    with closing(Database(tmp_path)) as database:
+    with closing(Database(database_place)) as database:
         for present in ({"ada": "v1", "away": "a1"}, {"ada": "v2"}, {"ada": "v3"}, {"ada": "v2"}):
             versions = database.run(partial(ladders.enter_versions, game="snake", present=present))
             played = [Finished("snake", result(key), b"") for key in present.values()]

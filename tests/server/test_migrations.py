@@ -56,12 +56,12 @@ def sample(request, tmp_path_factory):
     assert "Traceback" not in server.log
 
 
-def test_the_migrations_lead_to_the_schema(tmp_path):
+def test_the_migrations_lead_to_the_schema(database_place):
     def differences(connection):
         context = MigrationContext.configure(connection)
         return compare_metadata(context, schema.metadata), context.get_current_revision()
 
-    with closing(Database(tmp_path)) as database:
+    with closing(Database(database_place)) as database:
         assert database.run(differences) == ([], schema.REVISION)
 
 

@@ -1,9 +1,9 @@
 """Games go through the writer into a real database, and come back the same."""
 
+from contextlib import closing
 from random import Random
 
 import pytest
-from sqlalchemy import func, select
 
 from games import line as line_module
 from games.engine.snapshot import Snapshot
@@ -13,53 +13,15 @@ from games.registry import MODULES, rules
 from games.replay import write_replay
 from server import runtime
 from server.storage import schema
-from server.storage.database import Database
-from server.storage.record import Member, Record, RoomSetup, SavedGame, SavedRoom
-from server.storage.rows import game_from_rows, select_rows
-from server.storage.writer import Writer
+from server.storage.record import Member, RoomSetup, SavedRoom
+from tests.support.store import Store, played_on
 from tests.support.variants import edited_at_random, random_match
 
 
-class Store:
-    def __init__(self, folder):
-        self.database = Database(folder)
-        self.writer = Writer(self.database)
-        self._stored = {}
-
-    def save(self, match, key="game", **fields):
-        record = Record(id=key, settings={}, origin="new", visitor="seat 0", **fields)
-        self.writer.save_game(SavedGame(record, match), self._stored.get(key))
-        self._stored[key] = match
-
-    def load(self, key="game"):
-        rows = self.database.run(lambda connection: select_rows(connection, key))
-        return rows and game_from_rows(rows).match
-
-    def reopen(self):
-        self._stored["game"] = self.load()
-        return self._stored["game"]
-
-    def count(self, table):
-        return self.database.run(
-            lambda connection: connection.scalar(select(func.count()).select_from(table))
-        )
-
-    def refuse_writes(self, on):
-        self.database.run(lambda connection: connection.exec_driver_sql(f"PRAGMA query_only={on}").close())
-
-
 @pytest.fixture
-def store(tmp_path):
-    store = Store(tmp_path)
-    yield store
-    store.writer.close()
-    store.database.close()
-
-
-def played_on(match, moves):
-    for _ in range(moves):
-        match = match.play(match.rules.actions(match.state)[match.index % 2 - 1], Mover("random"))
-    return match
+def store(database_place):
+    with closing(Store(database_place)) as store:
+        yield store
 
 
 @pytest.mark.parametrize("game", MODULES)
@@ -118,7 +80,7 @@ def test_deleting_a_line_or_a_game_leaves_none_of_its_rows(store):
     assert [store.count(table) for table in (schema.lines, schema.segments, schema.scores)] == [1, 1, 0]
     store.writer.delete_game("game")
     store.writer.flush()
-    assert not any(store.count(table) for table in schema.metadata.tables.values())
+    assert not any(store.count(table) for table in schema.game_columns())
 
 
 @pytest.mark.parametrize("fault", [{"nicknames": {"seat 0": "\ud800"}}, {"updated": None}, {"seat": 2**70}])

@@ -32,7 +32,7 @@ from pathlib import Path
 {prelude}
 from server.config import Config, Limits
 from server.launch import launch
-launch(Config(Path(sys.argv[1]), port=0, agents={agents}, limits=Limits(**{limits})), open_browser=False)
+launch(Config(Path(sys.argv[1]), port=0, agents={agents}, limits=Limits(**{limits}), **{config}), False)
 """
 
 
@@ -49,14 +49,18 @@ class Server:
     """Serves on a free loopback port, with its data and its log in `folder`.
 
     `flags` go to `pentacade serve`. Instead, `limits` replace those of server.config.Limits, and `prelude` is
-    Python that runs before the server is imported.
+    Python that runs before the server is imported; with either, `config` has more fields of its Config.
     """
 
-    def __init__(self, folder, *flags, agents=None, limits=None, prelude="", env=None, root=ROOT):
+    def __init__(
+        self, folder, *flags, agents=None, limits=None, prelude="", config=None, env=None, root=ROOT
+    ):
         self.data, self._log = Path(folder) / "data", Path(folder) / "server.log"
         if limits or prelude:
             agents = f"Path({str(agents)!r})" if agents else None
-            script = _WITH_LIMITS.format(prelude=prelude, agents=agents, limits=limits or {})
+            script = _WITH_LIMITS.format(
+                prelude=prelude, agents=agents, limits=limits or {}, config=config or {}
+            )
             self._command = ["-c", script, self.data]
         else:
             flags = [*flags, *(["--agents", agents] if agents else [])]
