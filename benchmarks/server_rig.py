@@ -142,7 +142,7 @@ class WebSocket:
         received = b""
         with suppress(ConnectionError):
             received = self._socket.recv(2**18)
-        if not received:
+        if not received or not (self._upgraded or received.startswith(b"HTTP/1.1 101")):
             self.loop.dropped += 1
             self.close()
             return

@@ -24,15 +24,20 @@ class AgentGames:
     def close(self) -> None:
         self._closed = True
 
+    def enforce(self) -> None:
+        """Raises Unavailable."""
+        self._services.leases.take("agent-games")  # One server does it for all.
+        self._measure()
+        limit = self._services.config.limits.agent_game_bytes
+        for key in self._database.browse(partial(agent_games.surplus, max_bytes=limit)):
+            self._drop(key)
+
     def _run(self) -> None:
+        runtime.sleep(CHECK_SECONDS)
         while not self._closed:
-            runtime.sleep(CHECK_SECONDS)
             with suppress(Unavailable):
-                self._services.leases.take("agent-games")  # One server does it for all.
-                self._measure()
-                limit = self._services.config.limits.agent_game_bytes
-                for key in self._database.browse(partial(agent_games.surplus, max_bytes=limit)):
-                    self._drop(key)
+                self.enforce()
+            runtime.sleep(CHECK_SECONDS)
 
     def _measure(self) -> None:
         after = ""

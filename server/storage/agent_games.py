@@ -11,8 +11,6 @@ from server.storage.schema import games, lines, segments
 GAMES_AT_ONCE = 200
 _ROW_BYTES = 1500
 """About what a game's other rows and their indexes take, beside its moves and its last positions."""
-_PLAYED = ("new", "position", "replay", "race")
-"""A game of any other origin is a person's own work, whoever moved in it."""
 
 
 def measure(connection: Connection, after: str) -> list[dict[str, object]]:
@@ -20,8 +18,10 @@ def measure(connection: Connection, after: str) -> list[dict[str, object]]:
     query = select(games.c.id, games.c.updated, games.c.origin, games.c.visitor, games.c.guest)
     query = query.where(games.c.agent_bytes.is_(None), games.c.id > after).order_by(games.c.id)
     found = connection.execute(query.limit(GAMES_AT_ONCE)).all()
-    # An uploaded replay has no visitor.
-    sizes = {row.id: _ROW_BYTES for row in found if row.visitor and not row.guest and row.origin in _PLAYED}
+    # An analysis is a person's work whoever moved in it, and so is an upload, which has no visitor.
+    sizes = {
+        row.id: _ROW_BYTES for row in found if row.visitor and not row.guest and row.origin != "analysis"
+    }
     for line in connection.execute(select(lines).where(lines.c.game_id.in_(list(sizes)))):
         if any(run.mover.name == PERSON for run in convert(line.runs, list[Run])):
             sizes.pop(line.game_id, None)

@@ -11,15 +11,18 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from click.testing import CliRunner
 from msgspec import to_builtins
 
 from games.errors import InputError
 from games.replay import read_replay
+from server.copy_command import copy_data
 from server.storage import ladders, schema
 from server.storage.database import FILE_NAME, Database
 from server.storage.rows import game_from_rows, select_rows
 from server.web.visitors import COOKIE
 from tests.support.playing import match_of, move, play_out
+from tests.support.postgresql import new_database
 from tests.support.server import Server
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -47,11 +50,18 @@ def picked(row, names):
     return {name: row[name] for name in names.split()}
 
 
-@pytest.fixture(scope="module", params=["database-v1-class", "database-v2"])
+@pytest.fixture(
+    scope="module", params=["database-v1-class", "database-v2", "database-v1-class copied to postgresql"]
+)
 def sample(request, tmp_path_factory):
-    folder, facts = tmp_path_factory.mktemp("sample"), facts_of(request.param)
-    unpack(request.param, folder)
-    with Server(folder) as server:
+    name, *is_copied = request.param.split()
+    folder, facts, flags = tmp_path_factory.mktemp("sample"), facts_of(name), []
+    data = unpack(name, folder)
+    if is_copied:
+        flags = ["--database", new_database(request.getfixturevalue("postgresql"), "template0")]
+        assert "Copied. New rows: " in CliRunner().invoke(copy_data, [str(data), *flags]).output
+        shutil.rmtree(data)
+    with Server(folder, *flags) as server:
         yield facts, {name: returning(server, each["cookie"]) for name, each in facts["visitors"].items()}
     assert "Traceback" not in server.log
 
