@@ -46,7 +46,8 @@ def main() -> None:
             for server, own_port in zip(servers, ports, strict=True):
                 print(f"A server is on port {own_port} (process {server.pid})")
             print(f"The database is {database.url()}", flush=True)
-            _pass_on_output(servers[0], ports[0], port)
+            for server, own_port in zip(servers, ports, strict=True):
+                _pass_on_output(server, own_port, port)
             while any(server.poll() is None for server in servers):
                 time.sleep(1)
             sys.exit("Every server has stopped.")

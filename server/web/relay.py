@@ -2,6 +2,7 @@
 
 nginx sends a room's sockets to one server, so few come this way: those of a room that stayed where it was
 when the list of servers changed. An invitation or a deletion does, since its address names no room.
+A socket that is for no room goes to the server that has its visitor's runs in the lab.
 """
 
 import socket
@@ -21,6 +22,7 @@ from server.errors import HeldElsewhere, Holder, Unavailable
 from server.services import Services
 from server.storage.writer import ROOM_LEASE
 from server.web.sockets import MAX_MESSAGE_BYTES
+from server.web.visitors import visitor_of
 
 _VIA = "HTTP_X_PENTACADE_VIA"
 _ANSWER_SECONDS = 3
@@ -58,9 +60,10 @@ def install(app: Flask, services: Services) -> None:
 
     def route_sockets(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         asked, holder = Request(environ, populate_request=False), None
-        if asked.path.startswith("/socket.io/") and (room := asked.args.get("room")):
+        if asked.path.startswith("/socket.io/"):
+            room = asked.args.get("room")
             with suppress(InputError):  # Without the database, only a room that is here can be served.
-                holder = leases.other_holder(ROOM_LEASE + room)
+                holder = leases.other_holder(ROOM_LEASE + room if room else f"visitor:{visitor_of(environ)}")
         if holder is None:
             return serve(environ, start_response)
         asked.max_content_length = MAX_MESSAGE_BYTES
