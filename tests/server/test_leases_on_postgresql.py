@@ -102,7 +102,7 @@ def test_a_restart_of_the_database_loses_no_move_and_no_lease(pair, postgresql):
     first, second = pair
     first.save(MATCH)
     first.writer.flush()
-    for _ in range(MISSED_BEATS):
+    for _ in range(MISSED_BEATS - 1):
         second.leases.beat()
     postgresql.stop()
     try:
