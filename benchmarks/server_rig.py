@@ -87,12 +87,12 @@ def arcade(**environment: str) -> Iterator[Served]:
 class Loop:
     def __init__(self) -> None:
         self.selector = selectors.DefaultSelector()
-        self._timers: list[tuple[float, int, Callable[[], None]]] = []
+        self._timers: list[tuple[float, int, Callable[[], object]]] = []
         self._order = count()
         self.dropped = 0
         """Sockets that the server closed."""
 
-    def after(self, seconds: float, action: Callable[[], None]) -> None:
+    def after(self, seconds: float, action: Callable[[], object]) -> None:
         heapq.heappush(self._timers, (perf_counter() + seconds, next(self._order), action))
 
     def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:

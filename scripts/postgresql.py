@@ -29,8 +29,9 @@ class PostgreSQL:
         self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         self._sockets = Path(tempfile.mkdtemp(prefix="pentacade-postgresql-"))
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for each in (folder, self._sockets) if self._user else ():
-            shutil.chown(each, self._user)
+        if self._user:
+            shutil.chown(folder, self._user)
+            shutil.chown(self._sockets, self._user)
         if not (folder / "PG_VERSION").exists():
             quick = ["--no-sync"] if settings.get("fsync") == "off" else []
             self._run(

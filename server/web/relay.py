@@ -6,7 +6,7 @@ A socket that is for no room goes to the server that has its visitor's runs in t
 """
 
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from urllib.parse import quote
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -45,10 +45,10 @@ def install(app: Flask, services: Services) -> None:
     )
 
     def pass_on(asked: Request, holder: Holder) -> Response:
+        relayed.inc()
         via = [*servers_asked(asked.environ), leases.server]
         if holder.id in via or not _relay(asked, holder, via):
             raise Unavailable(str(HeldElsewhere(holder)))
-        relayed.inc()
         return Response()
 
     @app.errorhandler(HeldElsewhere)
@@ -81,17 +81,16 @@ def _relay(asked: Request, holder: Holder, via: list[str]) -> bool:
     with suppress(OSError), runtime.connect(holder.host, holder.port, _ANSWER_SECONDS) as upstream:
         upstream.sendall(message)
         if answer := upstream.recv(_READ_BYTES):
-            client = runtime.take_connection(asked.environ)
+            client, copied = runtime.take_connection(asked.environ), runtime.Alarm()
             upstream.settimeout(_SILENT_SECONDS)
-            sent = runtime.Alarm()
-            runtime.spawn(lambda: (_copy(client, upstream), sent.ring()))
-            _copy(upstream, client, answer)
-            sent.wait()
+            runtime.spawn(_copy, upstream, client, answer, copied.ring)
+            _copy(client, upstream)
+            copied.wait()
             return True
     return False
 
 
-def _copy(source: socket.socket, target: socket.socket, first: bytes = b"") -> None:
+def _copy(source: socket.socket, target: socket.socket, first: bytes = b"", then: Callable[[], None] = lambda: None) -> None:
     with suppress(OSError):
         target.sendall(first)
         while data := source.recv(_READ_BYTES):
@@ -99,6 +98,7 @@ def _copy(source: socket.socket, target: socket.socket, first: bytes = b"") -> N
     for end in (source, target):  # Which also ends the copy in the other direction.
         with suppress(OSError):
             end.shutdown(socket.SHUT_RDWR)
+    then()
 
 
 def _encode(asked: Request, via: list[str]) -> bytes:
