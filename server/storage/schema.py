@@ -12,7 +12,6 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    desc,
 )
 
 REVISION = "4"
@@ -120,18 +119,14 @@ scores = Table(
     Column("moves", BigInteger, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("finished", Float, nullable=False),
-    Index(
-        "scores_by_list",
-        "game",
-        "settings",
-        "opponent",
-        "kind",
-        "outcome",
-        desc("score"),
-        "moves",
-        "finished",
-    ),
     Index("scores_by_visitor", "visitor", "game"),
+)
+Index(
+    "scores_by_list",
+    *scores.c["game", "settings", "opponent", "kind", "outcome"],
+    scores.c.score.desc(),
+    scores.c.moves,
+    scores.c.finished,
 )
 
 rooms = Table(

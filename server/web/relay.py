@@ -90,7 +90,9 @@ def _relay(asked: Request, holder: Holder, via: list[str]) -> bool:
     return False
 
 
-def _copy(source: socket.socket, target: socket.socket, first: bytes = b"", then: Callable[[], None] = lambda: None) -> None:
+def _copy(
+    source: socket.socket, target: socket.socket, first: bytes = b"", then: Callable[[], None] = lambda: None
+) -> None:
     with suppress(OSError):
         target.sendall(first)
         while data := source.recv(_READ_BYTES):
