@@ -53,12 +53,21 @@ class Segment(NamedTuple, Generic[S, A]):
     first: int
     start: S
     actions: tuple[A, ...] = ()
+    is_stated: bool = False
+    """A person said what chance did on the way to `start`, so the seed does not lead there."""
 
     def actions_json(self, rules: Rules[S, A]) -> list[Any]:
         return list(map(rules.action_to_json, self.actions))
 
     def pack(self, rules: Rules[S, A]) -> bytes:
-        return zlib.compress(json.encode([rules.position(self.start), self.actions_json(rules)]), level=1)
+        fields = [rules.position(self.start), self.actions_json(rules), self.is_stated]
+        return zlib.compress(json.encode(fields), level=1)
+
+
+class _Unpacked(Struct, array_like=True):
+    start: Raw
+    actions: list[Raw]
+    is_stated: bool = False
 
 
 class PackedSegment(Generic[S, A]):
@@ -70,13 +79,17 @@ class PackedSegment(Generic[S, A]):
 
     @cached_property
     def start(self) -> S:
-        return self._rules.parse(json.decode(self._unpack()[0]))
+        return self._rules.parse(json.decode(self._unpack().start))
+
+    @cached_property
+    def is_stated(self) -> bool:
+        return self._unpack().is_stated
 
     @cached_property
     def actions(self) -> tuple[A, ...]:
         state, actions = self.start, []
         try:
-            for stored in self._unpack()[1]:
+            for stored in self._unpack().actions:
                 actions.append(self._rules.legal_action(state, json.decode(stored)))
                 state = advance(self._rules, state, actions[-1], self._seed)
         except InputError as error:
@@ -84,13 +97,13 @@ class PackedSegment(Generic[S, A]):
         return tuple(actions)
 
     def actions_json(self, _rules: Rules[S, A]) -> list[Any]:
-        return self._unpack()[1]
+        return self._unpack().actions
 
     def pack(self, _rules: Rules[S, A]) -> bytes:
         return self._data
 
-    def _unpack(self) -> tuple[Raw, list[Raw]]:
-        return json.decode(zlib.decompress(self._data), type=tuple[Raw, list[Raw]])
+    def _unpack(self) -> _Unpacked:
+        return json.decode(zlib.decompress(self._data), type=_Unpacked)
 
 
 class Line(Struct, Generic[S, A], frozen=True, eq=False):
@@ -130,12 +143,12 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
             if end > first:
                 yield run, end - max(run.first, first)
 
-    def extended(self, rules: Rules[S, A], action: A, mover: Mover, end: S) -> "Line[S, A]":
-        """Returns the line with one more move, which leads to `end`."""
+    def extended(self, rules: Rules[S, A], action: A, mover: Mover, end: S, is_stated: bool) -> "Line[S, A]":
+        """Returns the line with one more move, which leads to `end`. A stated one becomes a keyframe."""
         body, runs, seat = self.body, self.runs, rules.mover(self.end)
-        tail = Segment(self.tail.first, self.tail.start, (*self.tail.actions, action))
-        if len(tail.actions) >= rules.keyframe_interval:
-            body, tail = (*body, tail), Segment(self.length + 1, end)
+        tail = Segment(self.tail.first, self.tail.start, (*self.tail.actions, action), self.tail.is_stated)
+        if is_stated or len(tail.actions) >= rules.keyframe_interval:
+            body, tail = (*body, tail), Segment(self.length + 1, end, (), is_stated)
         if not runs or runs[-1].seat != seat or runs[-1].mover != mover:
             runs = (*runs, Run(self.length, seat, mover))
         return Line(body, tail, self.length + 1, end, runs, self.parent, self.fork)
@@ -145,7 +158,7 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
         cut = self.segment_at(fork)
         return Line(
             self.body[: bisect_right(self.body, cut.first - 1, key=_FIRST)],
-            Segment(cut.first, cut.start, cut.actions[: fork - cut.first]),
+            Segment(cut.first, cut.start, cut.actions[: fork - cut.first], cut.is_stated),
             fork,
             state,
             self.runs[: bisect_right(self.runs, fork - 1, key=_FIRST)],

@@ -1,6 +1,7 @@
 """A match: a seed, a tree of lines that begin at one position, and a cursor in that tree."""
 
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -64,16 +65,19 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
         """The moves that lead to the cursor."""
         return [action for segment in self.line.segments for action in segment.actions][: self.index]
 
-    def play(self, action: A, mover: Mover) -> "Match[S, A]":
-        """Makes a move at the cursor. Short of a line's end, that starts a variation. Raises InputError."""
+    def play(self, action: A, mover: Mover, result: S | None = None) -> "Match[S, A]":
+        """Makes a move at the cursor. Short of a line's end, that starts a variation. Raises InputError.
+
+        `result`, one of the rules' `possible_results`, says what chance did, in place of the seed.
+        """
         line_id, line, next_id = self.line_id, self.line, self.next_id
-        state = advance(self.rules, self.state, action, self.seed)
+        state = advance(self.rules, self.state, action, self.seed) if result is None else result
         if self.index < line.length:
             if len(self.lines) >= MAX_LINES:
                 raise InputError(f"a game may have {MAX_LINES:,} lines; delete one to try another")
             line = line.branched(line_id, self.index, self.state)
             line_id, next_id = next_id, next_id + 1
-        lines = {**self.lines, line_id: line.extended(self.rules, action, mover, state)}
+        lines = {**self.lines, line_id: line.extended(self.rules, action, mover, state, result is not None)}
         return Match(self.rules, self.seed, lines, line_id, self.index + 1, state, next_id)
 
     def seek(self, index: int | None = None, line_id: int | None = None) -> "Match[S, A]":
@@ -95,11 +99,25 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
 
     def history(self) -> Iterator[tuple[S, A | None]]:
         """Yields each state up to the cursor with the action played in it. The last has none."""
-        state = self.start
-        for action in self.actions:
-            yield state, action
-            state = advance(self.rules, state, action, self.seed)
-        yield state, None
+        for segment in takewhile(lambda segment: segment.first < self.index, self.line.segments):
+            state = segment.start
+            for action in segment.actions[: self.index - segment.first]:
+                yield state, action
+                state = advance(self.rules, state, action, self.seed)
+        yield self.state, None
+
+    def line_playing(self, action: A, result: S | None = None) -> int | None:
+        """Returns the id of a line that already makes this move at the cursor, with this result if given."""
+        sharing = [self.line_id]
+        for line_id in sharing:
+            line = self.lines[line_id]
+            makes_it = line.length > self.index and line.action_at(self.index) == action
+            if makes_it and result in (None, self.seek(self.index + 1, line_id).state):
+                return line_id
+            links = [(key, other.fork) for key, other in self.lines.items() if other.parent == line_id]
+            links += [] if line.parent is None else [(line.parent, line.fork)]
+            sharing += [key for key, fork in links if fork >= self.index and key not in sharing]
+        return None
 
     def with_main_line(self, line_id: int) -> "Match[S, A]":
         """Makes that line the root of the tree, by turning round each link on the way to the old root."""

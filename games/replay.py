@@ -38,6 +38,8 @@ class Moves(Model):
     """Runs of moves: who, and how many in a row."""
     help: Annotated[list[tuple[Count, Help, Count]], Field(max_length=100)] = []
     """A seat, a kind of help, and the first move that the seat made with it."""
+    stated: list[tuple[Count, Position]] = []
+    """A move after which a person said what chance did, and the position that it led to."""
     result: Result
     end: Position | None = None
     """The last position, by which a change of rules would be noticed."""
@@ -136,6 +138,11 @@ def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
     actions = [action for each in line.segments if each.first >= first for action in each.actions_json(rules)]
     runs = list(line.counted_runs(line.fork))
     helped = {(run.seat, given): run.first for run, _ in reversed(runs) for given in run.mover.help}
+    stated = [
+        (each.first - 1, rules.position(each.start))
+        for each in line.segments
+        if each.first > line.fork and each.is_stated
+    ]
     return {
         "result": _result(rules, line.end).model_dump(),
         "end": rules.position(line.end),
@@ -146,11 +153,12 @@ def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
         ],
         "help": sorted((seat, given, move) for (seat, given), move in helped.items()),
         "actions": actions[line.fork - first :],
+        **({"stated": stated} if stated else {}),
     }
 
 
 def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
-    rules, helps = match.rules, list(moves.help)
+    rules, helps, stated = match.rules, list(moves.help), dict(moves.stated)
     if match.start.moves:  # A file of version 1 does not say so.
         helps += [(seat, "position", 0) for seat in range(len(rules.seats))]
     for action, name in zip(moves.actions, _names(moves), strict=True):
@@ -158,9 +166,11 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
         given = frozenset(kind for to, kind, first in helps if to == seat and first <= match.index)
         mover = Mover(name, person_in(seat) if name == PERSON else "", given)
         try:
-            match = match.play(rules.legal_action(match.state, action), mover)
+            match = _play_move(match, action, mover, stated.pop(match.index, None))
         except InputError as error:
             raise ReplayMismatch(f"the replay is damaged at move {match.index + 1}{where}: {error}") from None
+    if stated:
+        raise ReplayMismatch(f"the replay is damaged{where}: it has no move {min(stated) + 1} to state chance for")
     if (result := _result(rules, match.state)) != moves.result:
         raise ReplayMismatch(
             f"the replay is damaged{where}: it claims {moves.result}, but its moves give {result}"
@@ -168,6 +178,15 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
     if moves.end is not None and _parse(rules, moves.end) != match.state:
         raise ReplayMismatch(f"the replay is damaged{where}: its moves do not lead to its last position")
     return match
+
+
+def _play_move(match: AnyMatch, given: object, mover: Mover, stated: Position | None) -> AnyMatch:
+    rules = match.rules
+    action = rules.legal_action(match.state, given)
+    result = None if stated is None else rules.parse(stated)
+    if result is not None and result not in rules.possible_results(match.state, action):
+        raise InputError("no chance leads to the position that is stated for it")
+    return match.play(action, mover, result)
 
 
 def _names(moves: Moves) -> Iterator[str]:

@@ -127,6 +127,10 @@ class Rules(ABC, Generic[S, A]):
         """What a renderer needs to animate this move, so that it holds no rules of its own."""
         return {}
 
+    def possible_results(self, state: S, action: A) -> Sequence[S]:
+        """Returns the states that a person who follows a game played elsewhere may say that a move led to."""
+        return [after for _, after in self.successors(state, action)]
+
     def action_to_json(self, action: A) -> Any:
         return action
 

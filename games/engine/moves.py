@@ -22,13 +22,13 @@ COUNTDOWN_STEPS = 3
 COUNTDOWN_STEP_TICKS = 700
 
 
-def play(live: LiveGame, action: object, agent: str | None = None) -> LiveGame:
+def play(live: LiveGame, action: object, agent: str | None = None, result: object = None) -> LiveGame:
     """Records a move by this agent, or by the seat's person. Short of a line's end, it starts a variation."""
     if not live.match.at_end:
         live = live.with_help("rewind", range(len(live.seats)))
     seat, before = live.seats[live.turn], live.match
     mover = Mover(agent, "", seat.help) if agent else Mover(PERSON, seat.person or "", seat.help)
-    match = before.play(action, mover)
+    match = before.play(action, mover, result)
     live = replace(
         live, match=match, previous=before.state, hint=None, thought=(agent and live.thought) or None
     )

@@ -49,6 +49,13 @@ class Tetris(Rules[TetrisState, Action]):
         undealt = played.bag or PIECES
         return [(1 / len(undealt), _deal(played, piece)) for piece in undealt]
 
+    def possible_results(self, state: TetrisState, action: Action) -> Sequence[TetrisState]:
+        """Another game's bags may begin elsewhere, so a piece that this bag lacks opens a new one."""
+        played, needs_piece = _play(state, self.legal_action(state, action))
+        if not needs_piece:
+            return [played]
+        return [_deal(played if piece in played.bag else played._replace(bag=""), piece) for piece in PIECES]
+
     def outcome(self, state: TetrisState) -> Outcome | None:
         if state.goal and state.lines >= state.goal:
             return "win"

@@ -1,6 +1,7 @@
 """Starts workers, picks one for each seat, and ends those that nobody needs."""
 
 import os
+from collections import defaultdict
 from contextlib import closing, suppress
 from time import monotonic
 
@@ -8,6 +9,8 @@ from server import runtime
 from server.agents.process import Worker, WorkerError
 
 AGENT_NICENESS = 5
+LOW_PRIORITY_NICENESS = 10
+"""Far below any live game, yet high enough for a busy machine to answer a person who waits."""
 BACKGROUND_NICENESS = 15
 SEAT_MODULE = "ai.runtime.session"
 
@@ -29,7 +32,7 @@ class Pool:
     """
 
     def __init__(self) -> None:
-        self._groups: dict[str, list[Worker]] = {"plain": [], "compiled": [], "outside": [], "dedicated": []}
+        self._groups: dict[str, list[Worker]] = defaultdict(list)
         self._homes: dict[str, Worker] = {}
         self._closed = False
         runtime.spawn(self._sweep)
@@ -54,6 +57,10 @@ class Pool:
         if worker.channels >= MAX_OUTSIDE_AGENTS:
             raise WorkerError(f"{MAX_OUTSIDE_AGENTS} of the folder's agents are playing already")
         return worker
+
+    def for_background(self, has_kernels: bool) -> Worker:
+        """Returns a worker of low priority, which no live game shares."""
+        return self._least_busy("background compiled" if has_kernels else "background", 1, LOW_PRIORITY_NICENESS)
 
     def has_prepared(self, game: str, name: str) -> bool:
         home = self._homes.get(game)
@@ -80,10 +87,10 @@ class Pool:
             raise WorkerError(f"no process could be started for it: {error.strerror}") from None
         return worker
 
-    def _least_busy(self, name: str, size: int) -> Worker:
+    def _least_busy(self, name: str, size: int, niceness: int = AGENT_NICENESS) -> Worker:
         group = [worker for worker in self._groups[name] if worker.alive]
         if len(group) < size and all(worker.channels for worker in group):
-            return self._start(name)
+            return self._start(name, niceness=niceness)
         return min(group, key=lambda worker: (worker.calls, worker.channels))
 
     def _sweep(self) -> None:
@@ -91,7 +98,7 @@ class Pool:
             for name, group in self._groups.items():
                 for worker in group:
                     is_idle = not worker.channels and monotonic() > worker.last_used + _IDLE_SECONDS
-                    if not worker.alive or (is_idle and name in ("compiled", "outside")):
+                    if not worker.alive or (is_idle and name not in ("plain", "dedicated")):
                         worker.close()
                 group[:] = [worker for worker in group if worker.alive]
             runtime.sleep(_SWEEP_SECONDS)

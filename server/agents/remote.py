@@ -55,6 +55,7 @@ class RemoteAgent:
 
     With `stand_in`, the game's `STAND_IN` moves until the agent's kernels are compiled and loaded.
     With `background`, its kernels are not compiled ahead of those that a person is waiting for.
+    With `low_priority`, it thinks in a worker that gives way to every live game.
     """
 
     def __init__(
@@ -65,11 +66,13 @@ class RemoteAgent:
         *,
         stand_in: bool = False,
         background: bool = False,
+        low_priority: bool = False,
     ) -> None:
         self.chosen = chosen
         self.ready = False
         """False while it warms up, even if a stand-in is moving."""
         self._catalogue, self._seed, self._background = catalogue, seed, background
+        self._low_priority = low_priority
         self._rules = rules_of(chosen.game)
         self._is_outside = chosen.entrant.kind != "built-in"
         self._has_kernels = not self._is_outside and has_kernels(chosen.game, chosen.name)
@@ -192,7 +195,10 @@ class RemoteAgent:
             self._catalogue.compiler.wait(game, name, not self._background, lambda: not self._closed)
         if not self._closed:
             plain = pool.for_outside if self._is_outside else pool.for_plain
-            worker = pool.for_compiled(game) if self._has_kernels else plain()
+            if self._low_priority:
+                worker = pool.for_background(self._has_kernels)
+            else:
+                worker = pool.for_compiled(game) if self._has_kernels else plain()
             self._channel = worker.open(limits.move_seconds)
         if self._closed:
             raise WorkerError("it was stopped")

@@ -26,7 +26,8 @@ class Recording:
 
     def copy_for(self, visitor: str, seat: int) -> None:
         owner = {"visitor": visitor, "guest": None, "deleted_by": None, "seat": seat}
-        self.record = replace(self.record, id=new_id(), origin="replay", **owner)
+        origin = "analysis" if self.record.origin == "analysis" else "replay"
+        self.record = replace(self.record, id=new_id(), origin=origin, **owner)
         self.read_only, self._stored = False, None
 
     def save(self, live: LiveGame, *, has_ended: bool = False, **owners: object) -> None:

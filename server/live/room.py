@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from games.engine import events
+from games.engine.analysis import untimed
 from games.engine.credit import Kind
 from games.engine.live_game import LiveGame, Request
 from games.engine.snapshot import Snapshot, restore, take_snapshot
@@ -65,6 +66,7 @@ class Room:
     def __init__(self, services: Services, saved: SavedRoom, game: SavedGame, recording: Recording) -> None:
         self.id, self.invite = saved.id, saved.invite
         self.game = find_game(game.match.rules.name)
+        self.is_analysis = game.record.origin == "analysis"
         self.services = services
         self.members, self.seat, self.results = saved.setup.members, saved.setup.seat, saved.setup.results
         self.rematch: Rematch | None = None
@@ -176,7 +178,8 @@ class Room:
         recording, owner = self.board_of(person).recording, person or self.host
         if recording.read_only and recording.has_changed(runner.live):
             recording.copy_for(owner, self.seat_of(owner))
-            if runner.live.previous is not None:  # History shows the main line, which should be their own.
+            if runner.live.previous is not None and not self.is_analysis:
+                # History shows the main line, which should be their own.
                 runner.send(events.MakeMainLine(owner, runner.live.match.line_id))
         if person:
             recording.save(runner.live)
@@ -211,12 +214,13 @@ class Room:
         def open_agent(spec: str, seed: int) -> RemoteAgent:
             return RemoteAgent(catalogue, catalogue.choose(self.game.name, spec), seed, stand_in=True)
 
-        live = restore(self.game, game.match, snapshot, now())
+        live = restore(untimed(self.game) if self.is_analysis else self.game, game.match, snapshot, now())
         live = replace(live, max_agent_moves=self.services.config.limits.game_moves, explain=True)
         return Board(Runner(live, open_agent, self), recording)
 
     def _save(self, has_ended: bool = False) -> None:
         recording = self.board.recording
+        has_ended |= self.is_analysis and self.live.match.line.length > 0  # Its seed is no secret.
         recording.save(self.live, has_ended=has_ended, visitor=self.host, guest=self.guest, seat=self.seat)
         setup = RoomSetup(self.members, self.seat, self.results, take_snapshot(self.live))
         self.services.library.writer.save_room(SavedRoom(self.id, recording.record.id, self.invite, setup))

@@ -13,7 +13,7 @@ from games.line import Line
 from games.match import AnyMatch
 from games.rules import AnyRules, Outcome
 
-Origin = Literal["new", "position", "replay", "race"]
+Origin = Literal["new", "position", "replay", "race", "analysis"]
 """How a game began. Only a new one is ranked, since the others can start with any score."""
 
 FRIEND = "friend"
