@@ -11,6 +11,7 @@ from server.config import Config
 from server.live.registry import RoomRegistry
 from server.services import Services
 from server.web import (
+    analysis,
     api,
     arena,
     lab,
@@ -48,6 +49,7 @@ def create_app(config: Config) -> Flask:
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)
+    analysis.install(app, services)
     server, registry = create_socketio(app), RoomRegistry(services)
     services.closing.callback(registry.close)
     rooms.install(app, services, registry)

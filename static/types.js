@@ -168,6 +168,8 @@
  * @property {Record<string, Note[]>} sounds
  * @property {() => Renderer} createRenderer
  * @property {Prediction} [prediction] Without it, each move is shown when the server has made it.
+ * @property {() => Promise<{default: import("./pages/analysis/types.js").Editor}>} [editor] Without it, the
+ *   analysis board takes a position only as JSON.
  * @property {(action: any, position: any) => string} nameAction A short name, for the thinking panel.
  * @property {(position: any) => Target[]} [targets] Every cell, playable or not.
  * @property {(position: any) => string[][]} [readBoard] The board as a table, for screen readers.

@@ -12,6 +12,7 @@ from server.storage.record import FRIEND, Member, new_id
 
 def restart(room: Room, person: str, start: Start, seat: int | None = None) -> None:
     """Between friends this offers a rematch, or accepts one, in which they swap seats."""
+    _check_is_game(room)
     seats = room.live.seats
     if not room.guest:
         seat = room.seat if seat is None else seat
@@ -33,6 +34,7 @@ def next_start(room: Room, seed: int | None, same_start: bool) -> Start:
 
 
 def change_opponent(room: Room, person: str, opponent: str) -> None:
+    _check_is_game(room)
     seats = room.live.seats
     if opponent == opponent_of(seats, room.seat_of(person)):
         return
@@ -57,3 +59,8 @@ def accept_invitation(room: Room, visitor: str) -> Member:
     room.board.runner.send(Reseat(1 - room.seat, replace(vacant, person=visitor)))
     room.announce()
     return room.members[-1]
+
+
+def _check_is_game(room: Room) -> None:
+    if room.is_analysis:
+        raise InputError("this is an analysis board; set up another position, or play on from this one")

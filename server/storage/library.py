@@ -76,12 +76,15 @@ class Library:
         return runtime.off_hub(write_replay, match, by_seat if any(by_seat) else [])
 
     def add_replay(self, data: bytes) -> str:
-        saved = self._checked(data)
+        return self.add_game(self._checked(data))
+
+    def add_game(self, saved: SavedGame) -> str:
+        """Stores a game that is in no room, and returns its id. Raises Unavailable."""
         self.writer.save_game(saved, None)
         self.writer.flush(saved.record.id)
         if self.writer.unsaved_game(saved.record.id):
             self.writer.delete_game(saved.record.id)
-            raise Unavailable("the replay cannot be stored just now, because the database is failing")
+            raise Unavailable("the game cannot be stored just now, because the database is failing")
         return saved.record.id
 
     def add_position(self, rules: AnyRules, state: Any) -> str:

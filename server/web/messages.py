@@ -32,6 +32,7 @@ class NewRoom(NewGame):
     line: Count | None = None
     move: Count | None = None
     resume: StrictBool = False
+    analysis: StrictBool = False
 
 
 class Key(Model):
@@ -48,6 +49,14 @@ class Clock(Model):
 class Act(Model):
     action: Any
     seq: Count = 0
+
+
+class Move(Model):
+    action: Any
+
+
+class Explore(Move):
+    result: Count | None = None
 
 
 class Configure(Model):

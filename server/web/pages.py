@@ -3,7 +3,8 @@
 import io
 
 import segno
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
 
 from games.registry import find_game
 from server.errors import NotFound
@@ -20,8 +21,11 @@ def play(game: str) -> str:
 
 
 @blueprint.get("/replay/<replay>")
-def replay(replay: str) -> str:
-    game = find_game(current_services().library.replay(replay, current_visitor()).match.rules.name)
+def replay(replay: str) -> ResponseReturnValue:
+    saved = current_services().library.replay(replay, current_visitor())
+    game = find_game(saved.match.rules.name)
+    if saved.record.origin == "analysis":
+        return redirect(url_for("analysis.page", name=game.name, lines=replay))
     return render_template("play.html", game=game, mode="replay", subject=replay)
 
 

@@ -19,7 +19,7 @@ from server.live.registry import RoomRegistry
 from server.live.room import Room, Viewer
 from server.rates import RateLimit
 from server.services import Services
-from server.web import messages
+from server.web import analysis_events, messages
 from server.web.rooms import checked_opponent, read_start
 from server.web.sockets import Connection, Namespace
 
@@ -164,3 +164,4 @@ def install(server: Server, services: Services, rooms: RoomRegistry) -> None:
     namespace.on("explain", messages.Toggle, Page.explain)
     namespace.on("review", Model, Page.review)
     namespace.on("share", Model, share)
+    analysis_events.install(namespace, services)

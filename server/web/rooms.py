@@ -8,13 +8,13 @@ from games.errors import InputError
 from games.game import Game
 from games.match import PERSON
 from games.registry import find_game
-from server.live import controls
+from server.live import analysis, controls
 from server.live.new_game import Start, arrange_seats, new_game, seats_for_replay
 from server.live.registry import RoomRegistry
 from server.live.room import Room
 from server.rates import RateLimit
 from server.services import Services
-from server.storage.record import FRIEND
+from server.storage.record import FRIEND, SavedGame
 from server.web.bodies import read_body
 from server.web.messages import NewGame, NewRoom
 from server.web.visitors import current_visitor
@@ -29,7 +29,9 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         visitor, wish = current_visitor(), read_body(NewRoom)
         openings.check(visitor)
         game = find_game(wish.game)
-        if wish.replay is not None:
+        if wish.analysis:
+            room = _open_analysis(services, rooms, game, visitor, wish)
+        elif wish.replay is not None:
             room = _open_stored(services, rooms, game, visitor, wish)
         else:
             resumed = rooms.resume(visitor, game.name) if wish.resume else None
@@ -82,6 +84,21 @@ def _open_new(services: Services, rooms: RoomRegistry, game: Game, visitor: str,
     return rooms.open(visitor, saved, saved.snapshot, seat or 0, is_stored=False)
 
 
+def _open_analysis(services: Services, rooms: RoomRegistry, game: Game, visitor: str, wish: NewRoom) -> Room:
+    agent = services.catalogue.choose(game.name, wish.agent or CHAMPION).spec
+    if wish.replay is None:
+        return analysis.open_new(rooms, game, read_start(services, game, wish)[0], visitor, agent)
+    saved = _stored_game(services, game, visitor, wish.replay)
+    return analysis.open_stored(rooms, saved, visitor, agent, wish.line, wish.move)
+
+
+def _stored_game(services: Services, game: Game, visitor: str, key: str) -> SavedGame:
+    saved = services.library.replay(key, visitor)
+    if saved.match.rules.name != game.name:
+        raise InputError(f"that replay is a game of {saved.match.rules.name}, not of {game.name}")
+    return saved
+
+
 def _open_stored(services: Services, rooms: RoomRegistry, game: Game, visitor: str, wish: NewRoom) -> Room:
     def is_offered(spec: str) -> bool:
         try:
@@ -89,10 +106,8 @@ def _open_stored(services: Services, rooms: RoomRegistry, game: Game, visitor: s
         except InputError:
             return False
 
-    saved = services.library.replay(wish.replay or "", visitor)
+    saved = _stored_game(services, game, visitor, wish.replay or "")
     record, match = saved.record, saved.match
-    if match.rules.name != game.name:
-        raise InputError(f"that replay is a game of {match.rules.name}, not of {game.name}")
     if not record.finished:
         return rooms.continue_game(visitor, record.id)
     match = match.seek(wish.move or 0, match.main_id if wish.line is None else wish.line)

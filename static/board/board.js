@@ -93,6 +93,15 @@ export class Board {
     return this.#renderer.aspect();
   }
 
+  /**
+   * Returns where a point lies in a picture of this width.
+   * @param {number} width
+   * @param {Point} point
+   */
+  locateIn(width, point) {
+    return this.#renderer.locate(point, width, width / this.aspect());
+  }
+
   /** @param {boolean} on Whether the AI's thinking is drawn. */
   setOverlay(on) {
     this.#overlay = on;

@@ -118,7 +118,7 @@ export function createTargets(targetsOf, onAction, onPoint) {
  * @param {number} from
  * @param {[number, number]} step
  */
-function neighbour(places, from, [stepX, stepY]) {
+export function neighbour(places, from, [stepX, stepY]) {
   const origin = places[from];
   let [nearest, least] = [from, Infinity];
   for (const [index, { x, y }] of places.entries()) {

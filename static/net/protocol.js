@@ -74,7 +74,7 @@
  * @property {Values} settings
  * @property {boolean} realtime
  * @property {string} record
- * @property {"new" | "position" | "replay" | "race"} origin
+ * @property {"new" | "position" | "replay" | "race" | "analysis"} origin
  * @property {"player" | "spectator"} role
  * @property {number[]} seats The seats that this client may move in.
  * @property {number} seat

@@ -12,5 +12,6 @@ export default {
   sounds: SOUNDS,
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction: (action) => action,
 };

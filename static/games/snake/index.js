@@ -23,6 +23,7 @@ export default {
   },
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction: (action) => action,
   announce: ({ effects, position }) => (effects?.ate ? `Apple eaten. Length ${position.body.length}.` : ""),
 };

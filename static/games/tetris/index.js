@@ -36,6 +36,7 @@ export default {
   sounds: SOUNDS,
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction,
   readBoard,
   announce,

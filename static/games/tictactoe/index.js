@@ -13,6 +13,7 @@ export default {
   sounds: SOUNDS,
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction: (action) => PLACES[action],
 
   targets: ({ cells }) =>

@@ -32,6 +32,7 @@ export default {
   sounds: SOUNDS,
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction: (action) => action,
   readBoard: (/** @type {{board: number[][]}} */ { board }) =>
     board.map((row) => row.map((tile) => String(tile || "empty"))),

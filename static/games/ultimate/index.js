@@ -12,6 +12,7 @@ export default {
   sounds: { ...SOUNDS, board: tune([587, 880], 0.09, { delay: 0.26, lastRing: 3 }) },
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction,
   targets,
   readBoard,

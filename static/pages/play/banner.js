@@ -63,6 +63,7 @@ function messageFor(session) {
   if (session.isLinkPoor && !frame.outcome) {
     return pill(ours ? "The connection is poor. Waiting for it" : "Waiting for the player", "busy");
   }
+  if (room.origin === "analysis" && ["over", "paused"].includes(frame.status)) return pill("");
   switch (session.status) {
     case "over": {
       const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best];

@@ -1,5 +1,7 @@
 // The board, its frame, and the tag that says whose move it is.
 
+/** @import { Scene } from "../../types.js" */
+/** @import { Thought } from "../../net/protocol.js" */
 /** @import { RoomState, Session } from "./session.js" */
 import { Board } from "../../board/board.js";
 import { byId, h, setText } from "../../ui/dom.js";
@@ -11,8 +13,13 @@ import { isOurMove } from "./session.js";
 /** A picture up to this wide leaves room for a column beside it. */
 const NARROW_ASPECT = 1.2;
 
-/** @param {Session} session */
-export function mountBoard(session) {
+/** @typedef {{scene: Scene, thought: Thought | null, playable: boolean}} Picture */
+
+/**
+ * @param {Session} session
+ * @param {(picture: Picture) => Picture} [present] Changes what is shown.
+ */
+export function mountBoard(session, present = (picture) => picture) {
   const { game, module } = session;
   const page = byId("play");
   const overlay = byId("overlay", HTMLInputElement);
@@ -34,7 +41,8 @@ export function mountBoard(session) {
   session.on("scene", (scene) => {
     if (!session.now) return;
     const { room, frame, thought } = session.now;
-    const sounds = board.show(scene, thought, session.inControl && isOurMove(session.now));
+    const picture = present({ scene, thought, playable: session.inControl && isOurMove(session.now) });
+    const sounds = board.show(picture.scene, picture.thought, picture.playable);
     if (!(room.speed === "turbo" && (room.ai || frame.status === "playback")))
       for (const name of sounds) playSound(module.sounds[name]);
   });
@@ -88,6 +96,7 @@ function describeTurn(now, agent, seats) {
   if (frame.outcome) return "Game over";
   if (frame.status === "waiting") return "Waiting";
   if (frame.status === "playback") return agent ? `Replaying · ${agentName(agent)}` : "Replaying";
+  if (room.origin === "analysis" && !agent) return seats.length > 1 ? `${seats[frame.mover]} to move` : "Analysis";
   if (frame.index < frame.length && frame.status !== "running") return "Looking back";
   const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
   const paused = frame.status === "paused" ? " · paused" : "";

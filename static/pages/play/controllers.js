@@ -17,13 +17,12 @@ export function mountControllers(session) {
   mountSwitch(session);
   mountSpeed(session);
   mountPickers(session);
-  mountHint(session);
   const choices = byId("choices", HTMLFieldSetElement);
   session.watch(() => (choices.disabled = !session.inControl));
 }
 
 /** @param {Session} session */
-function mountHint(session) {
+export function mountHint(session) {
   const hint = byId("hint", HTMLButtonElement);
   /** @type {HTMLElement | undefined} */
   let progress;
@@ -103,7 +102,7 @@ function mountPickers(session) {
   const { game } = session;
   const { agents } = game;
   const agent = createAgentPicker({ label: "Agent", agents, spec: agents[0].name, onChange: chooseAgent });
-  const opponent = game.opponent
+  const opponent = game.opponent && byId("play").dataset.mode !== "analysis"
     ? createAgentPicker({
         label: "Opponent",
         agents,

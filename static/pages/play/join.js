@@ -46,7 +46,7 @@ export async function enterFromAddress(session, mode, subject) {
  * @param {Session} session
  * @param {object} options What `POST /app/rooms` takes.
  */
-async function openRoom(session, options) {
+export async function openRoom(session, options) {
   await take(session, await request("/app/rooms", { game: session.game.name, ...options }));
 }
 
@@ -81,7 +81,7 @@ async function take(session, { room, token }) {
  * @param {Session} session
  * @param {boolean} ai
  */
-async function rejoin(session, ai) {
+export async function rejoin(session, ai) {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   if (!history.state?.token || arrival?.type === "navigate") return false;
   const now = await session.enter(history.state).catch(() => null);
@@ -94,7 +94,7 @@ async function rejoin(session, ai) {
  * @param {URLSearchParams} query
  * @param {GameInfo} game
  */
-function readRoomOptions(query, game) {
+export function readRoomOptions(query, game) {
   const names = game.settings.map(({ name }) => name);
   const strays = [...query.keys()].filter((name) => !names.includes(name) && !OWN_QUERY.includes(name));
   if (strays.length > 0) toast(`${game.title} has no setting called “${strays[0]}”, so it was left out.`);
@@ -114,6 +114,6 @@ function readRoomOptions(query, game) {
  * Text that is no number goes to the server as it is, which says what is wrong with it.
  * @param {string | null} text
  */
-function numberOrText(text) {
+export function numberOrText(text) {
   return text !== null && /^\d+$/.test(text) ? Number(text) : (text ?? undefined);
 }

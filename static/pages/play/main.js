@@ -15,7 +15,7 @@ import { mountPrinted } from "./printed.js";
 import { mountScreenReader } from "./screen-reader.js";
 import { mountReview } from "./review.js";
 import { mountScoreboard } from "./scoreboard.js";
-import { mountControllers } from "./controllers.js";
+import { mountControllers, mountHint } from "./controllers.js";
 import { Session } from "./session.js";
 import { mountSetup } from "./setup.js";
 import { mountSharing } from "./share.js";
@@ -37,6 +37,7 @@ try {
   mountTitle(session, mode, subject);
   mountScoreboard(session);
   mountControllers(session);
+  mountHint(session);
   mountTimeline(session);
   mountLines(session);
   mountSheet(session);

@@ -152,6 +152,11 @@ export class Session {
     return this.#connection?.ask(event, message).finally(resume);
   }
 
+  /** Has the board shown again, after a change that the server has no part in. */
+  redraw() {
+    if (this.#predictor.frame) this.#emit("scene", this.#predictor.frame);
+  }
+
   /** @param {boolean} on Whether anyone here can see the agent's thinking. */
   explain(on) {
     this.#connection?.send("explain", { on });

@@ -8,8 +8,7 @@ import { isPerson } from "./session.js";
 
 /** @param {Session} session */
 export function mountSharing(session) {
-  const download = byId("download", HTMLAnchorElement);
-
+  byId("analyse").onclick = () => analysisPath(session).then((path) => location.assign(path), toastError);
   byId("copy-link").onclick = async () => {
     if (!session.now) return;
     const { game, agent, opponent } = session.now.room;
@@ -27,11 +26,24 @@ export function mountSharing(session) {
   };
   byId("watch-link").onclick = () =>
     session.now && copy(linkTo(`/watch/${session.now.room.id}`), "Copied a link for others to watch.");
+  mountDownload(session);
+}
 
+/** @param {Session} session */
+export function mountDownload(session) {
+  const download = byId("download", HTMLAnchorElement);
   session.watch(({ room }) => {
     download.hidden = room.replay === null;
     if (room.replay) download.href = `/app/replays/${room.replay}`;
   });
+}
+
+/**
+ * Returns the address of an analysis board with the position on show, and its lines unless they are secret.
+ * @param {Session} session
+ */
+export async function analysisPath(session) {
+  return withQuery(`/analysis/${session.game.name}`, await session.ask("analysis_link"));
 }
 
 /**
@@ -58,7 +70,7 @@ export function copyButton(link) {
  * @param {string} link
  * @param {string} confirmation
  */
-async function copy(link, confirmation) {
+export async function copy(link, confirmation) {
   try {
     await navigator.clipboard.writeText(link);
     toast(confirmation);

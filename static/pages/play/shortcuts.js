@@ -12,11 +12,13 @@ export const SHORTCUTS = [
   { key: "P", label: "Pause", control: "pause", common: true },
   { key: "I", label: "Hint", control: "hint" },
   { key: "R", label: "Restart", control: "restart" },
+  { key: "B", label: "Play the best move", control: "play-best", common: true },
+  { key: "E", label: "Set up a position", control: "open-editor" },
   { key: "O", label: "Overlay", control: "overlay" },
   { key: ",", label: "One move back", control: "step-back", repeats: true },
   { key: ".", label: "One move forward", control: "step-forward", repeats: true },
   { key: "?", label: "Help", control: "open-help", common: true },
-];
+].filter(({ control }) => document.getElementById(control));
 
 /**
  * Returns the shortcuts whose keys the game leaves free, on this keyboard.
