@@ -170,7 +170,9 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
         except InputError as error:
             raise ReplayMismatch(f"the replay is damaged at move {match.index + 1}{where}: {error}") from None
     if stated:
-        raise ReplayMismatch(f"the replay is damaged{where}: it has no move {min(stated) + 1} to state chance for")
+        raise ReplayMismatch(
+            f"the replay is damaged{where}: it has no move {min(stated) + 1} to state chance for"
+        )
     if (result := _result(rules, match.state)) != moves.result:
         raise ReplayMismatch(
             f"the replay is damaged{where}: it claims {moves.result}, but its moves give {result}"

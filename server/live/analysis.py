@@ -47,7 +47,9 @@ def store_lines(library: Library, record: Record, match: AnyMatch) -> str:
     if count_moves(match) > MAX_LINKED_MOVES:
         raise InputError(f"a link holds at most {MAX_LINKED_MOVES:,} moves; download the replay instead")
     now = time.time()
-    copy = Record(settings=record.settings, origin="analysis", nicknames=record.nicknames, finished=now, updated=now)
+    copy = Record(
+        settings=record.settings, origin="analysis", nicknames=record.nicknames, finished=now, updated=now
+    )
     return library.add_game(SavedGame(copy, match))
 
 

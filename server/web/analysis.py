@@ -69,7 +69,9 @@ def install(app: Flask, services: Services) -> None:
         elif given:
             readings.check(current_visitor())
             analysis_board_of(name).read(given)
-        return render_template("analysis.html", game=game, mode="analysis", subject=given if is_stored else None)
+        return render_template(
+            "analysis.html", game=game, mode="analysis", subject=given if is_stored else None
+        )
 
     @routes.post("/app/games/<name>/paste")
     def paste(name: str) -> Pasted:

@@ -49,7 +49,7 @@ def test_its_champion_beats_random_in_the_arena(hexacade):
     assert champion > random
 
 
-def test_it_plays_in_a_room_by_keys_and_by_its_agent(hexacade, visitor, tmp_path):
+def test_it_plays_by_keys_and_by_its_agent_and_has_an_analysis_board(hexacade, visitor, tmp_path):
     with Server(tmp_path, root=hexacade) as server:
         page = visitor(server)
         game = Play.open(page, "pig", seed=1)
@@ -59,4 +59,15 @@ def test_it_plays_in_a_room_by_keys_and_by_its_agent(hexacade, visitor, tmp_path
         game.set_speed("turbo")
         game.switch.click()
         game.until(lambda frame: frame["status"] == "over")
+
+        game = Play.visit(page, "/analysis/pig")
+        game.button("Paste").click()
+        page.get_by_label("Paste a position as JSON").fill('{"score": 25, "pot": 0, "turns": 1}')
+        with page.expect_navigation():
+            game.button("Analyse").click()
+        expect(page.get_by_test_id("best-move")).to_have_text("roll")
+        page.get_by_label("Follow my game").check()
+        game.press("KeyX")
+        game.button("pot 6, turns 1").click()
+        expect(page.get_by_test_id("best-move")).to_have_text("bank")
         page.close()
