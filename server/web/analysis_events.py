@@ -20,7 +20,7 @@ def install(namespace: "Namespace[Page]", services: Services) -> None:
     links = RateLimit("links", rate=0.5, burst=20)
 
     def link(page: "Page", _: Model) -> dict[str, Any]:
-        """Returns the query of `/analysis/<game>` that shows the position on show, with its lines if it may."""
+        """Returns the query of `/analysis/<game>` for the position on show, with its lines if it may."""
         room, person = page.room, page.person
         links.check(person)
         runner, recording = room.board_of(person)
