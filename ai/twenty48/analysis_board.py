@@ -10,7 +10,7 @@ from games.grid import Cell, Direction
 from games.rules import Position
 from games.twenty48 import LARGEST_TILE, SIZE, State
 
-_TILES = {str(2**rank): 2**rank for rank in range(1, LARGEST_TILE.bit_length())}
+_TILES = {str(1 << rank): 1 << rank for rank in range(1, LARGEST_TILE.bit_length())}
 _EMPTY = ("", "0", ".", "_", "-", "·", "*", "x", "null", "none")
 _CELL = re.compile(r"\w+(?:\.\d+)?|[.·*]|(?<!\w)-\w*")
 """Whatever else stands between two numbers is a separator."""

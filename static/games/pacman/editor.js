@@ -48,7 +48,8 @@ function mended(position) {
   if (!maze.join().includes("P")) maze = marked(maze, position.pacman, "P");
   const homes = () => maze.join().match(/[G1-4]/g)?.length ?? 0;
   for (const cell of position.ghosts.map(cellOf).reverse()) {
-    if (homes() < position.ghosts.length && !STARTS.includes(markAt(maze, cell))) maze = marked(maze, cell, "G");
+    if (homes() < position.ghosts.length && !STARTS.includes(markAt(maze, cell)))
+      maze = marked(maze, cell, "G");
   }
   const full = position.full_maze?.map((line, row) =>
     maze[row].replace(/ /g, (floor, column) => (FOOD.includes(line[column]) ? line[column] : floor)),
@@ -83,7 +84,8 @@ export default {
   cleared: (position) => mended({ ...position, maze: position.maze.map((row) => row.replace(/[.o]/g, " ")) }),
 
   stroke({ position, tool }, path) {
-    if (tool in PAINTS) return { position: mended({ ...position, maze: painted(position, path, PAINTS[tool]) }) };
+    if (tool in PAINTS)
+      return { position: mended({ ...position, maze: painted(position, path, PAINTS[tool]) }) };
     const open = path.filter((cell) => !SOLID.includes(markAt(position.maze, cell)));
     if (open.length === 0) return {};
     if (tool !== "Pac-Man") {

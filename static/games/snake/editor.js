@@ -20,8 +20,13 @@ function grown(body, cell) {
   const tail = body[body.length - 1];
   // A finger cuts corners, which a snake cannot.
   /** @type {Point[]} */
-  const corners = [[tail[0], cell[1]], [cell[0], tail[1]]];
-  const corner = corners.find((each) => distance(tail, each) === 1 && distance(each, cell) === 1 && isFree(each));
+  const corners = [
+    [tail[0], cell[1]],
+    [cell[0], tail[1]],
+  ];
+  const corner = corners.find(
+    (each) => distance(tail, each) === 1 && distance(each, cell) === 1 && isFree(each),
+  );
   if (!isFree(cell)) return body;
   return distance(tail, cell) === 1 ? [...body, cell] : corner ? [...body, corner, cell] : body;
 }
@@ -36,7 +41,12 @@ function grown(body, cell) {
 function arranged(position, body, apple) {
   const taken = new Set(body.map(String));
   const places = [apple, position.apple, ...gridCells(position.height, position.width)];
-  return { ...position, body, crash: null, apple: places.find((cell) => cell && !taken.has(`${cell}`)) ?? null };
+  return {
+    ...position,
+    body,
+    crash: null,
+    apple: places.find((cell) => cell && !taken.has(`${cell}`)) ?? null,
+  };
 }
 
 /** @type {import("../../pages/analysis/types.js").Editor<Position>} */

@@ -19,7 +19,11 @@ const DELETE = "Backspace";
  */
 function edited(position, changes) {
   const next = { ...position, ...changes, bag: "", hold_used: false, locked_out: false };
-  return { ...next, previews: next.queue.length, active: next.rules === "guideline" ? entryPose(next) : undefined };
+  return {
+    ...next,
+    previews: next.queue.length,
+    active: next.rules === "guideline" ? entryPose(next) : undefined,
+  };
 }
 
 /**
@@ -52,17 +56,23 @@ function steer({ position, view, actions = [] }, key) {
     return { action: ways.find(({ spin }) => Boolean(spin) === isSpin) ?? ways[0] };
   }
   const pose = key === "down" ? landed : press(position, view.pose, key);
-  return pose ? { view: { pose, fall: fall(position, pose) || undefined, hasTurned: key.endsWith("cw") } } : {};
+  return pose
+    ? { view: { pose, fall: fall(position, pose) || undefined, hasTurned: key.endsWith("cw") } }
+    : {};
 }
 
 /** @type {import("../../pages/analysis/types.js").Editor<Position>} */
 export default {
-  guide: "Tap or drag in the well to fill cells, or to empty them. Then tap the piece, and those that follow.",
+  guide:
+    "Tap or drag in the well to fill cells, or to empty them. Then tap the piece, and those that follow.",
   forms: "a fumen, or rows of blocks with lines such as “piece: T”, “queue: IOS” and “hold: L”",
   example: "#.........\n###..#####\n####.#####\npiece: T\nqueue: IOSZL",
   cells: ({ height }) => gridCells(height, WIDTH).map(([row, x]) => [x, height - 1 - row]),
   tools: ({ rules }) => ["Piece", "Next", ...(rules === "guideline" ? ["Hold"] : [])].map((id) => ({ id })),
-  pad: [...PIECES.map((id) => ({ id, face: colourOf(id, false), ink: "#0d1020" })), { id: DELETE, label: "Delete" }],
+  pad: [
+    ...PIECES.map((id) => ({ id, face: colourOf(id, false), ink: "#0d1020" })),
+    { id: DELETE, label: "Delete" },
+  ],
   cleared: (position) => edited(position, { rows: [], queue: "", hold: null }),
   stroke: ({ position }, path) => ({ position: edited(position, { rows: painted(position.rows, path) }) }),
   steer,

@@ -9,7 +9,14 @@ import { EMPTY, marked, NINE, pointOf } from "./lines.js";
 const NEXT_MARK = { [EMPTY]: "X", X: "O", O: EMPTY };
 
 /** @type {Field} */
-export const PLAYER = { name: "player", label: "To move", type: "str", default: "X", choices: ["X", "O"], help: "" };
+export const PLAYER = {
+  name: "player",
+  label: "To move",
+  type: "str",
+  default: "X",
+  choices: ["X", "O"],
+  help: "",
+};
 
 /**
  * Returns what the editors of both boards share.

@@ -12,7 +12,10 @@ export default {
   forms: "nine rows of X, O and dots. A line “board: 4” names the board to play in, from 0 to 8",
   example: `. . . | . . . | . . .\n. . . | . X . | . . .\n(nine rows in all)\nboard: 4`,
   form: {
-    fields: [PLAYER, { name: "board", label: "In board", type: "str", default: ANY, choices: [ANY, ...PLACES], help: "" }],
+    fields: [
+      PLAYER,
+      { name: "board", label: "In board", type: "str", default: ANY, choices: [ANY, ...PLACES], help: "" },
+    ],
     read: ({ player, board }) => ({ player, board: PLACES[board] ?? ANY }),
     write: (position, { player, board }) => ({
       ...position,

@@ -41,7 +41,8 @@ export function mountAdvice(session) {
   function look() {
     if (!session.now) return;
     const { room, frame } = session.now;
-    const isMoving = frame.status === "playback" || (room.controllers[frame.mover] && frame.status !== "paused");
+    const isMoving =
+      frame.status === "playback" || (room.controllers[frame.mover] && frame.status !== "paused");
     const isOpen = session.link.state === "open" && (session.cover?.isLegal ?? !(isMoving || frame.outcome));
     position = isOpen ? (session.cover ?? frame).position : null;
     askChampion(CHAMPION, position);
@@ -61,7 +62,8 @@ export function mountAdvice(session) {
 
     best.disabled = !advice || session.cover !== null || !session.inControl;
     setText(byId("best-move"), advice ? name(advice) : "");
-    const ending = frame.outcome && !session.cover && (frame.winner ? `${frame.winner} has won` : "The game is over");
+    const ending =
+      frame.outcome && !session.cover && (frame.winner ? `${frame.winner} has won` : "The game is over");
     setText(byId("standing"), advice ? describeStanding(advice) : ending || "");
     const other = findings.beside.advice && `${agentName(room.agent)}: ${name(findings.beside.advice)}`;
     const progress = error ?? (advice ? describeDepth(advice) : position && "The champion is looking");
@@ -95,7 +97,16 @@ function thoughtOf(agent, advice, position) {
     unit: `${scale.caption}, in %`,
     candidates: scale.chances.map((each) => ({ action: each.action, value: percent(each.chance) })),
   };
-  return { index: 0, seat: 0, hint: false, agent, action, insight: { ...insight, ...scaled }, tree, position };
+  return {
+    index: 0,
+    seat: 0,
+    hint: false,
+    agent,
+    action,
+    insight: { ...insight, ...scaled },
+    tree,
+    position,
+  };
 }
 
 /** @param {number} chance */

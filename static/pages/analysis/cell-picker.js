@@ -61,13 +61,17 @@ export function createCellPicker(board) {
     const places = task.cells.map((cell) => board.locateIn(width, cell));
     const side = places[0].size;
     const { x: fromX, y: fromY, path } = stroke;
-    const [length, steps] = [path.length, Math.ceil((2 * Math.hypot(clientX - fromX, clientY - fromY)) / side) || 1];
+    const [length, steps] = [
+      path.length,
+      Math.ceil((2 * Math.hypot(clientX - fromX, clientY - fromY)) / side) || 1,
+    ];
     for (let step = 1; step <= steps; step++) {
       const [x, y] = [lerp(fromX, clientX, step / steps) - left, lerp(fromY, clientY, step / steps) - top];
       const gaps = places.map((place) => Math.hypot(place.x - x, place.y - y));
       const least = Math.min(...gaps);
       const cell = task.cells[gaps.indexOf(least)];
-      if (least <= Math.max(REACH_CELLS * side, REACH_PIXELS) && !isSameCell(cell, path.at(-1))) path.push(cell);
+      if (least <= Math.max(REACH_CELLS * side, REACH_PIXELS) && !isSameCell(cell, path.at(-1)))
+        path.push(cell);
     }
     Object.assign(stroke, { x: clientX, y: clientY });
     if (path.length > length) task.onStroke(path, false);

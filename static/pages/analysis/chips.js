@@ -13,7 +13,10 @@ import { fill, h } from "../../ui/dom.js";
 export function showChips(row, chips, onPress, chosen) {
   if (row.dataset.chips !== JSON.stringify(chips)) {
     row.dataset.chips = JSON.stringify(chips);
-    fill(row, chips.map(({ id, label = id }) => h("button", { type: "button", class: "button" }, label)));
+    fill(
+      row,
+      chips.map(({ id, label = id }) => h("button", { type: "button", class: "button" }, label)),
+    );
   }
   for (const [index, { id, face = "", ink = "" }] of chips.entries()) {
     const chip = /** @type {HTMLElement} */ (row.children[index]);

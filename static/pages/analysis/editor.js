@@ -125,7 +125,10 @@ export function mountEditor(session, picker) {
     if (key === "Escape") setOpen(false);
     else if (key === "Enter" && editor.showsCursor) finish();
     else if (next && ids.includes(next.text)) {
-      change({ ...next.before, ...editor.press?.(next.before, editor.pad?.[ids.indexOf(next.text)].id ?? "") });
+      change({
+        ...next.before,
+        ...editor.press?.(next.before, editor.pad?.[ids.indexOf(next.text)].id ?? ""),
+      });
     } else if (!next) {
       typed = null;
       return false;

@@ -90,7 +90,9 @@ function mountMoveList(session) {
     if (list.disabled || frame.position === position) return;
     [listed, position] = [frame.actions, frame.position];
     const names = listed?.map((action) => session.module.nameAction(action, position)) ?? [];
-    fill(list, ["Play any move…", ...names].map((name) => h("option", {}, name)));
+    fill(
+      list,
+      ["Play any move…", ...names].map((name) => h("option", {}, name)),
+    );
   });
 }
-

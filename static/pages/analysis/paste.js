@@ -43,7 +43,8 @@ export function mountPaste(session, edit) {
     file.value = ""; // Choosing the same file again, once mended, must count as a change.
   };
   addEventListener("paste", ({ target, clipboardData }) => {
-    const isInField = target instanceof Element && target.closest("dialog, input[type=number], input[type=text]");
+    const isInField =
+      target instanceof Element && target.closest("dialog, input[type=number], input[type=text]");
     const given = clipboardData?.getData("text") || clipboardData?.files[0];
     if (given && !isInField) take(given);
   });

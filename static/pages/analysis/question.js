@@ -39,7 +39,9 @@ export function mountQuestion(session, picker) {
   function narrow(results, label, cursor = 0) {
     const labels = [...new Set(results.map((each) => each.label))].filter(Boolean);
     const alike = results.filter((each) => each.label === label);
-    const step = alike[0].cells.findIndex((cell, at) => alike.some((each) => !isSameCell(cell, each.cells[at])));
+    const step = alike[0].cells.findIndex((cell, at) =>
+      alike.some((each) => !isSameCell(cell, each.cells[at])),
+    );
     const needsCell = results[0].cells.length > 0;
     const cells = needsCell ? distinct(alike.map((each) => each.cells[Math.max(step, 0)])) : [];
 
@@ -85,7 +87,10 @@ export function mountQuestion(session, picker) {
       session.setCover({ position, isLegal: false });
       setText(byId("question-text"), question);
       showBar(true);
-      narrow(results.map((result, index) => ({ ...result, index })), results[0].label);
+      narrow(
+        results.map((result, index) => ({ ...result, index })),
+        results[0].label,
+      );
       return new Promise((resolve) => (settle = resolve));
     },
   };

@@ -32,7 +32,10 @@ export class AnalysisSession extends Session {
    */
   constructor(game, module, editor) {
     // Nothing runs against a clock here, so nothing is predicted, and a held key is one move.
-    super({ ...game, realtime: false }, { ...module, prediction: undefined, preferences: undefined, repeats: false });
+    super(
+      { ...game, realtime: false },
+      { ...module, prediction: undefined, preferences: undefined, repeats: false },
+    );
     this.editor = editor;
   }
 

@@ -96,7 +96,8 @@ function describeTurn(now, agent, seats) {
   if (frame.outcome) return "Game over";
   if (frame.status === "waiting") return "Waiting";
   if (frame.status === "playback") return agent ? `Replaying · ${agentName(agent)}` : "Replaying";
-  if (room.origin === "analysis" && !agent) return seats.length > 1 ? `${seats[frame.mover]} to move` : "Analysis";
+  if (room.origin === "analysis" && !agent)
+    return seats.length > 1 ? `${seats[frame.mover]} to move` : "Analysis";
   if (frame.index < frame.length && frame.status !== "running") return "Looking back";
   const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
   const paused = frame.status === "paused" ? " · paused" : "";

@@ -102,15 +102,16 @@ function mountPickers(session) {
   const { game } = session;
   const { agents } = game;
   const agent = createAgentPicker({ label: "Agent", agents, spec: agents[0].name, onChange: chooseAgent });
-  const opponent = game.opponent && byId("play").dataset.mode !== "analysis"
-    ? createAgentPicker({
-        label: "Opponent",
-        agents,
-        spec: game.opponent,
-        people: PEOPLE,
-        onChange: chooseOpponent,
-      })
-    : null;
+  const opponent =
+    game.opponent && byId("play").dataset.mode !== "analysis"
+      ? createAgentPicker({
+          label: "Opponent",
+          agents,
+          spec: game.opponent,
+          people: PEOPLE,
+          onChange: chooseOpponent,
+        })
+      : null;
   byId("pickers").append(...(opponent ? [opponent.element] : []), agent.element);
   let told = "";
 
