@@ -76,7 +76,7 @@ def _body_from(head: Cell, grid: Grid) -> list[Cell]:
             fork = next(one for one, other in zip(*bodies, strict=True) if one != other)
             raise CellError(fork, f"the body can run two ways here; {_ASK_FOR_ARROWS}")
         reached.add(next(reversed(walk)))
-    branch = next((cell for cell, ways in behind.items() if len(ways) > 1 + (cell != head)), head)
+    branch = next((cell for cell, ways in behind.items() if len(ways) > 1), head)
     if next(walks, None):
         raise CellError(branch, f"the body is too tangled to follow from here; {_ASK_FOR_ARROWS}")
     if strays := marks.keys() - reached:

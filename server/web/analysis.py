@@ -1,6 +1,7 @@
 """The analysis board's page, the reading of what is pasted there, and the agents' views of a position."""
 
 import re
+from threading import Semaphore
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from flask import Blueprint, Flask, render_template, request
@@ -12,10 +13,11 @@ from ai.analysis.grid_text import CellError
 from games.engine.live_game import CHAMPION
 from games.errors import InputError, Model
 from games.grid import Cell
-from games.rules import AnyRules, Outcome, Position
+from games.rules import Outcome, Position
 from games.text import decode_text
 from server import runtime
-from server.agents.remote import AgentFailed, RemoteAgent
+from server.agents.catalogue import ChosenAgent
+from server.agents.remote import AgentFailed, RemoteAgent, Thought
 from server.errors import Unprocessable
 from server.rates import Quota, RateLimit
 from server.services import Services
@@ -23,8 +25,8 @@ from server.web.bodies import game_named, read_body
 from server.web.messages import Text
 from server.web.visitors import current_visitor
 
-FIRST_LOOKS_AT_ONCE = 2
-DEEPER_LOOKS_AT_ONCE = 1
+QUICK_SEARCHES_AT_ONCE = 2
+SLOW_SEARCHES_AT_ONCE = 2
 _STORED_ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -56,9 +58,9 @@ def install(app: Flask, services: Services) -> None:
     routes = Blueprint("analysis", __name__)
     readings = RateLimit("positions read", rate=10, burst=60)
     questions = RateLimit("positions analysed", rate=20, burst=100)
-    waiting = Quota("positions being analysed", each=8, total=200)
-    # Apart, so that a first look never waits behind a deep search.
-    first_looks, deeper_looks = runtime.new_lock(FIRST_LOOKS_AT_ONCE), runtime.new_lock(DEEPER_LOOKS_AT_ONCE)
+    waiting = Quota("positions being analysed", each=8, total=100)
+    # Apart, so that the champion's first look never waits behind a deep search or a slow agent.
+    quick_turns, slow_turns = map(runtime.new_lock, (QUICK_SEARCHES_AT_ONCE, SLOW_SEARCHES_AT_ONCE))
 
     @routes.get("/analysis/<name>")
     def page(name: str) -> str:
@@ -91,25 +93,28 @@ def install(app: Flask, services: Services) -> None:
         if question.level >= len(specs):
             raise InputError(f"request.level: should be less than {len(specs)}")
         state = rules.parse(question.position)
-        with waiting.held(visitor), deeper_looks if question.level else first_looks:
-            return _advise(services, rules, state, specs, question.level)
+        if rules.outcome(state):
+            raise InputError("position: the game is over, so there is no move to make")
+        chosen = services.catalogue.choose(name, specs[question.level])
+        is_quick = question.agent == CHAMPION and not question.level
+        with waiting.held(visitor):
+            thought = _think(services, chosen, state, quick_turns if is_quick else slow_turns)
+        return Advice(
+            action=thought.actions[0],
+            insight=json.decode(thought.insight or b"{}"),
+            tree=json.decode(thought.tree or b"null"),
+            levels=len(specs),
+        )
 
     app.register_blueprint(routes)
 
 
-def _advise(services: Services, rules: AnyRules, state: Any, specs: tuple[str, ...], level: int) -> Advice:
-    if rules.outcome(state):
-        raise InputError("position: the game is over, so there is no move to make")
-    chosen = services.catalogue.choose(rules.name, specs[level])
+def _think(services: Services, chosen: ChosenAgent, state: object, turns: Semaphore) -> Thought:
     # One seed, so that a position gets the same advice each time that it is looked at.
     with RemoteAgent(services.catalogue, chosen, seed=0, low_priority=True) as agent:
         try:
-            thought = agent.play(state, explain=True)
+            agent.prepare()  # Before its turn, so that nobody waits for another game's compiler.
+            with turns:
+                return agent.play(state, explain=True)
         except AgentFailed as error:
             raise Unprocessable(str(error)) from None
-    return Advice(
-        action=thought.actions[0],
-        insight=json.decode(thought.insight or b"{}"),
-        tree=json.decode(thought.tree or b"null"),
-        levels=len(specs),
-    )
