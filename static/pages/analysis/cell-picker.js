@@ -14,6 +14,7 @@ import { fill, h } from "../../ui/dom.js";
  * @property {Point | undefined} cursor
  * @property {[Point, "option" | "cursor" | "fault"][]} marks
  * @property {(path: Point[], isFinished: boolean) => void} onStroke Hears the whole path each time it grows.
+ *   It is empty if the stroke was called off.
  * @property {(cursor: Point) => void} onCursor
  * @property {(key: string) => boolean} onKey Returns whether it had a use for the key.
  */
@@ -95,9 +96,15 @@ export function createCellPicker(board) {
   });
   element.addEventListener("pointermove", (event) => stroke?.id === event.pointerId && follow(event));
   element.addEventListener("pointerup", lift);
-  element.addEventListener("pointercancel", lift);
+  element.addEventListener("pointercancel", () => {
+    // A second finger has begun to zoom, so the first was no tap.
+    stroke = null;
+    task?.onStroke([], true);
+  });
   // Or the browser takes a drag for a fling, and spends the next tap on stopping it.
-  element.addEventListener("touchmove", (event) => stroke && event.cancelable && event.preventDefault());
+  element.addEventListener("touchmove", (event) => {
+    if (stroke && event.cancelable && event.touches.length === 1) event.preventDefault();
+  });
 
   /**
    * @param {Task} open

@@ -109,7 +109,7 @@ export function mountEditor(session, picker) {
   function onStroke(path, isFinished) {
     const before = beforeStroke ?? draft;
     beforeStroke = isFinished ? null : before;
-    change({ ...before, cursor: path[path.length - 1], ...editor.stroke(before, path) });
+    change(path.length > 0 ? { ...before, cursor: path[path.length - 1], ...editor.stroke(before, path) } : before);
   }
 
   /**

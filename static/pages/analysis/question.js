@@ -65,7 +65,7 @@ export function mountQuestion(session, picker) {
       cursor: cells[cursor],
       marks: cells.length > MAX_CELLS_MARKED ? [] : cells.map((cell) => [cell, "option"]),
       onCursor: (cell) => narrow(results, label, cells.indexOf(cell)),
-      onStroke: (path, isFinished) => isFinished && chooseCell(path[path.length - 1]),
+      onStroke: (path, isFinished) => isFinished && path.length > 0 && chooseCell(path[path.length - 1]),
       onKey(key) {
         if (key === "Escape") close();
         else if (labels.includes(key.toUpperCase())) chooseLabel(key.toUpperCase());
