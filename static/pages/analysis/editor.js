@@ -109,7 +109,9 @@ export function mountEditor(session, picker) {
   function onStroke(path, isFinished) {
     const before = beforeStroke ?? draft;
     beforeStroke = isFinished ? null : before;
-    change(path.length > 0 ? { ...before, cursor: path[path.length - 1], ...editor.stroke(before, path) } : before);
+    change(
+      path.length > 0 ? { ...before, cursor: path[path.length - 1], ...editor.stroke(before, path) } : before,
+    );
   }
 
   /**
