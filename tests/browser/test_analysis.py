@@ -66,7 +66,8 @@ def test_a_pasted_well_is_mended_steered_and_played_on(page):
     game.button("Analyse").click()
     expect_on_screen(page.get_by_text("It names no piece in play"))
     game.press("i", "o", "t")
-    assert [analyse(game)[name] for name in ("piece", "queue")] == ["I", "OT"]
+    position = analyse(game)
+    assert (position["piece"], position["queue"]) == ("I", "OT")
 
     page.get_by_label("Follow my game").check()
     game.press("ArrowUp", *["ArrowRight"] * 4, "Space")
