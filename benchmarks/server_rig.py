@@ -87,12 +87,12 @@ def arcade(**environment: str) -> Iterator[Served]:
 class Loop:
     def __init__(self) -> None:
         self.selector = selectors.DefaultSelector()
-        self._timers: list[tuple[float, int, Callable[[], None]]] = []
+        self._timers: list[tuple[float, int, Callable[[], object]]] = []
         self._order = count()
         self.dropped = 0
         """Sockets that the server closed."""
 
-    def after(self, seconds: float, action: Callable[[], None]) -> None:
+    def after(self, seconds: float, action: Callable[[], object]) -> None:
         heapq.heappush(self._timers, (perf_counter() + seconds, next(self._order), action))
 
     def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> None:
@@ -142,7 +142,7 @@ class WebSocket:
         received = b""
         with suppress(ConnectionError):
             received = self._socket.recv(2**18)
-        if not received:
+        if not received or not (self._upgraded or received.startswith(b"HTTP/1.1 101")):
             self.loop.dropped += 1
             self.close()
             return
