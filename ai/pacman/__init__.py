@@ -3,6 +3,7 @@
 from ai.pacman.champion import Champion
 from ai.pacman.mcts import PlainMcts, ReflexMcts
 from ai.pacman.safe_path import SafePath
+from ai.pacman.scale import Survival
 from ai.pacman.search_space import PacmanSpace
 from ai.pacman.textbook import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
 
@@ -23,3 +24,4 @@ STATE_HELPERS = (
     "distance(a, b) is the steps through the maze, such as from state.pacman to a ghost's `at`",
 )
 """Lines for the starter file, about what a state offers beside its position's fields."""
+SCALE = Survival

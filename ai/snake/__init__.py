@@ -4,6 +4,7 @@ from ai.snake.champion import Champion
 from ai.snake.hamiltonian import Hamiltonian
 from ai.snake.neuroevolution import EvolutionTrainer, Neuroevolution
 from ai.snake.q_learning import QLearning, QTrainer
+from ai.snake.scale import NextApples
 from ai.snake.search_space import SnakeSpace
 
 AGENTS = {
@@ -15,3 +16,4 @@ AGENTS = {
 TRAINERS = {"q-learning": QTrainer, "neuroevolution": EvolutionTrainer}
 STAND_IN = "hamiltonian:shortcuts=true"
 SEARCH_SPACE = SnakeSpace
+SCALE = NextApples

@@ -1,6 +1,7 @@
 """Tetris agents."""
 
 from ai.tetris.champion import Champion
+from ai.tetris.scale import Survival
 from ai.tetris.search_space import TetrisSpace
 from ai.tetris.textbook import Dellacherie, Greedy, Lookahead
 from ai.tetris.trainer import ChampionTrainer
@@ -9,3 +10,4 @@ AGENTS = {"champion": Champion, "greedy": Greedy, "lookahead": Lookahead, "della
 TRAINERS = {"champion": ChampionTrainer}
 STAND_IN = "dellacherie"
 SEARCH_SPACE = TetrisSpace
+SCALE = Survival

@@ -2,6 +2,7 @@
 
 from ai.agent import Agent
 from ai.tictactoe.champion import Champion, Easy, Hard, Medium
+from ai.tictactoe.scale import Result
 from ai.tictactoe.search_space import TicTacToeSpace
 from ai.tictactoe.textbook import AlphaBetaAgent, Mcts, MinimaxAgent
 
@@ -15,3 +16,4 @@ AGENTS: dict[str, type[Agent]] = {
     "mcts": Mcts,
 }
 SEARCH_SPACE = TicTacToeSpace
+SCALE = Result

@@ -22,18 +22,17 @@ def move_arrows(candidates: Sequence[Candidate], chosen: Direction) -> list[Shap
         tone = "danger" if (candidate.risk or 0) >= _DANGEROUS_RISK else "option"
         better_moves = sum(value > values[action] for value in values.values())
         shapes.append(
-            {
-                "kind": "arrow",
-                "from": _along(action, _ARROW_START),
-                "to": _along(action, _ARROW_END),
-                "weight": 1.0 if action == chosen else 0.5 / (1 + better_moves),
-                "tone": "best" if action == chosen else tone,
-            }
+            arrow(action, "best") if action == chosen else arrow(action, tone, 0.5 / (1 + better_moves))
         )
         if action != chosen:
             text = _gap(best - values[action])
             shapes.append({"kind": "label", "at": _along(action, _LABEL), "text": text, "tone": tone})
     return shapes
+
+
+def arrow(direction: Direction, tone: str, weight: float = 1.0) -> Shape:
+    start, end = _along(direction, _ARROW_START), _along(direction, _ARROW_END)
+    return {"kind": "arrow", "from": start, "to": end, "weight": weight, "tone": tone}
 
 
 def spawn_heat(values: Mapping[Cell, float]) -> list[Shape]:

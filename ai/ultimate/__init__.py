@@ -5,6 +5,7 @@ from ai.training.trainer import Trainer
 from ai.ultimate.champion import Champion
 from ai.ultimate.fast_mcts import FastMcts
 from ai.ultimate.levels import Easy, Hard, Medium
+from ai.ultimate.scale import Result
 from ai.ultimate.search_space import UltimateSpace
 from ai.ultimate.textbook import AlphaBetaAgent, Mcts, MinimaxAgent
 from ai.ultimate.trainer import ChampionTrainer
@@ -22,3 +23,4 @@ AGENTS: dict[str, type[Agent]] = {
 TRAINERS: dict[str, type[Trainer]] = {"champion": ChampionTrainer}
 STAND_IN = "alphabeta"
 SEARCH_SPACE = UltimateSpace
+SCALE = Result

@@ -1,0 +1,56 @@
+"""A move in Tetris is judged by the chance of surviving the pieces to come."""
+
+from collections.abc import Sequence
+from math import log1p, sqrt
+from typing import Any
+
+from ai.insight import Shape
+from ai.review.scale import FittedScale, InsightJson, Option
+from ai.tetris.endings import may_end, result_of
+from ai.tetris.features import greedy_features
+from games.tetris.board import ROW, clear_rows, mask_of
+from games.tetris.placements import checked_placement
+from games.tetris.state import HOLD, TetrisState
+
+PIECES = 50
+_SMALL_GAP = {"guideline": 100, "research": 10}
+"""In the champion's values, which count points under one rule set and a rating under the other."""
+
+
+class Survival(FittedScale[TetrisState]):
+    game = "tetris"
+
+    def caption(self, state: TetrisState) -> str:
+        return f"Chance of surviving {PIECES} pieces"
+
+    def variant(self, state: TetrisState) -> str:
+        return state.rules
+
+    def risk(self, state: TetrisState, option: Option) -> float:
+        if option.action == HOLD or not may_end(state):
+            return 0
+        return max(-result_of(state, checked_placement(state, option.action)), 0)
+
+    def features(
+        self, state: TetrisState, options: Sequence[Option], insight: InsightJson
+    ) -> list[list[float]]:
+        # A hold leaves the stack as it is, so it stands for the placement that the champion plans next.
+        planned = next((action for action in insight.get("plan", []) if action != HOLD), None)
+        rows = []
+        for option in options:
+            action = planned if option.action == HOLD else option.action
+            board = clear_rows(state.board | mask_of(_cells(action)))[0] if action else state.board
+            holes, mean_height, variance, *_ = greedy_features(board)
+            headroom = max(state.height - board.bit_length() // ROW, 1)
+            gap = log1p(option.gap / _SMALL_GAP[state.rules])
+            rows.append([1, mean_height - state.height, 1 / headroom, sqrt(holes), sqrt(abs(variance)), gap])
+        return rows
+
+    def shapes(self, state: TetrisState, action: Any, tone: str) -> list[Shape]:
+        if action == HOLD:
+            return [{"kind": "label", "at": (4.5, state.height - 3), "text": "hold", "tone": tone}]
+        return [{"kind": "cell", "at": cell, "tone": tone} for cell in action["cells"]]
+
+
+def _cells(action: Any) -> tuple[tuple[int, int], ...]:
+    return tuple((x, y) for x, y in action["cells"])
