@@ -14,9 +14,7 @@ MOVES = 30
 
 class Survival(FittedScale[State]):
     game = "pacman"
-
-    def caption(self, state: State) -> str:
-        return f"Chance of surviving {MOVES} moves"
+    title = f"Chance of surviving {MOVES} moves"
 
     def variant(self, state: State) -> str:
         return "arcade" if state.rules == "arcade" else state.ghost_policy
@@ -43,5 +41,5 @@ class Survival(FittedScale[State]):
             {"kind": "arrow", "from": state.pacman, "to": neighbour(state.pacman, action), "tone": tone},
         ]
 
-    def can_play(self, state: State, action: Action) -> bool:
+    def can_play(self, action: Action) -> bool:
         return action != "stop"

@@ -56,7 +56,7 @@ def judge(rules: Rules[S, A], state: S, action: A, insight: InsightJson) -> Judg
     judgement = Judgement(scale.caption(state), best.chance, chance, fmean(each.chance for each in rated))
     if judgement.label:
         good = [each.action for each in rated if best.chance - each.chance < LOSSES["inaccuracy"]]
-        better = next((each for each in good if scale.can_play(state, each)), best.action)
+        better = next((each for each in good if scale.can_play(each)), best.action)
         judgement.advice = Advice(
             played,
             better,

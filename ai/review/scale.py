@@ -39,8 +39,11 @@ class Rated(NamedTuple):
 class Scale(Generic[S]):
     """The scale of a game that has none of its own: how much of the best move's value a move keeps."""
 
+    title: ClassVar[str] = "Share of the best move’s value"
+
     def caption(self, state: S) -> str:
-        return "Share of the best move’s value"
+        """Returns the title, made exact for this position."""
+        return self.title
 
     def rate(self, state: S, insight: InsightJson) -> list[Rated]:
         """Returns the moves that the champion weighed, best first. None is rated above its favourite."""
@@ -62,7 +65,7 @@ class Scale(Generic[S]):
         """Returns a picture of a move, for the board."""
         return []
 
-    def can_play(self, state: S, action: Any) -> bool:
+    def can_play(self, action: Any) -> bool:
         """Returns False for a move that no key or tap makes."""
         return True
 

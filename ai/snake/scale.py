@@ -14,9 +14,7 @@ APPLES = 5
 
 class NextApples(FittedScale[SnakeState]):
     game = "snake"
-
-    def caption(self, state: SnakeState) -> str:
-        return f"Chance of eating {APPLES} more apples"
+    title = f"Chance of eating {APPLES} more apples"
 
     def features(
         self, state: SnakeState, options: Sequence[Option], insight: InsightJson

@@ -19,9 +19,7 @@ _SMALL_GAP = {"guideline": 100, "research": 10}
 
 class Survival(FittedScale[TetrisState]):
     game = "tetris"
-
-    def caption(self, state: TetrisState) -> str:
-        return f"Chance of surviving {PIECES} pieces"
+    title = f"Chance of surviving {PIECES} pieces"
 
     def variant(self, state: TetrisState) -> str:
         return state.rules

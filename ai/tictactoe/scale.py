@@ -7,12 +7,11 @@ from ai.review.scale import InsightJson, Option, Scale
 from ai.tictactoe.shapes import locate
 from games.tictactoe import TicTacToeState
 
-CAPTION = "Chance of winning (a draw counts half)"
+TITLE = "Chance of winning (a draw counts half)"
 
 
 class Result(Scale[TicTacToeState]):
-    def caption(self, state: TicTacToeState) -> str:
-        return CAPTION
+    title = TITLE
 
     def chances(self, state: TicTacToeState, options: Sequence[Option], insight: InsightJson) -> list[float]:
         return [(1 + round(option.value)) / 2 for option in options]

@@ -22,6 +22,7 @@ def goal_of(state: State) -> int:
 
 class NextTile(FittedScale[State]):
     game = "2048"
+    title = "Chance of reaching the next tile"
 
     def caption(self, state: State) -> str:
         return f"Chance of reaching {goal_of(state)}"

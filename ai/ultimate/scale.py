@@ -5,7 +5,7 @@ from math import atanh
 
 from ai.insight import Shape
 from ai.review.scale import FittedScale, InsightJson, Option
-from ai.tictactoe.scale import CAPTION
+from ai.tictactoe.scale import TITLE
 from ai.ultimate.geometry import locate
 from games.ultimate import UltimateState
 
@@ -15,9 +15,7 @@ _PROVEN = 0.955
 
 class Result(FittedScale[UltimateState]):
     game = "ultimate"
-
-    def caption(self, state: UltimateState) -> str:
-        return CAPTION
+    title = TITLE
 
     def features(
         self, state: UltimateState, options: Sequence[Option], insight: InsightJson
