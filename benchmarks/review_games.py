@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from ai.agent import Turn
 from ai.pacman.scale import MOVES
 from ai.player import Player
 from ai.snake.moves import landings
 from ai.snake.scale import APPLES
 from ai.spec import choose
 from ai.tetris.scale import PIECES
+from ai.tetris.textbook import Greedy
 from ai.twenty48.scale import goal_of
 from games.match import advance, opening
 from games.registry import rules as rules_of
 from games.rules import AnyRules, is_stalled
-from games.tetris.state import HOLD
 from games.twenty48 import largest_tile
 
 Result = Callable[[AnyRules, Sequence[Any], int], float | None]
@@ -36,7 +37,9 @@ class Trial(NamedTuple):
     textbook: str
     slips: Callable[[AnyRules, Any], Sequence[Any]] = lambda rules, state: rules.actions(state)
     max_moves: int = 3000
-    judge: str = "champion"
+    fit_judge: str = "champion"
+    """A cheaper agent, where one gives the features that a fit needs. A check always asks the champion."""
+    fit_share: float | None = None
 
 
 class Played(NamedTuple):
@@ -88,8 +91,9 @@ def _winning(rules: AnyRules, states: Sequence[Any], index: int) -> float:
     return 0.5 if winner is None else float(winner == rules.seats[rules.mover(states[index])])
 
 
-def _placements(rules: AnyRules, state: Any) -> list[Any]:
-    return [action for action in rules.actions(state) if action != HOLD]
+def _plausible_placements(rules: AnyRules, state: Any) -> list[Any]:
+    ranked = Greedy().rank(Turn(state, rules.actions(state), rules, Random(0), explain=False))
+    return [placement for _, placement in ranked[:5]]
 
 
 _UNCAUGHT = _surviving(MOVES, lambda rules, state: state.caught)
@@ -103,7 +107,7 @@ TRIALS = {
         lambda state: min(200 / goal_of(state), 0.5),
         _next_tile,
         games=300,
-        judged_share=0.02,
+        judged_share=0.08,
         textbook="expectimax:depth=2",
         max_moves=20_000,
     ),
@@ -122,13 +126,15 @@ TRIALS = {
         f"tetris {name}": Trial(
             "tetris",
             [{"rules": name, "height": height, "goal": 0} for height in (20, 20, 14)],
-            "dellacherie",
-            lambda state: 0.2,
+            "greedy",
+            lambda state: 0.5,
             _NOT_TOPPED_OUT,
-            games=120,
-            judged_share=0.04,
-            textbook="greedy",
-            slips=_placements,
+            games=200,
+            judged_share=0.06,
+            textbook="dellacherie",
+            slips=_plausible_placements,
+            fit_judge="random",
+            fit_share=0.3,
             max_moves=400,
         )
         for name in ("guideline", "research")
@@ -141,13 +147,13 @@ TRIALS = {
             lambda state: 0.2,
             _UNCAUGHT,
             games=games,
-            judged_share=0.04,
+            judged_share=0.2,
             textbook="expectimax",
             max_moves=600,
         )
         for name, games, settings in [
             ("arcade", 30, [{"rules": "arcade"}]),
-            ("random", 70, [{"layout": "small"}, {"layout": "medium"}]),
+            ("random", 120, [{"layout": "small"}, {"layout": "medium"}]),
             (
                 "directional",
                 70,
@@ -165,8 +171,9 @@ TRIALS = {
         lambda state: 0.5 if state.moves < 12 else 0.05,
         _winning,
         games=200,
-        judged_share=0.05,
+        judged_share=0.025,
         textbook="alphabeta",
-        judge="champion:nodes=40000",
+        fit_judge="champion:nodes=40000",
+        fit_share=0.05,
     ),
 }

@@ -7,6 +7,7 @@ import argparse
 import json
 import time
 from collections.abc import Iterator
+from functools import cache
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ai.player import play_match
+from ai.player import Player, play_match
 from ai.review.accuracy import accuracy_of
 from ai.review.judgement import judge, listed_json
 from ai.review.scale import FittedScale, InsightJson, options_in, scale_of
@@ -25,7 +26,7 @@ from games.match import opening
 from games.registry import rules as rules_of
 
 FIT_SEEDS, CHECK_SEEDS, ACCURACY_SEEDS = 1_000, 6_000_000, 6_500_000
-SLIPS_JUDGED = 4
+SLIPS_JUDGED = 2
 """Times as often as other moves."""
 BANDS = (0.2, 0.4, 0.6, 0.8)
 RIDGE = 0.05
@@ -41,21 +42,26 @@ class Sample(NamedTuple):
     result: float
 
 
+@cache
+def _judge_of(game: str, spec: str) -> Player:
+    return player_of(game, spec, 0)
+
+
 def insight_into(game: str, spec: str, state: Any) -> InsightJson:
-    return player_of(game, spec, 0).timed_move(state, explain=True).insight or {}
+    return _judge_of(game, spec).timed_move(state, explain=True).insight or {}
 
 
-def samples(trial: Trial, seeds: range) -> Iterator[Sample]:
+def samples(trial: Trial, seeds: range, spec: str, share: float) -> Iterator[Sample]:
     rules = rules_of(trial.game)
     for seed in seeds:
         moves, rng = list(play(trial, seed)), Random(-seed)
         states = [move.state for move in moves]
         for index, (state, action, is_slip) in enumerate(moves[:-1]):
-            is_judged = rng.random() < trial.judged_share * (SLIPS_JUDGED if is_slip else 1)
+            is_judged = rng.random() < share * (SLIPS_JUDGED if is_slip else 1)
             if is_judged and len(rules.actions(state)) > 1:
                 result = trial.result(rules, states, index)
                 if result is not None:
-                    yield Sample(seed, state, action, insight_into(trial.game, trial.judge, state), result)
+                    yield Sample(seed, state, action, insight_into(trial.game, spec, state), result)
 
 
 def fit(trial: Trial) -> str:
@@ -63,8 +69,9 @@ def fit(trial: Trial) -> str:
     rules, scale = rules_of(trial.game), scale_of(trial.game)
     if not isinstance(scale, FittedScale):
         return "exact"
-    rows = []
-    for _, state, action, insight, result in samples(trial, range(FIT_SEEDS, FIT_SEEDS + trial.games)):
+    rows, seeds = [], range(FIT_SEEDS, FIT_SEEDS + trial.games)
+    share = trial.fit_share or trial.judged_share
+    for _, state, action, insight, result in samples(trial, seeds, trial.fit_judge, share):
         options = options_in(insight)
         place = [option.action for option in options].index(listed_json(rules, state, action))
         rows.append(
@@ -88,9 +95,10 @@ def fit(trial: Trial) -> str:
 def check(trial: Trial) -> str:
     """Sets what the scale said against what happened, in five bands and overall."""
     rules, games = rules_of(trial.game), trial.games // 2
+    seeds = range(CHECK_SEEDS, CHECK_SEEDS + games)
     rows = [
         (judgement.played, result)
-        for _, state, action, insight, result in samples(trial, range(CHECK_SEEDS, CHECK_SEEDS + games))
+        for _, state, action, insight, result in samples(trial, seeds, "champion", trial.judged_share)
         if (judgement := judge(rules, state, action, insight))
     ]
     said, happened = np.array(rows).T

@@ -1,7 +1,7 @@
 """A move in Pac-Man is judged by the chance of not being caught soon."""
 
 from collections.abc import Sequence
-from math import log1p, sqrt
+from math import sqrt
 
 from ai.insight import Shape
 from ai.pacman.shapes import cell_after
@@ -27,9 +27,7 @@ class Survival(FittedScale[State]):
             cell = cell_after(state, option.action)
             nearness = [1 / (1 + state.distance(cell, hunter) / 4) for hunter in hunters]
             nearest = max(nearness, default=0)
-            rows.append(
-                [1, risky, nearest, sum(nearness) - nearest, sqrt(option.risk), log1p(option.gap / 100)]
-            )
+            rows.append([1, risky, nearest, sum(nearness) - nearest, sqrt(option.risk)])
         return rows
 
     def shapes(self, state: State, action: Action, tone: str) -> list[Shape]:

@@ -1,7 +1,7 @@
 """A move in Tetris is judged by the chance of surviving the pieces to come."""
 
 from collections.abc import Sequence
-from math import log1p, sqrt
+from math import sqrt
 from typing import Any
 
 from ai.insight import Shape
@@ -13,8 +13,6 @@ from games.tetris.placements import checked_placement
 from games.tetris.state import HOLD, TetrisState
 
 PIECES = 50
-_SMALL_GAP = {"guideline": 100, "research": 10}
-"""In the champion's values, which count points under one rule set and a rating under the other."""
 
 
 class Survival(FittedScale[TetrisState]):
@@ -32,6 +30,7 @@ class Survival(FittedScale[TetrisState]):
     def features(
         self, state: TetrisState, options: Sequence[Option], insight: InsightJson
     ) -> list[list[float]]:
+        # The champion's values are left out: they count points, and say next to nothing of survival.
         # A hold leaves the stack as it is, so it stands for the placement that the champion plans next.
         planned = next((action for action in insight.get("plan", []) if action != HOLD), None)
         rows = []
@@ -40,8 +39,7 @@ class Survival(FittedScale[TetrisState]):
             board = clear_rows(state.board | mask_of(_cells(action)))[0] if action else state.board
             holes, mean_height, variance, *_ = greedy_features(board)
             headroom = max(state.height - board.bit_length() // ROW, 1)
-            gap = log1p(option.gap / _SMALL_GAP[state.rules])
-            rows.append([1, mean_height - state.height, 1 / headroom, sqrt(holes), sqrt(abs(variance)), gap])
+            rows.append([1, mean_height - state.height, 1 / headroom, sqrt(holes), sqrt(abs(variance))])
         return rows
 
     def shapes(self, state: TetrisState, action: Any, tone: str) -> list[Shape]:

@@ -8,10 +8,11 @@ from ai.insight import Shape
 from ai.review.scale import FittedScale, InsightJson, Option
 from ai.twenty48.shapes import arrow
 from games.grid import Direction
-from games.twenty48 import State, empty_cells, largest_tile
+from games.twenty48 import State, empty_cells, largest_tile, slide
 
 FIRST_GOAL = 256
 """Any way of playing reaches the tiles below this."""
+_MAX_SHARE = 0.99
 _HEALTHY_POINTS = 300_000
 """About what the champion's network still expects from a tidy board."""
 
@@ -28,18 +29,23 @@ class NextTile(FittedScale[State]):
         return f"Chance of reaching {goal_of(state)}"
 
     def features(self, state: State, options: Sequence[Option], insight: InsightJson) -> list[list[float]]:
-        to_come = max(options[0].value - state.score, 1)
-        shares = [min(option.gap / to_come, 1) for option in options]
-        goal = goal_of(state)
+        goal, best = goal_of(state), max(options[0].value - state.score, 1)
+        shares = [min(option.gap / best, _MAX_SHARE) for option in options]
         position = [
             1,
             log(goal / FIRST_GOAL),
             max(1 - sum(map(sum, state.board)) / goal, 0),
-            1 / (1 + len(empty_cells(state.board))),
             sqrt(fmean(shares)),
-            max(log(_HEALTHY_POINTS / to_come), 0),
         ]
-        return [[*position, log1p(share * 100), sqrt(share)] for share in shares]
+        return [
+            [
+                *position,
+                1 / len(empty_cells(slide(state.board, option.action)[0])),
+                log(_HEALTHY_POINTS / (best * (1 - share))),
+                log1p(100 * share),
+            ]
+            for option, share in zip(options, shares, strict=True)
+        ]
 
     def shapes(self, state: State, action: Direction, tone: str) -> list[Shape]:
         return [arrow(action, tone)]

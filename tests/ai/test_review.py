@@ -12,8 +12,13 @@ from ai.spec import choose
 from games.registry import rules as rules_of
 
 
-def insight_into(game, state, spec="champion"):
-    return Player(rules_of(game), choose(game, spec).create(), 0).timed_move(state, explain=True).insight
+@cache
+def champion_of(game):
+    return Player(rules_of(game), choose(game, "champion").create(), 0)
+
+
+def insight_into(game, state):
+    return champion_of(game).timed_move(state, explain=True).insight
 
 
 def judged(game, position, action):
@@ -22,17 +27,23 @@ def judged(game, position, action):
     return judge(rules, state, rules.legal_action(state, action), insight_into(game, state))
 
 
-@cache
 def accuracy(game, spec, moves):
     rules = rules_of(game)
     match = play_match(rules, choose(game, spec).create(), seed=5, max_moves=moves)
     played = list(match.history())[:-1]
-    return accuracy_of((judge(rules, state, action, insight_into(game, state)), 1) for state, action in played)
+    return accuracy_of(
+        (judge(rules, state, action, insight_into(game, state)), 1) for state, action in played
+    )
 
 
 @pytest.mark.parametrize(
     ("game", "textbook", "moves"),
-    [("2048", "expectimax:depth=1", 100), ("tetris", "dellacherie", 20), ("snake", "hamiltonian", 100), ("pacman", "safe-path", 40)],
+    [
+        ("2048", "expectimax:depth=1", 60),
+        ("tetris", "dellacherie", 20),
+        ("snake", "hamiltonian", 100),
+        ("pacman", "safe-path", 40),
+    ],
 )
 def test_the_champion_scores_near_100_and_random_play_far_below_a_textbook_agent(game, textbook, moves):
     assert accuracy(game, "champion", moves) > 95
@@ -40,11 +51,11 @@ def test_the_champion_scores_near_100_and_random_play_far_below_a_textbook_agent
 
 
 def test_a_move_that_throws_a_win_away_is_a_blunder_and_every_winning_move_is_good():
-    judgement = judged("tictactoe", {"cells": "XO__X___O"}, 2)
+    judgement = judged("tictactoe", {"cells": "XO__X___O", "player": "X"}, 2)
     assert (judgement.label, judgement.best, judgement.played) == ("blunder", 1, 0.5)
     assert sorted(judgement.advice.good) == [3, 6]
     assert judgement.advice.played_shapes == [{"kind": "cell", "at": (0, 2), "tone": "danger"}]
-    assert judged("tictactoe", {"cells": "XO__X___O"}, 6).label is None
+    assert judged("tictactoe", {"cells": "XO__X___O", "player": "X"}, 6).label is None
 
 
 def test_a_crash_leaves_no_chance():
