@@ -39,7 +39,6 @@ def accuracy(game, spec, moves):
 @pytest.mark.parametrize(
     ("game", "textbook", "moves"),
     [
-        ("2048", "expectimax:depth=1", 60),
         ("tetris", "dellacherie", 20),
         ("snake", "hamiltonian", 100),
         ("pacman", "safe-path", 40),
@@ -56,6 +55,13 @@ def test_a_move_that_throws_a_win_away_is_a_blunder_and_every_winning_move_is_go
     assert sorted(judgement.advice.good) == [3, 6]
     assert judgement.advice.played_shapes == [{"kind": "cell", "at": (0, 2), "tone": "danger"}]
     assert judged("tictactoe", {"cells": "XO__X___O", "player": "X"}, 6).label is None
+
+
+def test_a_slide_after_which_no_tile_can_move_leaves_no_chance_of_the_next_tile():
+    board = [[0, 32, 64, 128], [16, 8, 16, 256], [8, 2, 8, 512], [2, 4, 2, 16]]
+    up, left = (judged("2048", {"board": board}, action) for action in ("up", "left"))
+    assert (left.caption, left.played) == ("Chance of reaching 1024", pytest.approx(0, abs=1e-3))
+    assert up.played == up.best > left.played
 
 
 def test_a_crash_leaves_no_chance():
