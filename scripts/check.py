@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -28,7 +29,10 @@ MOST_TEST_PROCESSES = 4
 def main() -> None:
     python = prepare("requirements-dev.txt")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The tests already have a process for each core.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or hundreds of processes would each compile the source.
     checks = {
+        # Or each test process, and each server that it starts, would compile them for itself.
+        "kernels": [str(python), "-m", "scripts.compile_kernels"],
         "ruff": [str(python), "-m", "ruff", "check", "."],
         "formatting": [str(python), "-m", "ruff", "format", "--check", "."],
         "imports": [str(python.with_name("lint-imports")), "--no-cache"],
@@ -36,7 +40,7 @@ def main() -> None:
     }
     left_out = []
     unwanted = []  # Parts of the names of tests that cannot run.
-    processes = min(os.cpu_count() or 1, MOST_TEST_PROCESSES)
+    processes = min((os.cpu_count() or 1) + 1, MOST_TEST_PROCESSES)  # At any moment, some tests are waiting.
     tests = [str(python), "-m", "pytest", "-q", f"--numprocesses={processes}", "--dist=loadfile"]
 
     if npx := _get_node_tools():
@@ -62,9 +66,11 @@ def main() -> None:
         tests += ["-k", " and ".join(f"not {part}" for part in unwanted)]
     if left_out and os.environ.get("CI"):
         sys.exit(f"CI may leave nothing out, but cannot run {'; '.join(left_out)}.")
-    checks["tests"] = [*tests, *sys.argv[1:]]
 
-    failed = [name for name, command in checks.items() if not _run(name, command)]
+    with ThreadPoolExecutor(processes) as threads:
+        passed = dict(zip(checks, threads.map(_run, checks, checks.values()), strict=True))
+    passed["tests"] = _run("tests", [*tests, *sys.argv[1:]], live=True)
+    failed = [name for name in passed if not passed[name]]
     for part in left_out:
         print(f"Left out: {part}.")
     if failed:
@@ -72,11 +78,16 @@ def main() -> None:
     print("Every check that ran has passed." if left_out else "Every check has passed.")
 
 
-def _run(name: str, command: list[str]) -> bool:
-    print(f"== {name}", flush=True)
+def _run(name: str, command: list[str], live: bool = False) -> bool:
+    """Returns whether the check passed. Unless its output is `live`, that is shown only for a failure."""
     began = time.monotonic()
-    passed = subprocess.run(command, cwd=ROOT).returncode == 0
-    print(f"== {name} {'passed' if passed else 'FAILED'} in {time.monotonic() - began:.0f} s\n", flush=True)
+    ended = subprocess.run(command, cwd=ROOT, capture_output=not live, text=True, errors="replace")
+    passed = ended.returncode == 0
+    output = "" if passed or live else ended.stdout + ended.stderr
+    print(
+        f"{output}== {name} {'passed' if passed else 'FAILED'} in {time.monotonic() - began:.0f} s",
+        flush=True,
+    )
     return passed
 
 

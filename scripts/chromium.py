@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # check.py reads this module before anything is installed.
     from playwright.sync_api import Browser, Playwright
 
-_NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome"]
+_NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
+"""The first is Chromium without its window, which needs a third less CPU."""
 _UNWANTED = [
     # Chromium builds these parts of its window as web pages, at 0.7 s of CPU for every new visitor.
     "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton",

@@ -175,12 +175,13 @@ def test_a_flood_of_prints_is_cut_short(server, folder):
 
 def test_no_stale_move_lands_when_the_switch_is_flipped_during_a_slow_move(server, folder):
     save(server, folder, "slow", "while turn.state.moves == 0: pass")
+    earlier = set(agent_processes(server))  # Other tests' rooms keep theirs until they are put away.
     seat = server.visitor().play("2048", agent="slow", ai=True)
-    wait_for(lambda: any(each.cpu_times().user > 0.1 for each in agent_processes(server)))
+    wait_for(lambda: any(each.cpu_times().user > 0.1 for each in set(agent_processes(server)) - earlier))
     for flip in range(1, 52):
         seat.do("switch", on=flip % 2 == 0)
     move(seat, 3)
-    wait_for(lambda: not agent_processes(server), "thinking to be cancelled")
+    wait_for(lambda: set(agent_processes(server)) <= earlier, "thinking to be cancelled")
     move(seat, 2)
     assert movers_of(match_of(server.visitor(), seat.finish()))[:6] == ["person"] * 5 + ["slow"]
 
