@@ -13,7 +13,8 @@ settings.register_profile(
     database=None,
     suppress_health_check=HealthCheck,
 )
-settings.load_profile("quick")
+settings.register_profile("long", settings.get_profile("quick"), max_examples=1000, derandomize=False)
+settings.load_profile("quick")  # `--hypothesis-profile=long` draws more examples, and new ones each time.
 
 
 @pytest.fixture(scope="session", autouse=True)
