@@ -19,3 +19,10 @@ __all__ = [
     "param",
     "rules",
 ]
+
+
+def _main() -> None:
+    """Runs the `pentacade` command. It starts here, since this module has the same name in every install."""
+    from app import main
+
+    main()

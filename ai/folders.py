@@ -7,6 +7,10 @@ import platformdirs
 
 CODE_FOLDER = Path(__file__).parents[1]
 """Holds the `ai` and `games` packages, in a checkout or where they are installed."""
+MODULE_PREFIX = __name__.rpartition("ai.")[0]
+"""Comes before those packages' names: nothing in a checkout, and `pentacade.` once installed."""
+IMPORT_FOLDER = CODE_FOLDER.parent if MODULE_PREFIX else CODE_FOLDER
+"""What a process needs on its path to import them."""
 
 
 def data_folder() -> Path:

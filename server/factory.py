@@ -34,7 +34,7 @@ mimetypes.add_type("text/javascript", ".js")  # Windows's own table can call a m
 
 def create_app(config: Config) -> Flask:
     """Returns the whole arcade. `app.extensions["pentacade"].closing.close()` stops it."""
-    app = Flask("server", static_folder=_bundled("static"), template_folder=_bundled("templates"))
+    app = Flask(__name__, static_folder=_bundled("static"), template_folder=_bundled("templates"))
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     Compress(app)

@@ -16,7 +16,7 @@ from distributed import Client
 
 from ai.arena.plan import Job, Plan
 from ai.arena.rows import Played
-from ai.folders import CODE_FOLDER
+from ai.folders import IMPORT_FOLDER
 from ai.runtime.entrant import Entrant
 from ai.runtime.folder import size_of
 from games.errors import InputError, quoted
@@ -100,7 +100,7 @@ def _on_worker(bench: str, method: str) -> Callable[..., Any]:
 
     A nested function travels by value, so the scheduler needs no copy of the arcade to pass it on.
     """
-    checkout = str(CODE_FOLDER)
+    checkout = str(IMPORT_FOLDER)
 
     def pentacade(*arguments: Any) -> Any:
         if checkout not in sys.path:

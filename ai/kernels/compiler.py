@@ -13,12 +13,11 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
 
-from ai.folders import kernel_folder
+from ai.folders import CODE_FOLDER, MODULE_PREFIX, kernel_folder
 
 F = TypeVar("F", bound=Callable[..., object])
 
-_ROOT = Path(__file__).parents[2]
-_OWN_IMPORT = re.compile(r"^from ((?:ai|games)\b[\w.]*) import", re.MULTILINE)
+_OWN_IMPORT = re.compile(rf"^from {MODULE_PREFIX}((?:ai|games)\b[\w.]*) import", re.MULTILINE)
 
 
 def kernel(function: F) -> F:
@@ -39,8 +38,12 @@ def _compile(function: F, **options: bool) -> F:
     entry = _EntryPoint(function, targetoptions={**shared, "nogil": True})
     entry.callee = _Callee(function, targetoptions={**shared, "no_cpython_wrapper": True})
     if folder := _cache_folder(Path(function.__code__.co_filename).parent):
-        numba.config.CACHE_DIR = str(folder)
-        entry._cache = _ForgivingCache(function)
+        # The setting is global, and the user's own cached functions read it too.
+        users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            entry._cache = _ForgivingCache(function)
+        finally:
+            numba.config.CACHE_DIR = users_folder
     return cast(F, entry)
 
 
@@ -86,7 +89,7 @@ def reachable_sources(folder: Path) -> set[Path]:
         if (path := pending.pop()) not in found:
             found.add(path)
             for module in _OWN_IMPORT.findall(path.read_text("utf-8")):
-                place = _ROOT.joinpath(*module.split("."))
+                place = CODE_FOLDER.joinpath(*module.split("."))
                 pending += place.glob("*.py") if place.is_dir() else [place.with_suffix(".py")]
     return found
 

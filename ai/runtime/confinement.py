@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ai.folders import CODE_FOLDER
+from ai.folders import CODE_FOLDER, MODULE_PREFIX
 from ai.runtime.limits import DISK_BYTES
 
 if sys.platform == "linux":
@@ -22,7 +22,9 @@ if sys.platform == "linux":
 
 UNAVAILABLE = "This system cannot confine agents, which needs Linux 6.2 or later with Landlock"
 UNCONFINED = f"{UNAVAILABLE}. Outside agents can read, write and connect wherever you can."
-ARCADE_CODE = [CODE_FOLDER / name for name in ("ai", "games", "pentacade.py")]
+ARCADE_CODE = (
+    [CODE_FOLDER] if MODULE_PREFIX else [CODE_FOLDER / name for name in ("ai", "games", "pentacade.py")]
+)
 SHARED_MEMORY = Path("/dev/shm")
 
 # The versions of Landlock that brought each of these under its control.
@@ -99,7 +101,7 @@ def readable_paths(hidden: Collection[Path], program: str | None) -> list[str]:
     prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
     prefixes |= {folder.parent for folder in folders if folder.is_absolute() and folder.name == "bin"}
     # A checkout may hold other agents, so only its packages are readable.
-    checkout = None if CODE_FOLDER.name.endswith("-packages") else CODE_FOLDER
+    checkout = None if MODULE_PREFIX else CODE_FOLDER
     roots = [
         *(path for pattern in _SYSTEM_FILES.split() for path in Path("/").glob(pattern[1:])),
         *(prefix / name for prefix in prefixes for name in _INSTALLATION_FOLDERS),

@@ -28,7 +28,7 @@ from typing import NoReturn
 import psutil
 from seccompy.notify import Listener, RespFlag
 
-from ai.folders import CODE_FOLDER
+from ai.folders import IMPORT_FOLDER
 from ai.runtime import confinement
 from ai.runtime.faults import Kind
 from ai.runtime.launcher import IDLE_SECONDS, Ending, Setup
@@ -74,9 +74,9 @@ class ForkServer:
         links.mkdir()
         for path in confinement.ARCADE_CODE:
             (links / path.name).symlink_to(path)
-        if str(CODE_FOLDER) not in readable:
-            sys.path[sys.path.index(str(CODE_FOLDER))] = str(links)
-            os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].replace(str(CODE_FOLDER), str(links), 1)
+        if str(IMPORT_FOLDER) not in readable:
+            sys.path[sys.path.index(str(IMPORT_FOLDER))] = str(links)
+            os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].replace(str(IMPORT_FOLDER), str(links), 1)
         readable = [*readable, str(links), self._setup.folder]
         # Each game adds a layer of rules, which need only leave out the other processes in /proc.
         self._readable = {

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from ai.agent import Agent
+from ai.folders import MODULE_PREFIX
 from ai.runtime import course
 from games.errors import InputError
 from games.registry import find_game
@@ -123,6 +124,6 @@ def _agent_classes(module: ModuleType) -> list[type[Agent]]:
         for value in vars(module).values()
         if isinstance(value, type)
         and issubclass(value, Agent)
-        and (value.__module__ == _MODULE_NAME or not value.__module__.startswith("ai."))
+        and (value.__module__ == _MODULE_NAME or not value.__module__.startswith(f"{MODULE_PREFIX}ai."))
     ]
     return sorted(found, key=lambda agent: (agent.__module__ == _MODULE_NAME, agent.__name__[0] != "_"))

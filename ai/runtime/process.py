@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from ai.folders import CODE_FOLDER
+from ai.folders import IMPORT_FOLDER
 
 _DEFAULTS = {
     "OMP_NUM_THREADS": "1",
@@ -38,7 +38,7 @@ def launch(
     `low_priority` is for Windows. Elsewhere a process lowers its own.
     """
     given = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
-    search_path = os.pathsep.join([str(CODE_FOLDER), *map(os.path.abspath, given)])
+    search_path = os.pathsep.join([str(IMPORT_FOLDER), *map(os.path.abspath, given)])
     # A group of its own spares it Ctrl-C, and lets whatever it starts be stopped with it.
     if sys.platform == "win32":
         priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS if low_priority else 0

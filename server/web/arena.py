@@ -2,14 +2,13 @@
 
 from datetime import UTC, datetime
 from io import BytesIO
-from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Flask, Response, render_template, request, send_file
 from socketio import Server
 
-import ai.arena
 from ai.arena.limits import DEFAULT_GAMES
+from ai.folders import CODE_FOLDER
 from server.errors import Forbidden, NotFound
 from server.jobs.arena import Runs, read_if_there
 from server.jobs.arena_files import FORMATS
@@ -19,7 +18,7 @@ from server.storage.arena_runs import Run
 from server.web.bodies import read_body
 from server.web.visitors import current_visitor
 
-_REPORT_STYLES = Path(ai.arena.__file__).with_name("templates") / "report.css"
+_REPORT_STYLES = CODE_FOLDER / "ai" / "arena" / "templates" / "report.css"
 _BOUNDS = {"agents": MAX_AGENTS, "games": MAX_GAMES, "moves": MAX_MOVES, "usual-games": DEFAULT_GAMES}
 
 
