@@ -1,4 +1,4 @@
-"""Installed from a wheel, away from the checkout, `pentacade` works among modules with its packages' names."""
+"""Installed from a wheel, `pentacade` works among modules that have the names of its own packages."""
 
 import ast
 import json
