@@ -23,6 +23,15 @@ PACKAGES = {
     "2048": "ai.twenty48",
     "snake": "ai.snake",
 }
+ENVIRONMENTS = {
+    "pacman": "Pacman-v0",
+    "tictactoe": "TicTacToe-v0",
+    "ultimate": "Ultimate-v0",
+    "tetris": "Tetris-v0",
+    "2048": "2048-v0",
+    "snake": "Snake-v0",
+}
+"""The games that Gymnasium knows, and by which names."""
 
 
 def package_of(game: str) -> ModuleType:

@@ -1,15 +1,14 @@
 """What each game's `encoding` module offers, and helpers for writing one."""
 
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ai.registry import package_of
-from games.errors import InputError
 
 Observation = NDArray[np.float32]
 
@@ -24,11 +23,10 @@ class Encoding(Protocol):
         """Returns numbers from 0 to 1, in a shape that stays the same throughout a game."""
 
 
-def encoding_of(game: str) -> Encoding:
-    module = f"{package_of(game).__name__}.encoding"
-    if find_spec(module) is None:
-        raise InputError(f"{game} has no Gymnasium environment, since there is no module {module}")
-    return cast(Encoding, import_module(module))
+@cache
+def game_module(game: str, name: str) -> Any:
+    """Returns a game's `encoding`, `picture` or `batch`. An object that kept one could not be copied."""
+    return import_module(f"{package_of(game).__name__}.{name}")
 
 
 def plane(shape: tuple[int, int], cells: Iterable[tuple[int, int]]) -> Observation:

@@ -10,7 +10,7 @@ from games.pacman.maze import CAPSULE, DOOR, PELLET, WALL
 from games.pacman.state import ACTIONS, Action, State
 
 _HEADINGS = (*DIRECTIONS, None)
-_LONG_FRIGHT = 40
+LONG_FRIGHT = 40
 
 
 def action_count(start: State) -> int:
@@ -32,5 +32,5 @@ def observe(state: State, seat: int) -> Observation:
         # A ghost that is between two cells shows in both. Eyes on their way home are harmless.
         for cell in () if ghost.eyes else {(floor(row), floor(column)), (ceil(row), ceil(column))}:
             ghosts[_HEADINGS.index(ghost.heading)][cell] = 1
-            fright[cell] = min(ghost.scared / _LONG_FRIGHT, 1)
+            fright[cell] = min(ghost.scared / LONG_FRIGHT, 1)
     return np.stack([*maze, plane(shape, [state.pacman]), fright, *ghosts])

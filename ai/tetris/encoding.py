@@ -8,25 +8,25 @@ from games.tetris.motion import SPINS
 from games.tetris.pieces import OUTLINES, PIECES, outline_of
 from games.tetris.state import Action, Placement, TetrisState
 
-_DROPS = 4 * WIDTH
+DROPS = 4 * WIDTH
 """Outlines times columns: all that research rules leave to choose."""
-_HOLD = len(SPINS) * FIELD_HEIGHT * _DROPS
-_ROWS_ABOVE = 4
-_LONG_COMBO = 20
+HOLD_INDEX = len(SPINS) * FIELD_HEIGHT * DROPS
+ROWS_ABOVE = 4
+LONG_COMBO = 20
 
 
 def action_count(start: TetrisState) -> int:
-    return _DROPS if start.rules == "research" else _HOLD + 1
+    return DROPS if start.rules == "research" else HOLD_INDEX + 1
 
 
 def action_index(state: TetrisState, action: Action) -> int:
     if not isinstance(action, Placement):
-        return _HOLD
+        return HOLD_INDEX
     left, bottom = min(x for x, _ in action.cells), min(y for _, y in action.cells)
     drop = OUTLINES[state.piece].index(outline_of(action.cells)) * WIDTH + left
     if state.rules == "research":
         return drop
-    return (SPINS.index(action.spin) * FIELD_HEIGHT + bottom) * _DROPS + drop
+    return (SPINS.index(action.spin) * FIELD_HEIGHT + bottom) * DROPS + drop
 
 
 def observe(state: TetrisState, seat: int) -> Observation:
@@ -34,7 +34,7 @@ def observe(state: TetrisState, seat: int) -> Observation:
     stack = plane((FIELD_HEIGHT, WIDTH), ((y, x) for x, y in cells_of(state.board)))
     pieces = one_hot([state.piece, state.hold, *state.queue], PIECES).T
     bag = [piece in state.bag for piece in PIECES]
-    flags = [state.hold_used, state.back_to_back, min(state.combo / _LONG_COMBO, 1)]
+    flags = [state.hold_used, state.back_to_back, min(state.combo / LONG_COMBO, 1)]
     return np.concatenate(
-        [stack[: state.height + _ROWS_ABOVE].ravel(), pieces.ravel(), bag, flags], dtype=np.float32
+        [stack[: state.height + ROWS_ABOVE].ravel(), pieces.ravel(), bag, flags], dtype=np.float32
     )

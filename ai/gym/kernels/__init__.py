@@ -1,0 +1,1 @@
+"""What the kernels of every game's `batch` module share."""

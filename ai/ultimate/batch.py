@@ -1,0 +1,92 @@
+"""Many games of ultimate tic-tac-toe at once against `random`, for the vector environment."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.gym.kernels.episodes import RESTART, WAIT, Episode, Episodes, Masks, Observations, reply_stream
+from ai.kernels.compiler import inline_kernel, kernel
+from ai.tictactoe.bitboard import bits_of
+from ai.ultimate.kernels.mcts import random_cell
+from ai.ultimate.kernels.position import (
+    MOVES,
+    Position,
+    final_result,
+    free_cells,
+    is_over,
+    pack,
+    play_cell,
+    playable_boards,
+)
+from games.ultimate import GAME, UltimateState, small_board
+
+Game = NDArray[np.int64]
+"""A Position's fields; the seat to move; the count of moves; and by seat and board, the marks.
+
+A Position alone would not do, since it forgets how a closed board was played.
+"""
+_MOVER = len(Position._fields)
+_MOVES_MADE, _MARKS = _MOVER + 1, _MOVER + 2
+
+_BITS = np.array([[cells >> cell & 1 for cell in range(9)] for cells in range(2**9)], np.float32)
+
+
+class Games(NamedTuple):
+    games: Game
+    start: Game
+
+
+def allocate(start: UltimateState, is_opening: bool, count: int) -> Games:
+    marks = [
+        bits_of(small_board(start.cells, board), mark) for mark in GAME.rules.seats for board in range(9)
+    ]
+    game = np.array([*pack(start), GAME.rules.mover(start), start.moves, *marks])
+    return Games(np.zeros((count, len(game)), np.int64), game)
+
+
+@kernel
+def step(games: Games, episodes: Episodes, observations: Observations, masks: Masks) -> None:
+    for index in range(len(episodes)):
+        episode, game = episodes[index], games.games[index]
+        if episode.order == RESTART:
+            for field in range(len(game)):
+                game[field] = games.start[field]
+        elif episode.order >= 0:
+            _play(game, episode.order // 9, episode.order % 9)
+        if episode.order != WAIT and game[_MOVER] != episode.seat and not is_over(_position(game)):
+            board, cell = random_cell(_position(game), reply_stream(episode, game[_MOVES_MADE]))
+            _play(game, board, cell)
+        episode.over = is_over(_position(game))
+        if episode.over and episode.order >= 0:
+            episode.reward = final_result(_position(game)) * (1 if game[_MOVER] == episode.seat else -1)
+        _observe(game, episode, observations[index], masks[index])
+
+
+@inline_kernel
+def _position(game: Game) -> Position:
+    return Position(game[0], game[1], game[2], game[3], game[4], game[5], game[6], game[7], game[8])
+
+
+@kernel
+def _play(game: Game, board: int, cell: int) -> None:
+    for field, value in enumerate(play_cell(_position(game), board, cell)):
+        game[field] = value
+    game[_MARKS + 9 * game[_MOVER] + board] |= 1 << cell
+    game[_MOVER] ^= 1
+    game[_MOVES_MADE] += 1
+
+
+@inline_kernel
+def _observe(game: Game, episode: Episode, observation: Observations, mask: Masks) -> None:
+    position, seat = _position(game), episode.seat
+    won, lost = (position.won, position.lost) if game[_MOVER] == seat else (position.lost, position.won)
+    boards = 0 if episode.over else playable_boards(position)
+    for board in range(9):
+        playable = free_cells(position, board) * (boards >> board & 1)
+        mine, theirs = game[_MARKS + 9 * seat + board], game[_MARKS + 9 * (1 - seat) + board]
+        for cell in range(9):
+            at = 9 * board + cell
+            observation[at], observation[MOVES + at] = _BITS[mine, cell], _BITS[theirs, cell]
+            observation[2 * MOVES + at], observation[3 * MOVES + at] = won >> board & 1, lost >> board & 1
+            observation[4 * MOVES + at], mask[at] = _BITS[playable, cell], playable >> cell & 1
