@@ -20,7 +20,7 @@ STEPS = 2_000_000
 
 
 class Batched(VecEnv):
-    """Stable-Baselines3's interface over the compiled environment, which is far faster than `make_vec_env`."""
+    """The compiled environment, with Stable-Baselines3's interface. It is faster than `make_vec_env`."""
 
     def __init__(self, name, count):
         self.envs = gymnasium.make_vec(name, count, autoreset_mode="SameStep")
