@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
-from hatchling.builders.wheel import WheelBuilderConfig
 
 PACKAGE = "pentacade"
 FOLDERS = {
@@ -28,7 +27,7 @@ _IMPORT = re.compile(r"^([ \t]*from )((?:ai|app|games|server)(?:\.\w+)* import )
 _DOTTED_NAME = re.compile(r'"(\w+(?:\.\w+)+)"')
 
 
-class RelocationHook(BuildHookInterface[WheelBuilderConfig, Any]):
+class RelocationHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = TemporaryDirectory()
         if version != "editable":

@@ -70,7 +70,7 @@ def test_no_import_or_string_keeps_a_name_from_the_checkout(site):
     assert [
         f"{path.relative_to(package)}, line {node.lineno}"
         for path in package.rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
+        for node in ast.walk(ast.parse(path.read_bytes().replace(b"{MODULE_PREFIX}", b"pentacade.")))
         if is_missed(node)
     ] == []
 

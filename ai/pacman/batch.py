@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.gym.kernels.episodes import RESTART, Episode, Episodes, Masks, Observations, clear, keyed
+from ai.gym.kernels.episodes import RESTART, Episode, Episodes, Masks, Observations, clear, key_stream
 from ai.kernels.chance import Stream, pick_index, random
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import copy_record, popcount, trailing_zeros
@@ -96,7 +96,8 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
 
 @inline_kernel
 def _play_round(tables: Tables, game: Game, progress: Progress, episode: Episode) -> None:
-    before, stream = game.score, keyed(episode, episode.draws)
+    before, stream = game.score, episode.stream
+    key_stream(episode, episode.draws)
     move_pacman(tables, game, episode.order)
     for ghost in range(tables.rules.ghosts):
         if game.status != PLAYING:

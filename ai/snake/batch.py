@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.gym.kernels.episodes import RESTART, Episode, Episodes, Masks, Observations, clear, keyed
+from ai.gym.kernels.episodes import RESTART, Episode, Episodes, Masks, Observations, clear, key_stream
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.snake.kernels.board import (
     APPLE,
@@ -82,7 +82,8 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
             episode.over, episode.draws = False, games.start_draws
             games.idle_moves[index] = games.start_idle_moves
             if games.start_apple == _DRAW_ONE:
-                place_apple(board, keyed(episode, 0))
+                key_stream(episode, 0)
+                place_apple(board, episode.stream)
         elif episode.order >= 0:
             _move(board, episode)
             games.idle_moves[index] = 0 if episode.reward else games.idle_moves[index] + 1
@@ -103,7 +104,8 @@ def _move(board: Board, episode: Episode) -> None:
     if on_apple(board):
         episode.reward, episode.over = 1, length(board) == board.area
         if not episode.over:
-            place_apple(board, keyed(episode, episode.draws))
+            key_stream(episode, episode.draws)
+            place_apple(board, episode.stream)
             episode.draws += 1
 
 

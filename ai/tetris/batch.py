@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.gym.kernels.episodes import RESTART, Episode, Episodes, Masks, Observations, clear, keyed
+from ai.gym.kernels.episodes import RESTART, Episode, Episodes, Masks, Observations, clear, key_stream
 from ai.kernels.chance import Stream, pick_index
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import copy_record, popcount, trailing_zeros
@@ -126,9 +126,9 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
         elif episode.order >= 0:
             _place(games, game, episode)
             deals = 1
-        stream = keyed(episode, episode.draws)
+        key_stream(episode, episode.draws)
         for _ in range(deals):
-            _deal(games, game, stream)
+            _deal(games, game, episode.stream)
         episode.draws += deals
         if games.is_guideline and (deals or episode.order == HOLD_INDEX):
             active = entry(game.stack, game.pieces[0], games.height)

@@ -84,7 +84,7 @@ def drop_points(stack: Stack, start: Move, move: Move, search: Search) -> int:
         return 0
 
     faces_both = (corners | corners << 4) >> move.rotation & 3 == 3
-    for way in range(len(_KEYS) * _KICKS if is_slot else 0):
+    for way in range(len(_KEY_TURNS) * _KICKS if is_slot else 0):
         key, kick = divmod(way, _KICKS)
         source = _source(search, piece, landing, key, kick)
         spin = NO_SPIN if key < _FIRST_TURN else FULL if faces_both or kick == FAR_KICK else MINI
@@ -124,7 +124,7 @@ def _measure(search: Search, piece: int, start: int) -> None:
     while done < found:
         pose = int(np.int64(queue[done]))
         done += 1
-        for key in range(len(_KEYS)):
+        for key in range(len(_KEY_TURNS)):
             target = _press(search, piece, pose, key)
             if distance[target] == _UNREACHED:
                 distance[target], queue[found] = distance[pose] + 1, target
@@ -146,7 +146,7 @@ def _source(search: Search, piece: int, pose: int, key: int, kick: int) -> int:
 def _downs_to(search: Search, piece: int, pose: int) -> int:
     downs = 0
     for keys in range(search.distance[pose] - 1, -1, -1):
-        for way in range(len(_KEYS) * _KICKS):
+        for way in range(len(_KEY_TURNS) * _KICKS):
             key, kick = divmod(way, _KICKS)
             source = _source(search, piece, pose, key, kick)
             if source >= 0 and search.distance[source] == keys:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.gym.kernels.episodes import RESTART, WAIT, Episodes, Masks, Observations, reply_stream
+from ai.gym.kernels.episodes import RESTART, WAIT, Episodes, Masks, Observations, key_stream
+from ai.gym.seeds import REPLY_KEY
 from ai.kernels.chance import pick_index
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import popcount
@@ -48,8 +49,8 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
         elif episode.order >= 0:
             mine |= 1 << episode.order
         if their_turn and (free := _playable(mine, theirs)):
-            stream = reply_stream(episode, games.uncounted_moves + popcount(mine | theirs))
-            theirs |= 1 << _NTH_CELL[free, pick_index(stream, popcount(free))]
+            key_stream(episode, REPLY_KEY + games.uncounted_moves + popcount(mine | theirs))
+            theirs |= 1 << _NTH_CELL[free, pick_index(episode.stream, popcount(free))]
         games.marks[index, 0], games.marks[index, 1] = mine, theirs
 
         free = _playable(mine, theirs)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.gym.kernels.episodes import RESTART, Episodes, Masks, Observations, clear, keyed
+from ai.gym.kernels.episodes import RESTART, Episodes, Masks, Observations, clear, key_stream
 from ai.kernels.chance import Stream, pick_index, random
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import popcount, trailing_zeros
@@ -47,12 +47,14 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
         if episode.order == RESTART:
             for cell in range(CELLS):
                 board[cell] = games.start[cell]
-            stream, episode.draws = keyed(episode, 0), games.start_draws
+            key_stream(episode, 0)
+            episode.draws = games.start_draws
             for _ in range(games.first_tiles):
-                _spawn(board, stream)
+                _spawn(board, episode.stream)
         elif episode.order >= 0:
             episode.reward = _slide(board, episode.order)
-            _spawn(board, keyed(episode, episode.draws))
+            key_stream(episode, episode.draws)
+            _spawn(board, episode.stream)
             episode.draws += 1
         episode.over = not _write_mask(board, masks[index])
         clear(observations[index])

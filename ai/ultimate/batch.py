@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.gym.kernels.episodes import RESTART, WAIT, Episode, Episodes, Masks, Observations, reply_stream
+from ai.gym.kernels.episodes import RESTART, WAIT, Episode, Episodes, Masks, Observations, key_stream
+from ai.gym.seeds import REPLY_KEY
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.tictactoe.bitboard import bits_of
 from ai.ultimate.kernels.mcts import random_cell
@@ -55,8 +56,9 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
         elif episode.order >= 0:
             _play(game, episode.order // 9, episode.order % 9)
         if episode.order != WAIT and game[_MOVER] != episode.seat and not is_over(_position(game)):
-            board, cell = random_cell(_position(game), reply_stream(episode, game[_MOVES_MADE]))
-            _play(game, board, cell)
+            key_stream(episode, REPLY_KEY + game[_MOVES_MADE])
+            board, cell = random_cell(_position(game), episode.stream)
+            _play(game, board, int(np.int64(cell)))
         episode.over = is_over(_position(game))
         if episode.over and episode.order >= 0:
             episode.reward = final_result(_position(game)) * (1 if game[_MOVER] == episode.seat else -1)

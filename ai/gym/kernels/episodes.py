@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.gym.seeds import EPISODE_KEY, REPLY_KEY, SEAT_KEY
-from ai.kernels.chance import Stream, pick_index, rekey
+from ai.gym.seeds import EPISODE_KEY, SEAT_KEY
+from ai.kernels.chance import pick_index, rekey
 from ai.kernels.compiler import inline_kernel, kernel
 from games.chance import MAX_SEED
 
@@ -23,7 +23,7 @@ EPISODE = np.dtype(
         ("count", "i8"),  # Episodes begun since that seed was given.
         *((name, "i8") for name in ("seed", "seat", "order", "steps", "illegal_streak", "reward")),
         ("draws", "i8"),
-        ("stream", "u8", 1),
+        ("stream", "u8", (1,)),
         *((flag, "?") for flag in ("over", "stalled", "ended")),
     ],
     align=True,
@@ -39,16 +39,9 @@ Flags = NDArray[np.bool_]
 
 
 @inline_kernel
-def keyed(episode: Episode, key: int) -> Stream:
-    """Returns the episode's stream as `Chance(seed, key)`."""
-    stream: Stream = episode.stream
-    rekey(stream, episode.seed, key)
-    return stream
-
-
-@inline_kernel
-def reply_stream(episode: Episode, moves: int) -> Stream:
-    return keyed(episode, REPLY_KEY + moves)
+def key_stream(episode: Episode, key: int) -> None:
+    """Makes the episode's stream equal to `Chance(seed, key)`."""
+    rekey(episode.stream, episode.seed, key)
 
 
 @inline_kernel
@@ -61,8 +54,10 @@ def clear(row: NDArray[Any]) -> None:
 def _order_restart(episode: Episode, seat: int) -> None:
     episode.seed = episode.first_seed
     if episode.count:
-        episode.seed = pick_index(keyed(episode, EPISODE_KEY + episode.count), MAX_SEED + 1)
-    episode.seat = pick_index(keyed(episode, SEAT_KEY), 2) if seat == ANY_SEAT else seat
+        key_stream(episode, EPISODE_KEY + episode.count)
+        episode.seed = pick_index(episode.stream, MAX_SEED + 1)
+    key_stream(episode, SEAT_KEY)
+    episode.seat = pick_index(episode.stream, 2) if seat == ANY_SEAT else seat
     episode.count += 1
     episode.order, episode.steps, episode.illegal_streak, episode.ended = RESTART, 0, 0, False
 
