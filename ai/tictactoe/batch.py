@@ -48,7 +48,8 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
             their_turn = episode.seat != games.first_seat
         elif episode.order >= 0:
             mine |= 1 << episode.order
-        if their_turn and (free := _playable(mine, theirs)):
+        free = _playable(mine, theirs)
+        if their_turn and free:
             key_stream(episode, REPLY_KEY + games.uncounted_moves + popcount(mine | theirs))
             theirs |= 1 << _NTH_CELL[free, pick_index(episode.stream, popcount(free))]
         games.marks[index, 0], games.marks[index, 1] = mine, theirs
@@ -65,4 +66,4 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
 
 @inline_kernel
 def _playable(mine: int, theirs: int) -> int:
-    return 0 if _HAS_LINE[mine] | _HAS_LINE[theirs] else ALL_CELLS ^ (mine | theirs)
+    return 0 if _HAS_LINE[mine] or _HAS_LINE[theirs] else ALL_CELLS ^ (mine | theirs)
