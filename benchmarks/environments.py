@@ -20,7 +20,7 @@ import pentacade
 from ai.gym.registration import environment_id
 
 BATCH = 1024
-STEPS = 200
+STEPS = 100
 SINGLE_STEPS = 1000
 RUNS = 3
 CASES: list[tuple[str, dict[str, Any]]] = [
@@ -110,11 +110,14 @@ def pgx_rate(game: str) -> float:
 def main(with_pgx: bool) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    print(f"{'':24}{'make_vec':>12}{'only writing':>14}{'make_env':>10}")
+    print(f"{'':24}{'make_vec':>12}{'copy=False':>12}{'only writing':>14}{'make_env':>10}")
     for game, settings in CASES:
         envs = gymnasium.make_vec(environment_id(game), BATCH, **settings)
-        rates = vector_rate(envs), writing_rate(envs), single_rate(game, settings)
-        print("{:24}{:12,.0f}{:14,.0f}{:10,.0f}".format(" ".join([game, *settings.values()]), *rates))
+        reusing = gymnasium.make_vec(environment_id(game), BATCH, copy=False, **settings)
+        rates = vector_rate(envs), vector_rate(reusing), writing_rate(envs), single_rate(game, settings)
+        print(
+            "{:24}{:12,.0f}{:12,.0f}{:14,.0f}{:10,.0f}".format(" ".join([game, *settings.values()]), *rates)
+        )
     for game in PGX_GAMES if with_pgx else ():
         print(f"{'pgx ' + game:24}{pgx_rate(game):12,.0f}")
 

@@ -13,13 +13,13 @@ from gymnasium.spaces import Discrete, MultiDiscrete
 from games.errors import InputError, quoted
 
 
-class Actions(Discrete):  # type: ignore[type-arg]
+class Actions(Discrete):
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         is_boolean = isinstance(mask, np.ndarray) and mask.dtype == np.bool_
         return super().sample(mask.astype(np.int8) if is_boolean else mask, probability)
 
 
-class BatchedActions(MultiDiscrete):  # type: ignore[type-arg]
+class BatchedActions(MultiDiscrete):
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         """Also takes an array with a row for each game. As in Gymnasium, a row of zeros gives action 0."""
         if not isinstance(mask, np.ndarray) or probability is not None:

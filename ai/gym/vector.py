@@ -41,9 +41,13 @@ def make_vector(
     num_envs: int = 1,
     autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
     max_episode_steps: int | None = None,
+    copy: bool = True,
     **options: Any,
 ) -> AnyVectorEnv:
-    """Returns the compiled environment, unless the options ask for something that only Python can do."""
+    """Returns the compiled environment, unless the options ask for something that only Python can do.
+
+    Without `copy`, each step writes over the observations that the last one returned.
+    """
     for name, count in (("num_envs", num_envs), ("max_episode_steps", max_episode_steps)):
         if count is not None and not (isinstance(count, int | np.integer) and count > 0):
             raise InputError(f"{name} should be an integer from 1 up, not {quoted(count)}")
@@ -51,9 +55,9 @@ def make_vector(
     if isinstance(single.opponent, RandomOpponent | None) and not (
         single.render_mode or single.episode.is_over
     ):
-        return CompiledVector(single, num_envs, mode, max_episode_steps)
+        return CompiledVector(single, num_envs, mode, max_episode_steps, copy)
     single.close()
-    return PlainVector([partial(_limited, game, options, max_episode_steps)] * num_envs, mode)
+    return PlainVector([partial(_limited, game, options, max_episode_steps)] * num_envs, mode, copy)
 
 
 def _limited(game: str, options: dict[str, Any], max_steps: int | None) -> Env[Observation, Any]:
@@ -64,8 +68,10 @@ def _limited(game: str, options: dict[str, Any], max_steps: int | None) -> Env[O
 class PlainVector(SyncVectorEnv):
     """Steps single environments in turn, and offers masks as the compiled one does."""
 
-    def __init__(self, makers: Sequence[partial[Env[Observation, Any]]], mode: AutoresetMode) -> None:
-        super().__init__(makers, autoreset_mode=mode)
+    def __init__(
+        self, makers: Sequence[partial[Env[Observation, Any]]], mode: AutoresetMode, copy: bool
+    ) -> None:
+        super().__init__(makers, copy, autoreset_mode=mode)
         self.action_space = BatchedActions([len(mask) for mask in self.action_masks()])
 
     def action_masks(self) -> Mask:
@@ -73,7 +79,9 @@ class PlainVector(SyncVectorEnv):
 
 
 class CompiledVector(AnyVectorEnv):
-    def __init__(self, single: Environment, count: int, mode: AutoresetMode, max_steps: int | None) -> None:
+    def __init__(
+        self, single: Environment, count: int, mode: AutoresetMode, max_steps: int | None, copy: bool
+    ) -> None:
         episode = single.episode
         self.num_envs, self.metadata = count, {**single.metadata, "autoreset_mode": mode}
         self.single_action_space = single.action_space
@@ -82,6 +90,7 @@ class CompiledVector(AnyVectorEnv):
         self.observation_space = batch_space(single.observation_space, count)
         self._game, self._mode, self._max_steps = episode.rules.name, mode, max_steps or 0
         self._shape = count, *episode.observe(0).shape
+        self._reused = None if copy else np.empty(self._shape, np.float32)
         self._fixed_seat = episodes.ANY_SEAT if single.fixed_seat is None else single.fixed_seat
         self._games = self._batch.allocate(episode.start, episode.fixed_start is None, count)
         self._episodes = np.zeros(count, episodes.EPISODE)
@@ -141,7 +150,7 @@ class CompiledVector(AnyVectorEnv):
             super().reset(seed=seed)
             return range(seed, seed + self.num_envs)
         seeds = [None] * self.num_envs if seed is None else seed
-        if np.shape(seeds) != (self.num_envs,) or not all(  # type: ignore[arg-type]
+        if len(seeds) != self.num_envs or not all(
             each is None or (isinstance(each, int) and each >= 0) for each in seeds
         ):
             raise InputError(f"seed should be an int from 0 up, or {self.num_envs} of them")
@@ -163,7 +172,7 @@ class CompiledVector(AnyVectorEnv):
         return self._carry_out_orders()
 
     def _carry_out_orders(self) -> Observation:
-        observations = np.empty(self._shape, np.float32)
+        observations = np.empty(self._shape, np.float32) if self._reused is None else self._reused
         self._batch.step(self._games, self._episodes, observations.reshape(self.num_envs, -1), self._masks)
         return observations
 

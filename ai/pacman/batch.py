@@ -13,9 +13,9 @@ from ai.kernels.chance import Stream, pick_index, random
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import copy_record, popcount, trailing_zeros
 from ai.pacman.encoding import LONG_FRIGHT, observe
-from ai.pacman.kernels.game import CAUGHT, CLEARED, GAME, PLAYING, Game, Stack, holds, pack
+from ai.pacman.kernels.game import CAUGHT, CLEARED, GAME, PLAYING, Game, Stack, pack
 from ai.pacman.kernels.moves import ghost_ways, move_ghost, move_pacman, odds_of
-from ai.pacman.kernels.tables import RULE_VALUES, STAY, WAYS, Tables, graph_of, tables_of
+from ai.pacman.kernels.tables import RULE_VALUES, STAY, WAYS, Tables, graph_of, int64, tables_of
 from games.pacman.arcade import EXTRA_LIFE_SCORE, line_up
 from games.pacman.levels import level_of
 from games.pacman.position import opening
@@ -156,9 +156,8 @@ def _observe(games: Games, tables: Tables, game: Game, observation: Observations
     for spot in range(len(fixed)):
         observation[spot] = fixed[spot]
     clear(observation[len(fixed) :])
-    pellets, capsules = observation[_PELLETS * area :], observation[_CAPSULES * area :]
-    for cell in range(len(spots)):
-        pellets[spots[cell]], capsules[spots[cell]] = holds(game.pellets, cell), holds(game.capsules, cell)
+    _mark_food(game.pellets, spots, observation[_PELLETS * area :])
+    _mark_food(game.capsules, spots, observation[_CAPSULES * area :])
     observation[_PACMAN * area + spots[game.pacman]] = 1
     for ghost in range(tables.rules.ghosts):
         cell, heading = game.at[ghost], game.heading[ghost]
@@ -166,3 +165,12 @@ def _observe(games: Games, tables: Tables, game: Game, observation: Observations
             observation[(_GHOSTS + heading) * area + spots[cell]] = 1
             observation[_FRIGHT * area + spots[cell]] = min(game.scared[ghost] / LONG_FRIGHT, 1)
             cell = tables.places[cell].to[heading]
+
+
+@inline_kernel
+def _mark_food(food: NDArray[np.uint8], spots: NDArray[np.uint32], plane: Observations) -> None:
+    for byte in range((len(spots) + 7) // 8):
+        cells = int64(food[byte])
+        while cells:
+            plane[spots[np.uint64(8 * byte + trailing_zeros(cells))]] = 1
+            cells &= cells - 1

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from ai.gym.kernels.episodes import RESTART, WAIT, Episode, Episodes, Masks, Observations, key_stream
 from ai.gym.seeds import REPLY_KEY
 from ai.kernels.compiler import inline_kernel, kernel
-from ai.tictactoe.bitboard import bits_of
+from ai.kernels.intrinsics import copy_record
+from ai.tictactoe.bitboard import ALL_CELLS, bits_of
 from ai.ultimate.kernels.mcts import random_cell
 from ai.ultimate.kernels.position import (
-    MOVES,
     Position,
     final_result,
     free_cells,
@@ -30,7 +30,9 @@ A Position alone would not do, since it forgets how a closed board was played.
 _MOVER = len(Position._fields)
 _MOVES_MADE, _MARKS = _MOVER + 1, _MOVER + 2
 
-_BITS = np.array([[cells >> cell & 1 for cell in range(9)] for cells in range(2**9)], np.float32)
+_ROW = np.dtype([("cells", "f4", 9)])
+"""One board's part of a plane, which is copied whole."""
+_ROWS = np.array([([cells >> cell & 1 for cell in range(9)],) for cells in range(ALL_CELLS + 1)], _ROW)
 
 
 class Games(NamedTuple):
@@ -81,14 +83,14 @@ def _play(game: Game, board: int, cell: int) -> None:
 
 @inline_kernel
 def _observe(game: Game, episode: Episode, observation: Observations, mask: Masks) -> None:
-    position, seat = _position(game), episode.seat
+    position, seat, rows = _position(game), episode.seat, observation.view(_ROW)
     won, lost = (position.won, position.lost) if game[_MOVER] == seat else (position.lost, position.won)
     boards = 0 if episode.over else playable_boards(position)
     for board in range(9):
         playable = free_cells(position, board) * (boards >> board & 1)
         mine, theirs = game[_MARKS + 9 * seat + board], game[_MARKS + 9 * (1 - seat) + board]
         for cell in range(9):
-            at = 9 * board + cell
-            observation[at], observation[MOVES + at] = _BITS[mine, cell], _BITS[theirs, cell]
-            observation[2 * MOVES + at], observation[3 * MOVES + at] = won >> board & 1, lost >> board & 1
-            observation[4 * MOVES + at], mask[at] = _BITS[playable, cell], playable >> cell & 1
+            mask[9 * board + cell] = playable >> cell & 1
+        taken = ALL_CELLS * (won >> board & 1), ALL_CELLS * (lost >> board & 1)
+        for plane, cells in enumerate((mine, theirs, taken[0], taken[1], playable)):
+            copy_record(rows[9 * plane + board], _ROWS[cells])

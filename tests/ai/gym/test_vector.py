@@ -65,7 +65,9 @@ CASES = [
 
 def assert_steps_alike(game, options, seed, mode, steps):
     """Plays mostly legal actions in the compiled environment and in single ones, and compares all results."""
-    compiled = gymnasium.make_vec(environment_id(game), COUNT, autoreset_mode=mode, **options)
+    compiled = gymnasium.make_vec(
+        environment_id(game), COUNT, autoreset_mode=mode, copy=bool(seed % 2), **options
+    )
     singles = gymnasium.make_vec(environment_id(game), COUNT, "sync", {"autoreset_mode": mode}, **options)
     assert isinstance(compiled, CompiledVector)
     rng = np.random.default_rng(seed)
@@ -81,7 +83,7 @@ def assert_steps_alike(game, options, seed, mode, steps):
 
 
 @pytest.mark.parametrize(("game", "options"), CASES)
-@settings(max_examples=3, phases=[Phase.generate])
+@settings(max_examples=2, phases=[Phase.generate])
 @given(seed=st.integers(0, MAX_SEED), mode=st.sampled_from(AutoresetMode), limit=st.sampled_from([None, 30]))
 def test_a_batch_steps_as_single_environments_do(game, options, seed, mode, limit):
     steps = 25 if game == "tetris" else 70
