@@ -20,6 +20,7 @@ PACKAGES = {
     "tictactoe": "ai.tictactoe",
     "ultimate": "ai.ultimate",
     "tetris": "ai.tetris",
+    "tetris-versus": "ai.tetris_versus",
     "2048": "ai.twenty48",
     "snake": "ai.snake",
 }

@@ -19,6 +19,8 @@ class Animation(NamedTuple):
 
     views: list[View]
     action: Any
+    is_brief: bool = False
+    """It takes a small part of its seat's time, and the next move takes the rest."""
 
 
 class Driver(Struct, Generic[S, A], frozen=True):

@@ -12,6 +12,7 @@ MODULES = {
     "tictactoe": "games.tictactoe",
     "ultimate": "games.ultimate",
     "tetris": "games.tetris",
+    "tetris-versus": "games.tetris_versus",
     "2048": "games.twenty48",
     "snake": "games.snake",
 }

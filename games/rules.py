@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from pydantic import Field
 
@@ -39,6 +39,16 @@ class PositionModel(Model):
     draws: Count = 0
 
 
+class Stamp(NamedTuple):
+    """How a move came to be made, in a game with a clock. A match keeps it beside the action."""
+
+    seat: int
+    ticks: int | None = None
+    """Since the move before it. None if it was not played in real time."""
+    keys: Mapping[str, int] = {}
+    """How often a person pressed each key for it."""
+
+
 S = TypeVar("S", bound=State)
 A = TypeVar("A")
 
@@ -51,6 +61,8 @@ class Rules(ABC, Generic[S, A]):
     """Raised when a stored match would play differently."""
     seats: ClassVar[tuple[str, ...]] = ("player",)
     """In a two-player game, the outcome is that of the first seat."""
+    simultaneous: ClassVar[bool] = False
+    """In real time, neither seat waits for the other. Elsewhere they move in the order that `mover` gives."""
     settings_model: ClassVar[type[Model]] = Model
     """Takes numbers as text too, since settings also come from a command line or a URL."""
     keyframe_interval: ClassVar[int] = 100
@@ -99,6 +111,26 @@ class Rules(ABC, Generic[S, A]):
     def mover(self, state: S) -> int:
         """The index of the seat whose turn it is."""
         return 0
+
+    def with_mover(self, state: S, seat: int) -> S:
+        """Returns the state with that seat to move. Only a simultaneous game has a choice."""
+        return state
+
+    def rounds_played(self, state: S) -> int:
+        """Returns how many rounds have ended. In real time, the next begins after a countdown."""
+        return 0
+
+    def clock(self, state: S) -> int | None:
+        """Returns the ticks played so far, if the game has a clock. Every simultaneous game has one."""
+        return None
+
+    def stamped(self, state: S, action: A, stamp: Stamp) -> S:
+        """Returns the state in which `action` is about to be played, with its time and its keys counted."""
+        return state
+
+    def is_ranked_by_time(self, settings: Mapping[str, Any]) -> bool:
+        """Returns True if the best game is the quickest win, whatever it scored."""
+        return False
 
     def score(self, state: S) -> int:
         return int(getattr(state, "score", 0))

@@ -15,7 +15,7 @@ from games.tetris.pieces import TURNS, poses_covering
 from games.tetris.placements import routes
 from games.tetris.reach import Keys, Reach
 from games.tetris.rules import can_hold
-from games.tetris.scoring import MAX_ROWS_PER_SECOND, level_of, rows_per_second
+from games.tetris.scoring import MAX_ROWS_PER_SECOND, rows_per_second
 from games.tetris.state import HOLD, Action, Placement, TetrisState
 
 SIDES = ("left", "right")
@@ -138,9 +138,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
         return self.falling or Falling.spawned(state)
 
     def _rows_per_tick(self, state: TetrisState) -> float:
-        return (
-            rows_per_second(level_of(state.lines)) * (self.soft_drop if self.soft else 1) / TICKS_PER_SECOND
-        )
+        return rows_per_second(state.level) * (self.soft_drop if self.soft else 1) / TICKS_PER_SECOND
 
     def _fallen(self, state: TetrisState, piece: Falling) -> Falling:
         """Lowers the piece by the whole rows that gravity owes it."""
@@ -169,7 +167,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
 
 def _is_instant(state: TetrisState) -> bool:
     """Returns True at top gravity, where a piece is never in the air: it cannot cross a gap or a tower."""
-    return state.rules == "guideline" and rows_per_second(level_of(state.lines)) == MAX_ROWS_PER_SECOND
+    return state.rules == "guideline" and rows_per_second(state.level) == MAX_ROWS_PER_SECOND
 
 
 def _strokes(keys: Keys) -> list[tuple[str, int]]:

@@ -10,6 +10,8 @@ Cells = tuple[Cell, ...]
 PIECES = "IJLOSTZ"
 ROTATIONS = range(4)
 TURNS = {"cw": 1, "ccw": -1}
+HALF_TURN = "half"
+"""The key that makes two quarter turns at once. The rules know only the quarter turns."""
 FAR_KICK = 4
 """The index of the last kick, which makes any T-spin a full one."""
 

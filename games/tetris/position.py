@@ -2,18 +2,19 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, SerializerFunctionWrapHandler, StrictBool, model_serializer, model_validator
 
 from games.errors import InputError, Model, validated
 from games.rules import Count, Position, PositionModel
 from games.tetris.board import FIELD_HEIGHT, ROW, WIDTH, board_of, full_row_marks, trimmed
 from games.tetris.motion import Motion
 from games.tetris.pieces import PIECES, Pose
-from games.tetris.state import MAX_SCORE, RuleSet, TetrisState, entry_pose
+from games.tetris.state import MAX_SCORE, Mode, RuleSet, Sprint, TetrisState, entry_pose
 
 MIN_HEIGHT, STANDARD_HEIGHT, MAX_HEIGHT = 4, 20, 30
 MAX_PREVIEWS = 6
 MAX_GOAL = 10**9
+SPRINT_GOAL, MAX_SPRINT_GOAL = 40, 1000
 DEFAULTS = {"guideline": {"previews": 5, "goal": 150}, "research": {"previews": 0, "goal": 0}}
 
 _COMMON_FIELDS = (
@@ -28,6 +29,7 @@ _PIECE_LETTERS = f"^[{PIECES}]*$"
 
 
 class Settings(Model):
+    mode: Literal["marathon", "sprint"] = Field("marathon", description="For points, or against the clock")
     rules: RuleSet = Field(
         "guideline", description="The modern game, or the plain one that AI research measures"
     )
@@ -36,7 +38,10 @@ class Settings(Model):
         None, ge=0, le=MAX_PREVIEWS, description="Next pieces shown (guideline 5, research 0)"
     )
     goal: int | None = Field(
-        None, ge=0, le=MAX_GOAL, description="Lines to win; 0 is endless (guideline 150, research 0)"
+        None,
+        ge=0,
+        le=MAX_GOAL,
+        description="Lines to win; 0 is endless (marathon 150, sprint 40, research 0)",
     )
 
     @model_validator(mode="before")
@@ -44,14 +49,32 @@ class Settings(Model):
     def _follow_the_rule_set(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        defaults = DEFAULTS["research" if given.get("rules") == "research" else "guideline"]
+        defaults = _defaults(given.get("rules"), given.get("mode"))
         return given | {name: value for name, value in defaults.items() if given.get(name) in (None, "")}
 
     @model_validator(mode="after")
     def _guideline_shows_a_piece(self) -> "Settings":
         if self.rules == "guideline" and not self.previews:
             raise ValueError(f"guideline rules show 1 to {MAX_PREVIEWS} previews")
+        _check_mode(self.mode, self.rules, self.goal or 0)
         return self
+
+    @model_serializer(mode="wrap")
+    def _without_marathon(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Scores are listed by their settings, and those of stored marathons name no mode."""
+        return {name: value for name, value in dump(self).items() if (name, value) != ("mode", "marathon")}
+
+
+def _defaults(rules: object, mode: object) -> dict[str, int]:
+    defaults = DEFAULTS["research" if rules == "research" else "guideline"]
+    return defaults | {"goal": SPRINT_GOAL} if mode == "sprint" else defaults
+
+
+def _check_mode(mode: Mode, rules: RuleSet, goal: int) -> None:
+    if mode != "marathon" and rules != "guideline":
+        raise ValueError(f"{mode} is played under guideline rules")
+    if mode == "sprint" and not 1 <= goal <= MAX_SPRINT_GOAL:
+        raise ValueError(f"a sprint's goal is 1 to {MAX_SPRINT_GOAL:,} lines")
 
 
 class _Active(Model):
@@ -60,7 +83,17 @@ class _Active(Model):
     rotation: Annotated[int, Field(strict=True, ge=0, le=3)]
 
 
+class _Sprint(Model):
+    ticks: Count = 0
+    pieces: Count = 0
+    keys: Count = 0
+    faults: Count = 0
+    splits: Annotated[tuple[Count, ...], Field(max_length=MAX_SPRINT_GOAL)] = ()
+
+
 class _Position(PositionModel):
+    mode: Mode = "marathon"
+    sprint: _Sprint | None = None
     rules: RuleSet = "guideline"
     height: Annotated[int, Field(strict=True, ge=MIN_HEIGHT, le=MAX_HEIGHT)] = STANDARD_HEIGHT
     previews: Count | None = None
@@ -85,6 +118,10 @@ def write_position(state: TetrisState) -> Position:
     if state.rules == "guideline":
         position |= {name: getattr(state, name) for name in _GUIDELINE_FIELDS}
         position["active"] = state.active._asdict()
+    if state.mode != "marathon":
+        position["mode"] = state.mode
+    if state.sprint:
+        position["sprint"] = state.sprint._asdict() | {"splits": list(state.sprint.splits)}
     return position
 
 
@@ -95,9 +132,15 @@ def read_position(position: object) -> TetrisState:
     _check(given, board)
     fields = {name: getattr(given, name) for name in (*_COMMON_FIELDS, *_GUIDELINE_FIELDS)}
     del fields["previews"]
-    fields["goal"] = DEFAULTS[given.rules]["goal"] if given.goal is None else given.goal
+    fields["goal"] = _defaults(given.rules, given.mode)["goal"] if given.goal is None else given.goal
     fields["bag"] = "".join(sorted(given.bag))
-    return TetrisState(rows=rows, board=board, active=_active_pose(given, board), **fields)
+    try:
+        _check_mode(given.mode, given.rules, fields["goal"])
+    except ValueError as error:
+        raise InputError(f"position.mode: {error}") from None
+    if given.mode == "sprint":
+        fields["sprint"] = Sprint(**dict(given.sprint or {}))
+    return TetrisState(rows=rows, board=board, active=_active_pose(given, board), mode=given.mode, **fields)
 
 
 def _check(given: _Position, board: int) -> None:
@@ -105,6 +148,8 @@ def _check(given: _Position, board: int) -> None:
         raise InputError(f"position.previews: should be {len(given.queue)}, the length of the queue")
     if len(set(given.bag)) < len(given.bag):
         raise InputError("position.bag: a bag holds each piece only once")
+    if given.sprint and given.mode != "sprint":
+        raise InputError("position.sprint: only a sprint has this")
     overflowed = False
     if given.rules == "research":
         for name in ("hold", "active", *_GUIDELINE_FIELDS):

@@ -1,11 +1,11 @@
 """Tetris, a piece at a time: an action is a whole placement, or a hold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from games.chance import Random, pick_index
 from games.errors import IllegalAction, quoted, validated
-from games.rules import Outcome, Position, Rules
+from games.rules import Outcome, Position, Rules, Stamp
 from games.tetris.board import ROW, clear_rows, mask_of, paint
 from games.tetris.pieces import PIECES
 from games.tetris.placements import checked_placement, placements
@@ -15,10 +15,10 @@ from games.tetris.scoring import (
     SOFT_ROW_POINTS,
     TETRIS,
     is_difficult,
-    level_of,
     lock_points,
 )
-from games.tetris.state import HOLD, MAX_SCORE, Action, Placement, TetrisState, entry_pose, overlaps
+from games.tetris.sprint import after_lock, with_stamp
+from games.tetris.state import HOLD, MAX_SCORE, Action, Placement, Sprint, TetrisState, entry_pose, overlaps
 
 
 class Tetris(Rules[TetrisState, Action]):
@@ -28,10 +28,12 @@ class Tetris(Rules[TetrisState, Action]):
     def start(self, rng: Random, **settings: Any) -> TetrisState:
         chosen = validated(Settings, settings, "settings")
         state = TetrisState(chosen.rules, chosen.height, chosen.goal or 0, (), 0, piece="", queue="")
+        if chosen.mode == "sprint":
+            state = state._replace(mode="sprint", sprint=Sprint())
         for _ in range(chosen.previews or 0):
-            dealt = _draw(state, rng)
+            dealt = draw(state, rng)
             state = state._replace(queue=state.queue + dealt, **_taken_from_bag(state, dealt))
-        return _deal(state, _draw(state, rng))
+        return deal(state, draw(state, rng))
 
     def actions(self, state: TetrisState) -> Sequence[Action]:
         if self.outcome(state):
@@ -39,15 +41,15 @@ class Tetris(Rules[TetrisState, Action]):
         return (*placements(state), HOLD) if can_hold(state) else placements(state)
 
     def step(self, state: TetrisState, action: Action, rng: Random) -> TetrisState:
-        played, needs_piece = _play(state, self.legal_action(state, action))
-        return _deal(played, _draw(played, rng)) if needs_piece else played
+        played, needs_piece = before_deal(state, self.legal_action(state, action))
+        return deal(played, draw(played, rng)) if needs_piece else played
 
     def successors(self, state: TetrisState, action: Action) -> Sequence[tuple[float, TetrisState]]:
-        played, needs_piece = _play(state, self.legal_action(state, action))
+        played, needs_piece = before_deal(state, self.legal_action(state, action))
         if not needs_piece:
             return [(1.0, played)]
         undealt = played.bag or PIECES
-        return [(1 / len(undealt), _deal(played, piece)) for piece in undealt]
+        return [(1 / len(undealt), deal(played, piece)) for piece in undealt]
 
     def outcome(self, state: TetrisState) -> Outcome | None:
         if state.goal and state.lines >= state.goal:
@@ -67,8 +69,19 @@ class Tetris(Rules[TetrisState, Action]):
 
     def settings(self, state: TetrisState) -> dict[str, Any]:
         settings = {name: getattr(state, name) for name in Settings.model_fields}
+        if not state.sprint:
+            del settings["mode"]
         # A position may come with an empty queue, but a new guideline game may not.
         return settings | {"previews": 1} if state.rules == "guideline" and not state.queue else settings
+
+    def clock(self, state: TetrisState) -> int | None:
+        return state.sprint.ticks if state.sprint else None
+
+    def stamped(self, state: TetrisState, action: Action, stamp: Stamp) -> TetrisState:
+        return state._replace(sprint=with_stamp(state, action, stamp))
+
+    def is_ranked_by_time(self, settings: Mapping[str, Any]) -> bool:
+        return settings.get("mode") == "sprint"
 
     def effects(self, before: TetrisState, action: Action, after: TetrisState) -> dict[str, Any]:
         if not isinstance(action, Placement):
@@ -81,7 +94,7 @@ class Tetris(Rules[TetrisState, Action]):
             "back_to_back": before.back_to_back and is_difficult(rows, action.spin),
             "combo": before.combo if rows else 0,
             "perfect": not after.board,
-            "level_up": before.rules == "guideline" and level_of(after.lines) > level_of(before.lines),
+            "level_up": before.rules == "guideline" and after.level > before.level,
         }
 
     def action_to_json(self, action: Action) -> Any:
@@ -112,7 +125,7 @@ def can_hold(state: TetrisState) -> bool:
     return state.rules == "guideline" and not state.hold_used
 
 
-def _play(state: TetrisState, action: Action) -> tuple[TetrisState, bool]:
+def before_deal(state: TetrisState, action: Action) -> tuple[TetrisState, bool]:
     """What a legal action does before chance, and whether a piece must then be dealt."""
     if isinstance(action, Placement):
         return _lock(state, action), True
@@ -141,6 +154,7 @@ def _lock(state: TetrisState, placement: Placement) -> TetrisState:
         tetrises=state.tetrises + (rows == TETRIS),
         moves=state.moves + 1,
         idle_moves=0 if rows else state.idle_moves + 1,
+        sprint=after_lock(state, rows),
         **changes,
     )
 
@@ -149,7 +163,7 @@ def _guideline_changes(state: TetrisState, placement: Placement, rows: int, perf
     points = lock_points(rows, placement.spin, state.back_to_back, state.combo, perfect)
     drops = SOFT_ROW_POINTS * (placement.soft_rows or 0) + HARD_ROW_POINTS * (placement.hard_rows or 0)
     return {
-        "score": state.score + points * level_of(state.lines) + drops,
+        "score": state.score + points * state.level + drops,
         "combo": state.combo + 1 if rows else 0,
         "back_to_back": is_difficult(rows, placement.spin) if rows else state.back_to_back,
         "hold_used": False,
@@ -157,7 +171,7 @@ def _guideline_changes(state: TetrisState, placement: Placement, rows: int, perf
     }
 
 
-def _draw(state: TetrisState, rng: Random) -> str:
+def draw(state: TetrisState, rng: Random) -> str:
     undealt = state.bag or PIECES
     return undealt[pick_index(rng, len(undealt))]
 
@@ -167,7 +181,7 @@ def _taken_from_bag(state: TetrisState, dealt: str) -> dict[str, Any]:
     return {"bag": bag, "draws": state.draws + 1}
 
 
-def _deal(state: TetrisState, dealt: str) -> TetrisState:
+def deal(state: TetrisState, dealt: str) -> TetrisState:
     """Adds a piece to the back of the queue, and brings the one at the front into play."""
     waiting = state.queue + dealt
     active = entry_pose(state.rules, state.board, waiting[0], state.height)

@@ -5,8 +5,10 @@ from typing import Final, Literal, NamedTuple
 from games.tetris.board import Rows, mask_of
 from games.tetris.motion import Spin
 from games.tetris.pieces import Cells, Pose, cells_at, spawn_pose
+from games.tetris.scoring import level_of
 
 RuleSet = Literal["guideline", "research"]
+Mode = Literal["marathon", "sprint", "versus"]
 MAX_SCORE = 2**53 - 1
 """The score stops at the largest whole number that a browser can hold."""
 
@@ -22,6 +24,18 @@ class Placement(NamedTuple):
 
 HOLD: Final = "hold"
 Action = Placement | Literal["hold"]
+
+
+class Sprint(NamedTuple):
+    """What a sprint has taken so far."""
+
+    ticks: int = 0
+    pieces: int = 0
+    keys: int = 0
+    faults: int = 0
+    """Shifts and turns beyond the fewest that would have done."""
+    splits: tuple[int, ...] = ()
+    """The clock at each tenth line."""
 
 
 class TetrisState(NamedTuple):
@@ -48,6 +62,12 @@ class TetrisState(NamedTuple):
     moves: int = 0
     idle_moves: int = 0
     draws: int = 0
+    mode: Mode = "marathon"
+    sprint: Sprint | None = None
+
+    @property
+    def level(self) -> int:
+        return level_of(self.lines) if self.mode == "marathon" else 1
 
     @property
     def previews(self) -> int:

@@ -1,0 +1,38 @@
+"""The agents of Tetris in a battle. They look at their own well alone."""
+
+from dataclasses import replace
+from typing import Any
+
+from ai.agent import Agent, Turn
+from ai.parameters import param
+from ai.tetris import champion, textbook
+from games.tetris_versus.position import MAX_PPS
+from games.tetris_versus.rules import TETRIS
+
+
+class InOwnWell(Agent):
+    """Stands before a Tetris agent among the bases of a class, and gives it the mover's well."""
+
+    game = "tetris-versus"
+    pps: float = param(
+        0.0, low=0, high=MAX_PPS, help="Pieces a second in the page; 0 follows the battle's setting"
+    )
+
+    def decide(self, turn: Turn[Any, Any]) -> Any:
+        return super().decide(replace(turn, state=turn.state.own.well, rules=TETRIS))  # type: ignore[safe-super]
+
+
+class Champion(InOwnWell, champion.Champion):
+    """Builds T-spins and tetrises back to back as in a marathon, and pays garbage no heed until it rises."""
+
+
+class Dellacherie(InOwnWell, textbook.Dellacherie):
+    """Keeps its stack low and tidy by Pierre Dellacherie's six features. It digs well, and attacks little."""
+
+
+class Greedy(InOwnWell, textbook.Greedy):
+    """Tries every placement of the current piece and keeps the tidiest stack. It attacks only by luck."""
+
+
+class Lookahead(InOwnWell, textbook.Lookahead):
+    """Rates stacks as the greedy agent does, but after two pieces."""
