@@ -1,5 +1,6 @@
 """What time does to a live game: it runs a person's driver, an agent's turn, or the recording."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from msgspec.structs import replace
@@ -18,7 +19,8 @@ from games.engine.live_game import (
     Stepping,
     Thought,
 )
-from games.engine.moves import move_cursor, pause, play, stop
+from games.engine.moves import COUNTDOWN_TICKS, move_cursor, pause, play, run, stop
+from games.engine.stopwatch import count_time
 from games.errors import InputError
 from games.rules import is_stalled
 
@@ -35,17 +37,20 @@ _MAX_PERSON_LAG_TICKS = 1000
 _MAX_AGENT_LAG_TICKS = 20
 _MIN_SHOWN_SHARE = 0.4
 """However long an agent thought, its move is on screen for this share of the usual time."""
+_BRIEF_SHARE = 0.2
 _KEYFRAMES_TO_SKIM = 10
 _TURBO_FRAMES_PER_KEYFRAME = 10
 """For a shorter recording. With a frame for each move, turbo would be slower than the speed below it."""
 
 
-def advance(live: LiveGame, tick: int) -> LiveGame:
-    """Does what has come due by this tick."""
+def advance(live: LiveGame, ticks: Sequence[int]) -> LiveGame:
+    """Does what has come due by each seat's tick, the earliest first."""
     last_index = live.match.index + _BATCH_MOVES_PER_STEP
-    while (due := next_due(live)) is not None and due <= tick:
-        if isinstance(live.next_move, Answer) and live.match.index >= last_index:
+    while come_due := _come_due(live, ticks):
+        due, live = min(come_due, key=lambda each: each[0])
+        if isinstance(live.next_move, Answer) and live.match.index >= last_index and not live.other:
             break
+        live, tick = count_time(live, due), ticks[live.turn]
         try:
             live = _do_next(live, due, tick)
         except InputError as error:
@@ -55,10 +60,12 @@ def advance(live: LiveGame, tick: int) -> LiveGame:
 
 
 def next_due(live: LiveGame) -> int | None:
-    """Returns the tick at which time next changes the game, or None if only an event can."""
+    """Returns the tick at which time next changes the game for its `turn`, or None if only an event can."""
     phase, coming = live.phase, live.next_move
     if coming is not None and not isinstance(coming, Plan):
         return 0 if isinstance(coming, Answer) else None
+    if live.other and isinstance(phase, (Playback, Stepping)) and live.turn != live.match.next_seat:
+        return None
     if isinstance(phase, (Running, Playback)):
         if not coming and live.is_automatic:
             return 0
@@ -88,14 +95,22 @@ def catch_up(live: LiveGame, tick: int) -> LiveGame:
 
 def move_ticks(live: LiveGame) -> int:
     """Returns how long an automatic move takes at the present speed: 0 in turbo."""
-    if live.speed == "turbo":
+    if (speed := live.tempo) == "turbo":
         return 0
-    return live.pace or max(1, round(live.driver.pace(live.match.state) / live.speed))
+    own = live.next_move.pace if isinstance(live.next_move, Plan) else None
+    return live.pace or max(1, round((live.driver.pace(live.match.state) if own is None else own) / speed))
 
 
 def ticks_on_screen(live: LiveGame, plan: Plan) -> int:
     usual = move_ticks(live)
+    if plan.animation.is_brief and not isinstance(live.phase, Playback):
+        return round(usual * _BRIEF_SHARE)
     return max((usual or TURBO_TICKS) - plan.waited, round(usual * _MIN_SHOWN_SHARE))
+
+
+def _come_due(live: LiveGame, ticks: Sequence[int]) -> list[tuple[int, LiveGame]]:
+    dues = ((next_due(each), each) for each in live.for_moving_seats())
+    return [(due, each) for due, each in dues if due is not None and due <= ticks[each.turn]]
 
 
 def _do_next(live: LiveGame, due: int, tick: int) -> LiveGame:
@@ -103,7 +118,7 @@ def _do_next(live: LiveGame, due: int, tick: int) -> LiveGame:
     if isinstance(coming, Answer):
         return _take_answer(live, coming, tick)
     if isinstance(phase, Countdown):
-        return replace(live, phase=Running(max(due, tick - _MAX_PERSON_LAG_TICKS)))
+        return run(live, max(due, tick - _MAX_PERSON_LAG_TICKS))
     if isinstance(phase, Running) and not live.is_automatic:
         return _tick_driver(live, due - phase.since, max(due, tick - _MAX_PERSON_LAG_TICKS))
     if isinstance(phase, Playback):
@@ -157,7 +172,8 @@ def _take_answer(live: LiveGame, answer: Answer, tick: int) -> LiveGame:
         answer.agent,
         shown_at=phase.since if isinstance(phase, Paused) else tick,
         waited=tick - phase.since if isinstance(phase, Running) else 0,
-        in_step=situation == match.state and animation.action == action,
+        in_step=situation == match.state and animation.action == action and not live.other,
+        pace=answer.pace,
     )
     live = replace(
         live, next_move=plan, thought=(answer.insight and Thought(match.index, turn, answer)) or None
@@ -174,11 +190,11 @@ def _carry_out(live: LiveGame, plan: Plan, tick: int) -> LiveGame:
         del sessions[turn]  # It had the seat for one step.
     live = replace(live, next_move=None, sessions=sessions, driver=live.driver.restarted())
     live = play(live, plan.animation.action, plan.agent)
-    if isinstance(live.phase, Over):
+    if isinstance(live.phase, (Over, Countdown)):
         return live
     if isinstance(phase, Stepping):
         return replace(live, phase=Stepping(phase.moves - 1)) if phase.moves > 1 else pause(live, tick)
-    return replace(live, phase=Running(tick))
+    return live if plan.animation.is_brief else replace(live, phase=Running(tick))
 
 
 def _play_back(live: LiveGame, phase: Playback, due: int, tick: int) -> LiveGame:
@@ -188,10 +204,21 @@ def _play_back(live: LiveGame, phase: Playback, due: int, tick: int) -> LiveGame
         # A long game in turbo goes from keyframe to keyframe, and its moves are never unpacked.
         action = None if in_turbo else match.line.action_at(match.index)
         animation = live.driver.animate(match.state, action, shown=not in_turbo)
-        return replace(live, next_move=Plan(animation, "", tick, waited=tick - phase.since))
+        pace = None if in_turbo else _recorded_pace(live)
+        return replace(live, next_move=Plan(animation, "", tick, waited=tick - phase.since, pace=pace))
     stride = 1
     if in_turbo:
         is_long = match.line.length > _KEYFRAMES_TO_SKIM * interval
         stride = interval if is_long else ceil(interval / _TURBO_FRAMES_PER_KEYFRAME)
     live = move_cursor(live, min(match.index - match.index % stride + stride, match.line.length))
     return pause(live, due) if live.match.at_end else replace(live, phase=Playback(due))
+
+
+def _recorded_pace(live: LiveGame) -> int | None:
+    """Returns how long the move after the cursor took, if the game has a clock."""
+    match, rules = live.match, live.match.rules
+    if not (stamp := match.line.stamp_at(match.index)):
+        return None
+    ticks = live.driver.pace(match.state) // len(live.seats) if stamp.ticks is None else stamp.ticks
+    is_new_round = live.previous and rules.rounds_played(live.previous) < rules.rounds_played(match.state)
+    return ticks + COUNTDOWN_TICKS if is_new_round else ticks

@@ -9,6 +9,7 @@ from games.engine.clock import catch_up
 from games.engine.live_game import (
     CHAMPION,
     SPEEDS,
+    Countdown,
     LiveGame,
     Over,
     Paused,
@@ -20,7 +21,8 @@ from games.engine.live_game import (
     Thought,
     Waiting,
 )
-from games.engine.moves import dismiss, move_cursor, pause, play, resume, stop
+from games.engine.moves import dismiss, move_cursor, note_pause, pause, play, resume, run, stop
+from games.engine.stopwatch import count_press
 from games.errors import InputError, quoted
 
 MAX_QUEUED_STEPS = 10
@@ -38,13 +40,16 @@ def _key(event: events.Key, live: LiveGame, tick: int) -> LiveGame:
         return live
     if event.down and not isinstance(live.phase, Over):  # Keys go on arriving for a moment after the end.
         _check_turn(live, event.by)
+        if live.other and must_wait(live):
+            return _get_ready(live, tick)
         if live.driver.realtime:
             live = _take_over(live, tick)
     elif not isinstance(live.phase, Running) or live.is_automatic or live.turn not in live.seats_of(event.by):
         return live
     live = catch_up(live, tick)
-    if isinstance(live.phase, Over) or live.match.index == live.hold_at:
+    if isinstance(live.phase, Over | Countdown) or live.match.index == live.hold_at:
         return live
+    live = count_press(live, event.key) if event.down else live
     driver, action = live.driver.key(live.match.state, event.key, event.down)
     if action is None:
         return replace(live, driver=driver)
@@ -157,7 +162,8 @@ def _hint(event: events.Hint, live: LiveGame, tick: int) -> LiveGame:
     if live.between_friends or not isinstance(live.phase, Paused):
         _check_turn(live, event.by)
     # Otherwise the position would be gone before the hint could be read.
-    if live.is_automatic or (live.driver.realtime and not isinstance(live.phase, Ready)):
+    is_moving = live.is_automatic or (live.driver.realtime and not isinstance(live.phase, Ready))
+    if is_moving and not (live.other and live.between_friends):
         live = pause(live, tick, automatic=True)
     serial, state = live.serial + 1, live.driver.situation(live.match.state)
     request = Request(serial, tick, live.turn, CHAMPION, state, explain=True, hint_for=event.by)
@@ -177,7 +183,7 @@ def _delete_line(event: events.DeleteLine, live: LiveGame, tick: int) -> LiveGam
     if event.line == live.match.line_id:
         live = _show(live, tick, None, match.line_id)
     parked = {line_id: driver for line_id, driver in live.parked.items() if line_id != event.line}
-    return replace(live, match=match, parked=parked)
+    return replace(live, match=match, parked=parked).for_seat(live.turn)
 
 
 @apply.register
@@ -186,7 +192,10 @@ def _reseat(event: events.Reseat, live: LiveGame, tick: int) -> LiveGame:
     seats = (*live.seats[: event.index], event.seat, *live.seats[event.index + 1 :])
     if seats == live.seats:
         return live
-    live = replace(live, seats=seats, hint=None, thought=None, notice=None)
+    live = replace(live, seats=seats, hint=None, notice=None)
+    live = live.with_each_mover(lambda each: replace(each, thought=None))
+    if live.other:  # A newcomer's seat may have been at any stage of a move.
+        live = pause(live, tick)
     if live.between_friends:  # Friends share one board, on which there is no looking back.
         return resume(move_cursor(live, None), tick)
     return resume(live, tick) if isinstance(live.phase, Waiting) or live.match.at_end else live
@@ -197,7 +206,8 @@ def _attend(event: events.Attend, live: LiveGame, tick: int) -> LiveGame:
     """A real-time game stays paused until its person is ready."""
     if not event.present:
         return live if isinstance(live.phase, Ready) else pause(live, tick, automatic=True)
-    needs_person = live.driver.realtime and live.seats[live.turn].person and live.match.index
+    has_person = any(live.seats[each.turn].person for each in live.for_moving_seats())
+    needs_person = live.driver.realtime and has_person and live.match.index
     if isinstance(live.phase, Paused) and live.phase.automatic and live.match.at_end and not needs_person:
         return resume(live, tick)
     return live
@@ -242,20 +252,41 @@ def check_key(live: LiveGame, key: str) -> None:
         raise InputError(f"{live.match.rules.name} has no key {quoted(key)} (known: {known})")
 
 
+def must_wait(live: LiveGame) -> bool:
+    """Returns True if a key cannot start a game whose seats move at once: that would surprise the other."""
+    return isinstance(live.phase, Countdown) or (live.between_friends and not isinstance(live.phase, Running))
+
+
+def seat_concerned(live: LiveGame, event: events.Event) -> int:
+    """Returns the seat that an event is about, where seats move at once."""
+    if isinstance(event, events.Answered | events.Failed) and (request := _open_request(live, event.request)):
+        return request.seat
+    own = live.seats_of(event.by) if isinstance(event, events.Command | events.Clock) else []
+    # Whoever holds both seats has only one pair of hands.
+    wants_agent = isinstance(event, events.Switch) and not event.on
+    return min(own, key=lambda seat: live.seats[seat].ai != wants_agent, default=live.turn)
+
+
+def _get_ready(live: LiveGame, tick: int) -> LiveGame:
+    if isinstance(live.phase, Countdown):
+        return live
+    pressed = live.phase.pressed if isinstance(live.phase, Ready) else frozenset()
+    return resume(replace(live, phase=Ready(pressed | {live.turn}), notice=None), tick)
+
+
 def _open_request(live: LiveGame, request_id: int) -> Request | None:
-    waiting = (live.next_move, live.hint)
-    return next((each for each in waiting if isinstance(each, Request) and each.id == request_id), None)
+    return next((request for request in live.requests if request.id == request_id), None)
 
 
 def _take_over(live: LiveGame, tick: int) -> LiveGame:
     """A person acts, which ends any wait."""
     if isinstance(live.phase, Running) and live.driver.realtime:
         return live
-    return replace(pause(live, tick) if live.next_move else live, phase=Running(tick))
+    return run(pause(live, tick) if live.next_move or live.other else live, tick)
 
 
 def _show(live: LiveGame, tick: int, index: int | None, line_id: int | None = None) -> LiveGame:
-    return pause(replace(move_cursor(live, index, line_id), phase=Ready()), tick)
+    return pause(replace(move_cursor(note_pause(live), index, line_id), phase=Ready()), tick)
 
 
 def _check_turn(live: LiveGame, person: str) -> None:

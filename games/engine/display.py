@@ -51,7 +51,9 @@ def view(live: LiveGame, tick: int) -> View:
     plan = live.next_move
     if not isinstance(plan, Plan) or not (views := plan.animation.views):
         return live.driver.view(live.match.state)
-    shown = (live.phase.since if isinstance(live.phase, Paused) else tick) - plan.shown_at
+    if isinstance(live.phase, (Ready, Countdown, Waiting)):
+        return views[0]
+    shown = max((live.phase.since if isinstance(live.phase, Paused) else tick) - plan.shown_at, 0)
     return views[min(shown * len(views) // max(ticks_on_screen(live, plan), 1), len(views) - 1)]
 
 
@@ -64,13 +66,23 @@ def pace(live: LiveGame) -> int:
 
 
 def thought_for(live: LiveGame, person: str | None) -> Thought | None:
-    """Between friends, a hint or an agent's thinking is shown only to the person in that seat."""
-    thought = live.thought
-    return None if thought and live.between_friends and thought.seat not in live.seats_of(person) else thought
+    """Between friends, a hint or an agent's thinking is shown only to the person in that seat.
+
+    Where seats move at once, that of a person's own seat comes before the other's.
+    """
+    own = live.seats_of(person)
+    thoughts = (thought for thought in (live.thought, live.other and live.other.thought) if thought)
+    allowed = (thought for thought in thoughts if thought.seat in own or not live.between_friends)
+    return min(allowed, key=lambda thought: (thought.seat not in own, thought.seat), default=None)
 
 
 def next_change(live: LiveGame, tick: int) -> int | None:
     """Returns the tick at which the game, or only what it shows, next changes by itself."""
+    changes = (next_change_in_seat(each, tick) for each in live.for_moving_seats())
+    return min((change for change in changes if change is not None), default=None)
+
+
+def next_change_in_seat(live: LiveGame, tick: int) -> int | None:
     due, plan = next_due(live), live.next_move
     if due is not None and isinstance(live.phase, Countdown):
         return tick + 1 + (due - tick - 1) % COUNTDOWN_STEP_TICKS

@@ -11,6 +11,12 @@ class Event(Struct, frozen=True):
     """By itself, only the passing of time."""
 
 
+class Clock(Event, frozen=True):
+    """A person's page tells its time. Without a stamp, it is a new page with a clock of its own."""
+
+    by: str
+
+
 class Command(Event, frozen=True):
     """Something that a person does. The engine refuses what their seat does not allow."""
 

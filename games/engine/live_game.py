@@ -1,6 +1,6 @@
 """A live game: a match, who holds its seats, and the phase that it is in. Every part is immutable."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from msgspec import Raw, Struct
@@ -15,6 +15,8 @@ AnyDriver = Driver[Any, Any]
 
 SPEEDS: tuple[Speed, ...] = (0.25, 0.5, 1, 2, 4, 8, 16, "turbo")
 CHAMPION = "champion"
+SIMULTANEOUS_TURBO = 32
+"""What turbo means where seats move at once, since neither agent can play a batch by itself."""
 
 
 class Seat(Struct, frozen=True):
@@ -33,7 +35,9 @@ class Waiting(Struct, frozen=True):
 
 
 class Ready(Struct, frozen=True):
-    """A real-time game waits for its first key."""
+    """A real-time game waits for its first key. Friends who move at once each press one."""
+
+    pressed: frozenset[int] = frozenset()
 
 
 class Countdown(Struct, frozen=True):
@@ -97,6 +101,8 @@ class Answer(Struct, frozen=True):
     insight: Raw | None = None
     """Why it chose the last one. The engine only passes this on."""
     tree: Raw | None = None
+    pace: int | None = None
+    """The ticks that the agent takes for a move, if it has a rate of its own."""
 
 
 class Plan(Struct, frozen=True):
@@ -109,6 +115,8 @@ class Plan(Struct, frozen=True):
     """The ticks of its time on screen that thinking used up."""
     in_step: bool = False
     """It leads to the state that the agent expects."""
+    pace: int | None = None
+    """In place of the driver's: the agent's own, or the time that a recorded move took."""
 
 
 class Thought(Struct, frozen=True):
@@ -128,7 +136,28 @@ class Session(Struct, frozen=True):
     reached_index: int = -1
 
 
+class Stopwatch(Struct, frozen=True):
+    """In a game with a clock, the time that the next move's stamp will record."""
+
+    since: int
+    """The tick up to which time has been counted."""
+    lap: float = 0
+
+
+class OtherSeat(Struct, frozen=True):
+    """Where seats move at once, the fields of LiveGame that belong to the seat that is not its `turn`."""
+
+    index: int
+    driver: AnyDriver
+    next_move: Request | Answer | Plan | None = None
+    thought: Thought | None = None
+    since: int = 0
+    """That of its Running phase."""
+
+
 class LiveGame(Struct, frozen=True, kw_only=True, eq=False):
+    """The engine deals with one seat at a time. Where seats move at once, `for_seat` turns to the other."""
+
     match: AnyMatch
     seats: tuple[Seat, ...]
     phase: Phase
@@ -138,6 +167,10 @@ class LiveGame(Struct, frozen=True, kw_only=True, eq=False):
     preferences: Mapping[str, object] = {}
     previous: Any = None
     """The state before the last move, unless the cursor jumped here."""
+    other: OtherSeat | None = None
+    stopwatch: Stopwatch | None = None
+    presses: Mapping[str, int] = {}
+    """In a game for one with a clock, how often each key has gone down since the last move."""
 
     next_move: Request | Answer | Plan | None = None
     """How far an agent's move, or a recorded one, has come."""
@@ -149,6 +182,8 @@ class LiveGame(Struct, frozen=True, kw_only=True, eq=False):
     """The id of the latest request."""
     notice: str | None = None
     """Why play was stopped."""
+    stopped_seat: int = 0
+    """The one whose agent caused that."""
 
     speed: Speed = 1
     explain: bool = False
@@ -162,7 +197,26 @@ class LiveGame(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def turn(self) -> int:
         """The seat that is to move."""
+        if self.other:
+            return 1 - self.other.index
         return self.match.rules.mover(self.match.state) if len(self.seats) > 1 else 0
+
+    @property
+    def seats_by_hand(self) -> list[int]:
+        return [index for index, seat in enumerate(self.seats) if not seat.ai]
+
+    @property
+    def tempo(self) -> Speed:
+        """The speed that holds now. An agent that moves at once with a person keeps to its own rate."""
+        if not self.other or isinstance(self.phase, Playback):
+            return self.speed
+        return 1 if self.seats_by_hand else SIMULTANEOUS_TURBO if self.speed == "turbo" else self.speed
+
+    @property
+    def requests(self) -> list[Request]:
+        """Those that wait for an answer."""
+        coming = (self.next_move, self.other and self.other.next_move, self.hint)
+        return [each for each in coming if isinstance(each, Request)]
 
     @property
     def is_automatic(self) -> bool:
@@ -175,6 +229,34 @@ class LiveGame(Struct, frozen=True, kw_only=True, eq=False):
 
     def seats_of(self, person: str | None) -> list[int]:
         return [index for index, seat in enumerate(self.seats) if person and seat.person == person]
+
+    def for_seat(self, seat: int) -> "LiveGame":
+        """Returns the same game with that seat as its `turn`, if seats move at once."""
+        if not (other := self.other):
+            return self
+        match, phase = self.match.with_mover(seat), self.phase
+        if seat != other.index:
+            return self if match is self.match else replace(self, match=match)
+        since = phase.since if isinstance(phase, Running) else 0
+        return replace(
+            self,
+            match=match,
+            phase=Running(other.since) if isinstance(phase, Running) else phase,
+            driver=other.driver,
+            next_move=other.next_move,
+            thought=other.thought,
+            other=OtherSeat(self.turn, self.driver, self.next_move, self.thought, since),
+        )
+
+    def for_moving_seats(self) -> list["LiveGame"]:
+        """Returns the game for both seats if they move at once, and otherwise for the one that is to move."""
+        return [self.for_seat(0), self.for_seat(1)] if self.other else [self]
+
+    def with_each_mover(self, change: Callable[["LiveGame"], "LiveGame"]) -> "LiveGame":
+        """Makes a change for each of `for_moving_seats`."""
+        if not self.other:
+            return change(self)
+        return change(change(self.for_seat(self.other.index)).for_seat(self.turn))
 
     def with_seat(self, index: int, **changes: object) -> "LiveGame":
         seat = replace(self.seats[index], **changes)

@@ -2,13 +2,17 @@
 
 The game advances only as far as its page has vouched for. So nothing is ever undone, and nobody is shown what
 chance dealt while they could still move before it. The page may be late by WINDOW_TICKS; then the game waits.
+
+A game with a clock waits for nobody. Each seat goes by its own page, but no further behind the server than
+twice that window.
 """
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.clock import next_due
-from games.engine.events import Attend, Effect, Event, Key
+from games.engine.display import next_change, next_change_in_seat
+from games.engine.events import Attend, Clock, Effect, Event, Key
 from games.engine.live_game import LiveGame, Running
 from games.engine.moves import pause, resume
 from games.engine.step import step
@@ -23,6 +27,25 @@ class PageClock(Struct, frozen=True):
     """Makes the page's stamps into ticks. It stays fixed for as long as a person plays without a break."""
     waiting_since: int | None = None
     """When the page was found to be late. Its keys up to then still count, since it has shown them."""
+    seats: tuple["PageClock", ...] = ()
+    """In a game with a clock, one for each seat."""
+
+    def of_seat(self, seat: int) -> "PageClock":
+        return self.seats[seat] if self.seats else self
+
+    def next_wake(self, live: LiveGame, tick: int) -> int | None:
+        """Returns the tick at which to give the engine the time, if no event comes first."""
+        if not live.stopwatch:
+            return (
+                (deadline := self.deadline(live)) and deadline + 1
+                if self.is_timing(live)
+                else next_change(live, tick)
+            )
+        wakes = []
+        for each in live.for_moving_seats():
+            if (change := next_change_in_seat(each, tick)) is not None:
+                wakes.append(change + _max_lag() if self.of_seat(each.turn).is_timing(each) else change)
+        return min(wakes, default=None)
 
     def is_timing(self, live: LiveGame) -> bool:
         by_hand = isinstance(live.phase, Running) and not live.is_automatic
@@ -42,6 +65,12 @@ def timed_step(
     live: LiveGame, clock: PageClock, event: Event, now: int, stamp: int | None = None
 ) -> tuple[LiveGame, PageClock, list[Effect]]:
     """Applies an event that arrived `now`. `stamp` is the time on the player's page when it happened."""
+    if live.stopwatch:
+        seats = tuple(
+            _in_seat(each, clock.of_seat(each.turn), event, now, stamp) for each in live.for_moving_seats()
+        )
+        live, effects = step(live, event, [each.tick for each in seats])
+        return live, PageClock(now, seats=seats), effects
     if stamp is None:
         clock = _after_unstamped(live, clock, event, now)
     elif clock.is_timing(live) and (tick := stamp + (clock.offset or 0)) <= clock.latest_tick(now):
@@ -52,6 +81,26 @@ def timed_step(
     if clock.waiting_since is not None and not clock.is_timing(live):
         clock = replace(clock, waiting_since=None)
     return live, clock, effects
+
+
+def _max_lag() -> int:
+    return 2 * WINDOW_TICKS
+
+
+def _in_seat(live: LiveGame, clock: PageClock, event: Event, now: int, stamp: int | None) -> PageClock:
+    """Returns the clock of the seat that is the game's `turn`, in a game that does not wait."""
+    person = live.seats[live.turn].person
+    is_own = person and getattr(event, "by", person) == person
+    if is_own and stamp is not None:
+        tick = stamp + (clock.offset or 0)
+        if not clock.is_timing(live) or tick > now + WINDOW_TICKS:
+            tick = max(now, clock.tick)
+        # A late stamp moves the offset, so that the keys that follow it keep their spacing.
+        tick = max(tick, now - _max_lag())
+        return PageClock(max(tick, clock.tick), offset=tick - stamp)
+    if (is_own and isinstance(event, Key | Clock)) or event == Attend(present=False):
+        return PageClock(max(now, clock.tick))
+    return replace(clock, tick=max(clock.tick, now - _max_lag() if clock.is_timing(live) else now))
 
 
 def _tied(live: LiveGame, clock: PageClock, now: int, stamp: int) -> tuple[LiveGame, PageClock]:

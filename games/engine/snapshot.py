@@ -29,7 +29,7 @@ class Snapshot(Struct, frozen=True):
 
 def take_snapshot(live: LiveGame) -> Snapshot:
     match = live.match
-    by_line = {**live.parked, match.line_id: live.driver} if match.at_end else live.parked
+    by_line = {**live.parked, match.line_id: live.driver} if match.at_end and not live.other else live.parked
     drivers = tuple((line_id, match.lines[line_id].length, driver) for line_id, driver in by_line.items())
     index = None if match.at_end else match.index
     return Snapshot(live.seats, match.line_id, index, drivers, live.preferences, live.speed)
@@ -55,6 +55,7 @@ def restore(game: Game, match: AnyMatch, snapshot: Snapshot, tick: int) -> LiveG
         parked=parked,
         preferences=snapshot.preferences,
         speed=snapshot.speed,
+        other=live.other and replace(live.other, driver=driver.configured(snapshot.preferences)),
     )
     under_way = match.index or driver != driver.restarted()
     return pause(live, tick, automatic=True) if driver.realtime and under_way else live

@@ -6,10 +6,13 @@ live, effects = step(live, Key("ada", "left", down=True), tick=40)
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from games.engine.clock import advance
-from games.engine.commands import apply
-from games.engine.events import Ask, Command, Dismiss, Effect, Event, Finished
-from games.engine.live_game import LiveGame, Ready, Request, Seat
+from games.engine.commands import apply, seat_concerned
+from games.engine.events import Ask, Clock, Command, Dismiss, Effect, Event, Finished
+from games.engine.live_game import LiveGame, OtherSeat, Ready, Seat, Stopwatch
+from games.engine.stopwatch import count_time
 from games.engine.moves import move_cursor, pause, resume
 from games.errors import InputError
 from games.game import Game
@@ -19,18 +22,30 @@ from games.match import AnyMatch
 def begin(game: Game, match: AnyMatch, seats: Sequence[Seat], tick: int) -> LiveGame:
     """Returns a live game that is ready to play, or is paused if the cursor is short of its line's end."""
     live = LiveGame(match=match, seats=tuple(seats), phase=Ready(), driver=game.driver(game.rules))
+    if live.driver.realtime and game.rules.clock(match.state) is not None:
+        other = OtherSeat(1 - live.turn, live.driver) if game.rules.simultaneous else None
+        live = replace(live, stopwatch=Stopwatch(tick), other=other)
     if live.between_friends:  # Friends share one board, on which there is no looking back.
         live = move_cursor(live, None)
-    return resume(live, tick, countdown=False) if live.match.at_end else pause(live, tick)
+    live = resume(live, tick, countdown=False) if live.match.at_end else pause(live, tick)
+    return live.for_seat(live.match.next_seat)
 
 
-def step(live: LiveGame, event: Event, tick: int) -> tuple[LiveGame, list[Effect]]:
-    """Applies an event at a tick, which is never earlier than the last. Raises InputError to refuse it."""
+def step(live: LiveGame, event: Event, tick: int | Sequence[int]) -> tuple[LiveGame, list[Effect]]:
+    """Applies an event at a tick, which is never earlier than the last. Raises InputError to refuse it.
+
+    Each seat may have a tick of its own, since a person's seat goes by the clock of their page.
+    """
     if isinstance(event, Command) and not live.seats_of(event.by):
         raise InputError("you have no seat in this game")
-    after = advance(live, tick)
-    if type(event) is not Event:
-        after = advance(apply(event, after, tick), tick)
+    ticks = [tick] * len(live.seats) if isinstance(tick, int) else tick
+    after = advance(live, ticks)
+    if type(event) not in (Event, Clock):
+        after = after.for_seat(seat_concerned(after, event)) if after.other else after
+        tick = ticks[after.turn]
+        after = advance(apply(event, count_time(after, tick), tick), ticks)
+    if after.other:
+        after = after.for_seat(after.match.next_seat)
     return after, list(_effects(live, after))
 
 
@@ -41,8 +56,8 @@ def _effects(before: LiveGame, after: LiveGame) -> Iterator[Effect]:
             yield Dismiss(seat)
     if before.hint and after.hint is not before.hint:
         yield Dismiss(None)
-    for earlier, request in ((before.next_move, after.next_move), (before.hint, after.hint)):
-        if isinstance(request, Request) and request is not earlier:
+    for request in after.requests:
+        if request.id > before.serial:
             yield Ask(request)
     if after.match.lines is not before.match.lines:
         for line_id, line in after.match.lines.items():

@@ -6,12 +6,12 @@ from math import ceil
 from typing import Self
 
 from msgspec.structs import replace
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from games.driver import TICKS_PER_SECOND, Animation, Driver, View
 from games.errors import Model, validated
 from games.tetris.falling import Falling
-from games.tetris.pieces import TURNS, poses_covering
+from games.tetris.pieces import HALF_TURN, TURNS, poses_covering
 from games.tetris.placements import routes
 from games.tetris.reach import Keys, Reach
 from games.tetris.rules import can_hold
@@ -32,6 +32,7 @@ class Handling(Model):
     shift_repeat: int = Field(default=33, ge=0, le=200)
     soft_drop: int = Field(default=20, ge=2, le=100)
     """A multiple of gravity."""
+    instant_soft_drop: StrictBool = False
 
 
 _USUAL = Handling()
@@ -43,6 +44,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
     shift_delay: int = _USUAL.shift_delay
     shift_repeat: int = _USUAL.shift_repeat
     soft_drop: int = _USUAL.soft_drop
+    instant_soft_drop: bool = _USUAL.instant_soft_drop
     falling: Falling | None = None
     """None while the piece is as it spawned."""
     shifts: tuple[tuple[str, int], ...] = ()
@@ -51,7 +53,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
     guard: int = 0
 
     realtime = True
-    keys = (*SIDES, "down", *TURNS, DROP, HOLD)
+    keys = (*SIDES, "down", *TURNS, HALF_TURN, DROP, HOLD)
     holdable_keys = (*SIDES, "down")
 
     def configured(self, preferences: Mapping[str, object]) -> Self:
@@ -84,7 +86,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
             waits.append(0)
         if piece.rests:
             waits.append(piece.lock_in)
-        elif _is_instant(state):
+        elif self._is_instant(state):
             waits.append(0)
         elif state.rules == "guideline":
             waits.append(ceil((_WHOLE_ROW - piece.sunk) / self._rows_per_tick(state)))
@@ -142,7 +144,7 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
 
     def _fallen(self, state: TetrisState, piece: Falling) -> Falling:
         """Lowers the piece by the whole rows that gravity owes it."""
-        while not piece.rests and (piece.sunk >= _WHOLE_ROW or _is_instant(state)):
+        while not piece.rests and (piece.sunk >= _WHOLE_ROW or self._is_instant(state)):
             lower = replace(piece, sunk=max(piece.sunk - 1, 0)).pressed(
                 state, "down", by_gravity=not self.soft
             )
@@ -164,10 +166,12 @@ class TetrisDriver(Driver[TetrisState, Action], frozen=True):
             return replace(driver, falling=None, guard=DROP_GUARD_TICKS), piece.placement(state)
         return replace(driver, falling=piece), None
 
-
-def _is_instant(state: TetrisState) -> bool:
-    """Returns True at top gravity, where a piece is never in the air: it cannot cross a gap or a tower."""
-    return state.rules == "guideline" and rows_per_second(state.level) == MAX_ROWS_PER_SECOND
+    def _is_instant(self, state: TetrisState) -> bool:
+        """Returns True if a piece is never in the air, so that it cannot cross a gap or a tower."""
+        is_forced = (self.soft and self.instant_soft_drop) or rows_per_second(
+            state.level
+        ) == MAX_ROWS_PER_SECOND
+        return state.rules == "guideline" and is_forced
 
 
 def _strokes(keys: Keys) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ A set of poses of one rotation is an integer laid out like the board, with a bit
 from typing import Literal
 
 from games.tetris.board import FIELD, FIELD_HEIGHT, LEFT_COLUMN, ROW, WIDTH
-from games.tetris.pieces import FAR_KICK, SHAPES, TURNS, Pose, kicks
+from games.tetris.pieces import FAR_KICK, HALF_TURN, SHAPES, TURNS, Pose, kicks
 
 Spin = Literal["mini", "full"] | None
 
@@ -53,6 +53,8 @@ class Motion:
             right, up = SHIFTS[key]
             target = Pose(x + right, y + up, rotation)
             return (target, None) if self.fits(target) else None
+        if key == HALF_TURN:
+            return self._turned_twice(pose)
         for index, (right, up) in enumerate(kicks(self.piece, rotation, TURNS[key])):
             target = Pose(x + right, y + up, (rotation + TURNS[key]) % 4)
             if self.fits(target):
@@ -77,6 +79,12 @@ class Motion:
         corners = self._blocked_corners()
         faces_both = (corners[pose.rotation] & corners[(pose.rotation + 1) % 4]) >> bit_of(pose) & 1
         return "full" if faces_both or kick == FAR_KICK else "mini"
+
+    def _turned_twice(self, pose: Pose) -> tuple[Pose, int | None] | None:
+        """Two quarter turns, in the direction that moves the piece less, or clockwise if neither does."""
+        halfway = ((key, self.press(pose, key)) for key in TURNS)
+        ends = [end for key, first in halfway if first and (end := self.press(first[0], key))]
+        return min(ends, key=lambda end: abs(end[0].x - pose.x) + abs(end[0].y - pose.y), default=None)
 
     def _blocked_corners(self) -> list[int]:
         return [~self._free >> y * ROW + x for x, y in T_CORNERS]

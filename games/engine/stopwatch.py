@@ -1,0 +1,48 @@
+"""Times the moves of a game that has a clock, and counts the keys that go into each."""
+
+from msgspec.structs import replace
+
+from games.engine.live_game import LiveGame, Running, Stopwatch
+from games.line import MAX_STAMP_PRESSES, MAX_STAMP_TICKS
+from games.rules import Stamp
+
+
+def clock_rate(live: LiveGame) -> float:
+    """Returns how fast the game's clock runs. For an agent that plays alone, it moves only with each move."""
+    if not isinstance(live.phase, Running):
+        return 0
+    if live.seats_by_hand:
+        return 1
+    return tempo if live.other and (tempo := live.tempo) != "turbo" else 0
+
+
+def count_time(live: LiveGame, tick: int) -> LiveGame:
+    """Counts the time up to this tick. It is called before anything that could change the clock's rate."""
+    watch = live.stopwatch
+    if not watch or tick <= watch.since:
+        return live
+    return replace(live, stopwatch=Stopwatch(tick, watch.lap + (tick - watch.since) * clock_rate(live)))
+
+
+def count_press(live: LiveGame, key: str) -> LiveGame:
+    if not live.stopwatch or live.other:
+        return live
+    return replace(live, presses={**live.presses, key: min(live.presses.get(key, 0) + 1, MAX_STAMP_PRESSES)})
+
+
+def new_lap(live: LiveGame) -> LiveGame:
+    return replace(live, stopwatch=Stopwatch(live.stopwatch.since), presses={}) if live.stopwatch else live
+
+
+def reading(live: LiveGame, tick: int) -> int | None:
+    """Returns what the game's clock shows at this tick."""
+    watch = count_time(live, tick).stopwatch
+    return (live.match.rules.clock(live.match.state) or 0) + round(watch.lap) if watch else None
+
+
+def stamp_for(live: LiveGame) -> Stamp | None:
+    """Returns the stamp of a move that is made now. While the clock stands, a move takes its usual time."""
+    if not live.stopwatch:
+        return None
+    usual = 0 if clock_rate(live) else live.driver.pace(live.match.state) // len(live.seats)
+    return Stamp(live.turn, min(round(live.stopwatch.lap) + usual, MAX_STAMP_TICKS), live.presses)
