@@ -24,14 +24,14 @@ COUNTDOWN_STEP_TICKS = 700
 COUNTDOWN_TICKS = COUNTDOWN_STEPS * COUNTDOWN_STEP_TICKS
 
 
-def play(live: LiveGame, action: object, agent: str | None = None) -> LiveGame:
+def play(live: LiveGame, action: object, agent: str | None = None, result: object = None) -> LiveGame:
     """Records a move by this agent, or by the seat's person. Short of a line's end, it starts a variation."""
     if not live.match.at_end:
         live = live.with_help("rewind", range(len(live.seats)))
     turn, before = live.turn, live.match
     seat, rules = live.seats[turn], before.rules
     mover = Mover(agent, "", seat.help) if agent else Mover(PERSON, seat.person or "", seat.help)
-    match = before.play(action, mover, stamp=stamp_for(live))
+    match = before.play(action, mover, result, stamp_for(live))
     live = replace(
         new_lap(live),
         match=match,

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from games.engine import events
+from games.engine.analysis import untimed
 from games.engine.credit import Kind
 from games.engine.live_game import LiveGame, Request
 from games.engine.snapshot import Snapshot, restore, take_snapshot
@@ -18,7 +19,7 @@ from games.registry import find_game
 from server import runtime
 from server.agents.remote import RemoteAgent
 from server.live.frames import Client
-from server.live.new_game import Start
+from server.live.new_game import Start, arrange_seats
 from server.live.recording import Recording
 from server.live.room_view import describe_room
 from server.live.runner import Runner, now
@@ -65,6 +66,7 @@ class Room:
     def __init__(self, services: Services, saved: SavedRoom, game: SavedGame, recording: Recording) -> None:
         self.id, self.invite = saved.id, saved.invite
         self.game = find_game(game.match.rules.name)
+        self.is_analysis = game.record.origin == "analysis"
         self.services = services
         self.members, self.seat, self.results = saved.setup.members, saved.setup.seat, saved.setup.results
         self.rematch: Rematch | None = None
@@ -113,6 +115,8 @@ class Room:
                 earlier.client.emit("displaced", {})
                 self.attend()
         self.viewers.append(viewer)
+        if viewer.person and self.live.other:  # The game may be running, by the clock of their last page.
+            self.board.runner.send(events.Clock(viewer.person))
         self.attend()
         runtime.spawn(self._look_up_people)
 
@@ -137,6 +141,9 @@ class Room:
         looks_back = isinstance(command, _TIMELINE_COMMANDS) and record.finished
         if looks_back and self.live.between_friends and person not in self._own_boards:
             seats = tuple(replace(seat, person=person, ai=False) for seat in self.live.seats)
+            if self.live.other:  # One pair of hands cannot play both.
+                own = self.seat_of(person)
+                seats = arrange_seats(seats[own], own, self.game.opponent)
             game = SavedGame(record, self.live.match)
             recording = Recording(self.services.library.writer, game, is_stored=True, read_only=True)
             self._own_boards[person] = self._open_board(game, Snapshot(seats, game.match.line_id), recording)
@@ -176,7 +183,8 @@ class Room:
         recording, owner = self.board_of(person).recording, person or self.host
         if recording.read_only and recording.has_changed(runner.live):
             recording.copy_for(owner, self.seat_of(owner))
-            if runner.live.previous is not None:  # History shows the main line, which should be their own.
+            if runner.live.previous is not None and not self.is_analysis:
+                # History shows the main line, which should be their own.
                 runner.send(events.MakeMainLine(owner, runner.live.match.line_id))
         if person:
             recording.save(runner.live)
@@ -211,12 +219,13 @@ class Room:
         def open_agent(spec: str, seed: int) -> RemoteAgent:
             return RemoteAgent(catalogue, catalogue.choose(self.game.name, spec), seed, stand_in=True)
 
-        live = restore(self.game, game.match, snapshot, now())
+        live = restore(untimed(self.game) if self.is_analysis else self.game, game.match, snapshot, now())
         live = replace(live, max_agent_moves=self.services.config.limits.game_moves, explain=True)
         return Board(Runner(live, open_agent, self), recording)
 
     def _save(self, has_ended: bool = False) -> None:
         recording = self.board.recording
+        has_ended |= self.is_analysis and self.live.match.line.length > 0  # Its seed is no secret.
         recording.save(self.live, has_ended=has_ended, visitor=self.host, guest=self.guest, seat=self.seat)
         setup = RoomSetup(self.members, self.seat, self.results, take_snapshot(self.live))
         self.services.library.writer.save_room(SavedRoom(self.id, recording.record.id, self.invite, setup))

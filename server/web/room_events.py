@@ -57,7 +57,7 @@ class Page:
         self._input(events.Key(self.person, event.key, event.down), number, event.at)
 
     def clock(self, event: messages.Clock) -> None:
-        self.room.board_of(self.person).runner.send(events.Event(), event.at)
+        self.room.board_of(self.person).runner.send(events.Clock(self.person), event.at)
 
     def act(self, event: messages.Act) -> None:
         self._input(events.Act(self.person, event.action), event.seq)
