@@ -33,6 +33,8 @@ class Game:
     driver: type[Driver[Any, Any]] = Driver
     cabinet: str | None = None
     """The game whose cabinet this one shares, if it has none of its own."""
+    modes: Mapping[str, Settings] = field(default_factory=dict)
+    """Named settings that get links of their own. The first is the usual game."""
     page_settings: Settings = field(default_factory=dict)
     """Where the page opens on other settings than the rules' defaults."""
     lobby_settings: Settings = field(default_factory=dict)

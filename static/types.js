@@ -49,6 +49,17 @@
  * @property {number} pace Milliseconds until the next move is expected; 0 in turbo.
  * @property {"win" | "loss" | "draw" | null} outcome
  * @property {Scene} [basis] In a predicted scene, the server's scene that it was played on from.
+ * @property {SeatScene[]} [seats] Where seats move at once.
+ * @property {number} [seat] There, the one that this page plays or follows. `view` is then that seat's.
+ * @property {string[]} [names] Of whoever plays in each seat.
+ * @property {any} [best] In a game against the clock, the last position of the best one so far.
+ */
+
+/**
+ * @typedef {object} SeatScene
+ * @property {any} view
+ * @property {number} last_move The `index` just after its last move.
+ * @property {boolean} ready Whether its person has pressed a key, while friends wait for each other.
  */
 
 /**
@@ -104,7 +115,8 @@
  *   shown as predicted, plays what only the server could tell, and returns the names of those sounds.
  * @property {() => number} aspect Width over height of the last scene's picture.
  * @property {(surface: Surface) => boolean} draw Returns true while something still moves.
- * @property {(point: Point, width: number, height: number) => Place} locate In a picture of that size.
+ * @property {(point: Point, width: number, height: number, seat?: number) => Place} locate In a picture of that
+ *   size, and on that seat's part of it if each has its own.
  */
 
 /**
@@ -120,10 +132,10 @@
  * @typedef {object} Preference
  * @property {string} name
  * @property {string} label
- * @property {number} default
- * @property {number} low
- * @property {number} high
- * @property {string} unit
+ * @property {number | boolean} default
+ * @property {number} [low]
+ * @property {number} [high]
+ * @property {string} [unit]
  */
 
 /**
@@ -146,6 +158,7 @@
  *   Returns null for a move that only the server may show. With `awaitsServer`, no other is played after it.
  * @property {(driver: D, position: P, key: string, down: boolean) => [D, any]} [key]
  * @property {PredictedClock<D, P>} [clock] In a real-time game.
+ * @property {(position: P, seat: number) => P} [withMover] Where seats move at once.
  */
 
 /**
@@ -173,6 +186,8 @@
  * @property {(position: any) => string[][]} [readBoard] The board as a table, for screen readers.
  * @property {(scene: Scene) => string} [announce] What the last move did, for screen readers.
  * @property {(scene: Scene) => string | null} [explainEnding] Why it ended so, if the board does not show it.
+ * @property {(scene: Scene) => [label: string, value: string | number][] | null} [figures] In place of `stats`.
+ * @property {(position: any) => [label: string, ticks: number | undefined][]} [splits] Against the clock.
  */
 
 export {};

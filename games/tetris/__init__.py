@@ -9,6 +9,7 @@ GAME = Game(
     title="Tetris",
     blurb="Stack, spin and clear. The champion builds T-spins five pieces ahead.",
     driver=TetrisDriver,
+    modes={"Marathon": {"mode": "marathon"}, "Sprint": {"mode": "sprint"}},
     race=Race(
         agents=("champion", "dellacherie", "lookahead", "greedy"),
         moves=300,

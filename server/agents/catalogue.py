@@ -4,15 +4,21 @@ from inspect import cleandoc
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ai.parameters import checked_values, describe_parameters, parameters_of
+from ai.parameters import Tunable, checked_values, describe_parameters, parameters_of
 from ai.registry import agents_of
 from ai.runtime.entrant import Entrant
 from ai.spec import WEIGHTS, choose, parse_spec, saved_weights, unknown_agent
+from games.driver import TICKS_PER_SECOND
 from games.errors import InputError
+from games.registry import rules
 from server.agents.compiler import Compiler
 from server.agents.own import OwnAgents
 from server.agents.pool import Pool
 from server.config import Config
+
+RATE = "pps"
+"""The parameter that sets an agent's moves a second, in a game whose seats move at once."""
+_MIN_RATE, _MAX_RATE = 0.1, 50
 
 
 class ChosenAgent(NamedTuple):
@@ -23,6 +29,8 @@ class ChosenAgent(NamedTuple):
     name: str
     entrant: Entrant
     """All that a worker needs to build the agent."""
+    pace: int | None = None
+    """The ticks that it takes for a move where seats move at once, if it has a rate of its own."""
 
 
 class Catalogue:
@@ -52,9 +60,8 @@ class Catalogue:
         """Checks a SPEC, in which nothing can name a file or a URL. Raises InputError."""
         name, given = parse_spec(spec)
         if name in agents_of(game):
-            return ChosenAgent(
-                game, spec, name, Entrant.built_in(name, choose(game, spec, data=self._data).values, spec)
-            )
+            entrant = Entrant.built_in(name, choose(game, spec, data=self._data).values, spec)
+            return ChosenAgent(game, spec, name, entrant, _pace(game, agents_of(game)[name], entrant))
         own_agents = self._own.of(game)
         if (own := own_agents.get(name)) is None:
             raise unknown_agent(game, name, [*agents_of(game), *own_agents])
@@ -63,7 +70,8 @@ class Catalogue:
         if given.get(WEIGHTS):
             raise InputError(f"the {WEIGHTS} of {name} can be chosen only on the command line")
         chosen = {"label": spec, "values": checked_values(own.tunable, given, name)}
-        return ChosenAgent(game, spec, name, own.entrant.model_copy(update=chosen))
+        entrant = own.entrant.model_copy(update=chosen)
+        return ChosenAgent(game, spec, name, entrant, _pace(game, own.tunable, entrant))
 
     def describe(self, game: str) -> list[dict[str, Any]]:
         built_in = [
@@ -89,3 +97,11 @@ class Catalogue:
             | ({"error": own.error} if own.error else {})
             for name, own in self._own.of(game).items()
         ]
+
+
+def _pace(game: str, agent: type[Tunable], entrant: Entrant) -> int | None:
+    parameter = parameters_of(agent).get(RATE)
+    if not (parameter and parameter.kind in (int, float) and rules(game).simultaneous):
+        return None
+    rate: float = entrant.values.get(RATE, parameter.default)
+    return round(TICKS_PER_SECOND / min(max(rate, _MIN_RATE), _MAX_RATE)) if rate > 0 else None

@@ -206,6 +206,7 @@ class Runner:
                     self._agents[key] = agent
             if not self._is_wanted(request):
                 return
+            pace = self._agents[key].chosen.pace
             thought = self._agents[key].play(
                 request.state,
                 explain=request.explain,
@@ -214,7 +215,7 @@ class Runner:
                 follows=request.follows,
                 past=lambda: (match.start, match.actions),
             )
-            printed, answer = thought.printed, Answer(tuple(thought.actions), *thought[1:4])
+            printed, answer = thought.printed, Answer(tuple(thought.actions), *thought[1:4], pace)
             reply: Event = Answered(request.id, answer)
             if key is not None and self._is_wanted(request):
                 self.stand_ins[key] = None if answer.agent == request.agent else answer.agent

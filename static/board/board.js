@@ -19,6 +19,8 @@ export class Board {
   /** @type {Shape[]} */
   #shapes = [];
   #shapesEnd = Infinity;
+  /** @type {number | undefined} */
+  #shapesSeat;
   /** @type {{picture: HTMLCanvasElement, since: number} | null} */
   #takenBack = null;
   #overlay = true;
@@ -79,6 +81,7 @@ export class Board {
     }
     const age = thought ? scene.index - thought.index : NaN;
     this.#shapes = ((age === 0 || age === 1) && thought?.insight.shapes) || [];
+    this.#shapesSeat = thought?.seat;
     if (age === 0) this.#shapesEnd = Infinity;
     else if (change !== "same") this.#shapesEnd = now + LINGER_MS;
     this.#scene = scene;
@@ -169,7 +172,8 @@ export class Board {
 
     const opacity = Math.min(1, (this.#shapesEnd - now) / LINGER_MS);
     if (this.#overlay && this.#shapes.length > 0 && opacity > 0) {
-      drawShapes(context, this.#shapes, this.#locate, look, opacity);
+      const locate = (/** @type {Point} */ point) => this.#renderer.locate(point, width, height, this.#shapesSeat);
+      drawShapes(context, this.#shapes, locate, look, opacity);
       moving ||= this.#shapesEnd < Infinity;
     }
     if (this.#takenBack && now >= this.#takenBack.since + TAKE_BACK_MS) this.#takenBack = null;

@@ -6,6 +6,7 @@ const MODULES = {
   tictactoe: () => import("./tictactoe/index.js"),
   ultimate: () => import("./ultimate/index.js"),
   tetris: () => import("./tetris/index.js"),
+  "tetris-versus": () => import("./tetris-versus/index.js"),
   2048: () => import("./twenty48/index.js"),
   snake: () => import("./snake/index.js"),
 };

@@ -5,8 +5,10 @@
 import { onPreference, preference, remember } from "../ui/preferences.js";
 import { isGamepadCode } from "./gamepad.js";
 
-const keysName = (/** @type {string} */ game) => `keys.${game}`;
-const handlingName = (/** @type {string} */ game) => `handling.${game}`;
+/** A game whose name is another's and a hyphen is played with that one's keys and handling. */
+const familyOf = (/** @type {string} */ game) => game.split("-")[0];
+const keysName = (/** @type {string} */ game) => `keys.${familyOf(game)}`;
+const handlingName = (/** @type {string} */ game) => `handling.${familyOf(game)}`;
 
 /**
  * The game's controls, on the keys that this person chose.

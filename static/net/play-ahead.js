@@ -54,6 +54,7 @@ class Simulation {
    */
   constructor(rules, frame, maxMoves) {
     this.frame = this.#basis = frame;
+    if (rules.withMover) this.frame = { ...frame, position: rules.withMover(frame.position, frame.seat ?? 0) };
     this.#rules = rules;
     this.#movesLeft = maxMoves;
     this.#reached = frame.at ?? null;
@@ -78,6 +79,7 @@ class Simulation {
     if (this.#movesLeft === 0) return;
     if (key === undefined || !press) return this.#take([this.frame.driver, action], action === undefined);
     const isRunning = this.#reached !== null && this.#reached <= at;
+    if (!isRunning && this.#basis.waits) return;
     if (!down && !(isRunning && clock?.holdable.includes(key))) return;
     if (clock && !isRunning) this.#reached = at;
     if (this.#reached !== null && this.#reached < at && this.nextDue() < Infinity) this.#tickTo(at);

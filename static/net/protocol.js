@@ -36,6 +36,7 @@
  * @property {string | null} cabinet
  * @property {string[]} seats
  * @property {boolean} realtime
+ * @property {boolean} simultaneous
  * @property {string | null} opponent
  * @property {string | null} file_setting
  * @property {Values} page_settings
@@ -45,7 +46,7 @@
  */
 
 /** @typedef {"human" | "assisted" | "ai"} Kind */
-/** @typedef {"seed" | "position" | "race" | "hint" | "thinking" | "rewind"} Help */
+/** @typedef {"seed" | "position" | "race" | "hint" | "thinking" | "rewind" | "pause"} Help */
 
 /**
  * Everyone who moved in one seat.
@@ -87,6 +88,8 @@
  * @property {Kind} kind
  * @property {Help[]} help
  * @property {Partial<Record<Kind, number>>} best
+ * @property {boolean} by_time Whether the best game is the quickest.
+ * @property {{ticks: number, end: any} | null} best_run If so, this person's best other one.
  * @property {Line[]} lines
  * @property {string | null} invite
  * @property {boolean} friend_present
@@ -115,6 +118,10 @@
  * @property {any} [driver] In a real-time game played by hand, its fields.
  * @property {number | null} [at] The time on the page's clock that the driver has reached.
  * @property {boolean} [late] Whether the game is waiting for its player's page.
+ * @property {boolean} [waits] Whether a key would leave the game waiting, where seats move at once.
+ * @property {Partial<Progress>[]} [timings] There, `driver`, `at` and `waits` for each seat.
+ * @property {number} [clock] Milliseconds played, in a game with a clock.
+ * @property {number} [clock_rate] How fast that runs.
  */
 
 /** @typedef {Scene & Progress} Frame */

@@ -24,6 +24,24 @@ export function formatCompact(value) {
   return COMPACT.format(value);
 }
 
+/**
+ * "41.27", "1:03.50".
+ * @param {number} milliseconds
+ */
+export function formatTime(milliseconds) {
+  const hundredths = Math.floor(milliseconds / 10);
+  const [minutes, seconds] = [Math.floor(hundredths / 6000), ((hundredths % 6000) / 100).toFixed(2)];
+  return minutes ? `${minutes}:${seconds.padStart(5, "0")}` : seconds;
+}
+
+/**
+ * A time against another: "−0.42" is quicker.
+ * @param {number} milliseconds
+ */
+export function formatGap(milliseconds) {
+  return `${milliseconds < 0 ? "−" : "+"}${formatTime(Math.abs(milliseconds))}`;
+}
+
 /** @param {string} isoTime */
 export function formatMoment(isoTime) {
   return MOMENT.format(new Date(isoTime));

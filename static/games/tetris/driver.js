@@ -21,6 +21,7 @@ import { cellsAt, entryPose, fall, press } from "./motion.js";
  * @property {number} shift_delay
  * @property {number} shift_repeat
  * @property {number} soft_drop
+ * @property {boolean} instant_soft_drop
  * @property {Falling | null} falling
  * @property {[side: string, wait: number][]} shifts
  * @property {boolean} soft
@@ -36,8 +37,8 @@ const FASTEST_LEVEL = 19;
 const MAX_ROWS_PER_SECOND = 20 * 60;
 
 /** @param {Position} position */
-function rowsPerSecond({ lines }) {
-  const steps = Math.min(Math.floor(lines / 10), FASTEST_LEVEL - 1);
+function rowsPerSecond({ mode, lines }) {
+  const steps = mode ? 0 : Math.min(Math.floor(lines / 10), FASTEST_LEVEL - 1);
   return Math.min((0.8 - 0.007 * steps) ** -steps, MAX_ROWS_PER_SECOND);
 }
 
@@ -45,9 +46,9 @@ function rowsPerSecond({ lines }) {
 const rowsPerTick = (driver, position) =>
   (rowsPerSecond(position) * (driver.soft ? driver.soft_drop : 1)) / 1000;
 
-/** @param {Position} position */
-const isInstant = (position) =>
-  position.rules === "guideline" && rowsPerSecond(position) === MAX_ROWS_PER_SECOND;
+/** @type {(driver: Driver, position: Position) => boolean} */
+const isInstant = (driver, position) =>
+  position.rules === "guideline" && ((driver.soft && driver.instant_soft_drop) || rowsPerSecond(position) === MAX_ROWS_PER_SECOND);
 
 /** @type {(position: Position, pose: Pose) => boolean} */
 const restsAt = (position, pose) => position.rules === "guideline" && fall(position, pose) === 0;
@@ -80,11 +81,11 @@ function pressed(piece, position, key) {
   return next.rests ? { ...next, has_landed: true, sunk: 0 } : next;
 }
 
-/** @type {(piece: Falling, position: Position) => Falling} Lowers it by the whole rows that gravity owes it. */
-function fallen(piece, position) {
-  const isOwed = !piece.rests && (piece.sunk >= WHOLE_ROW || isInstant(position));
+/** @type {(driver: Driver, piece: Falling, position: Position) => Falling} Lowers it by the rows that it is owed. */
+function fallen(driver, piece, position) {
+  const isOwed = !piece.rests && (piece.sunk >= WHOLE_ROW || isInstant(driver, position));
   const lower = isOwed && pressed({ ...piece, sunk: Math.max(piece.sunk - 1, 0) }, position, "down");
-  return lower ? fallen(lower, position) : piece;
+  return lower ? fallen(driver, lower, position) : piece;
 }
 
 /** @type {(driver: Driver, piece: Falling, position: Position) => Falling | null} */
@@ -105,7 +106,7 @@ function placement(piece, position) {
  * @type {(driver: Driver, piece: Falling, position: Position) => [Driver, any]}
  */
 function settle(driver, moved, position) {
-  const piece = fallen(moved, position);
+  const piece = fallen(driver, moved, position);
   if (locks(piece)) return [{ ...driver, falling: null, guard: DROP_GUARD_MS }, placement(piece, position)];
   const shifted = autoShifted(driver, piece, position);
   if (!shifted) return [{ ...driver, falling: piece }, null];
@@ -124,7 +125,7 @@ export function key(before, position, key, down) {
     driver.shifts = before.shifts.filter(([side]) => side !== key);
     if (down) driver.shifts.push([key, driver.shift_delay]);
   }
-  const piece = fallen(pieceOf(driver, position), position);
+  const piece = fallen(driver, pieceOf(driver, position), position);
   if (down && key === "hold") {
     return position.rules === "guideline" && !position.hold_used
       ? [{ ...driver, falling: null }, key]
@@ -145,7 +146,7 @@ export const clock = {
     const waits = [driver.guard, ...driver.shifts.map(([, wait]) => wait)].filter(Boolean);
     if (autoShifted(driver, piece, position)) waits.push(0);
     if (piece.rests) waits.push(piece.lock_in);
-    else if (isInstant(position)) waits.push(0);
+    else if (isInstant(driver, position)) waits.push(0);
     else if (position.rules === "guideline") {
       waits.push(Math.ceil((WHOLE_ROW - piece.sunk) / rowsPerTick(driver, position)));
     }

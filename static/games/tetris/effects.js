@@ -80,11 +80,14 @@ export function createEffects(locate) {
         effects.back_to_back && "back to back",
         effects.combo > 0 && `combo ${effects.combo}`,
         effects.level_up && "level up",
+        effects.attack > effects.sent && `cancels ${effects.attack - effects.sent}`,
+        effects.sent > 0 && `sends ${effects.sent}`,
       ].filter(Boolean);
       if (position.rules === "guideline" && (isBig || effects.perfect || notes.length)) {
         const title = effects.perfect ? "perfect clear" : nameClear(action.spin, cleared.length);
         const y = Math.min(position.height - 3, Math.max(position.rows.length + 4, position.height * 0.6));
-        call = { at: now, piece, y, title, notes: [...notes, `+${effects.points.toLocaleString("en")}`] };
+        const points = `+${effects.points.toLocaleString("en")}`;
+        call = { at: now, piece, y, title, notes: position.mode ? notes : [...notes, points] };
       }
     },
 

@@ -2,6 +2,7 @@
 import { prediction } from "./prediction.js";
 import { createRenderer } from "./renderer.js";
 import { SOUNDS } from "./sounds.js";
+import { explainEnding, figures, splits } from "./sprint.js";
 import { announce, nameAction, readBoard } from "./text.js";
 
 /** @type {GameModule} */
@@ -26,12 +27,14 @@ export default {
       glyph: "↻",
       thumb: "right",
     },
+    { key: "half", label: "Turn 180°", codes: ["KeyV", "KeyQ"] },
     { key: "drop", label: "Hard drop", codes: ["Space", "GamepadX"], glyph: "⤓", thumb: "right" },
   ],
   preferences: [
     { name: "shift_delay", label: "Auto-shift delay", default: 167, low: 0, high: 500, unit: "ms" },
     { name: "shift_repeat", label: "Auto-shift repeat", default: 33, low: 0, high: 200, unit: "ms" },
     { name: "soft_drop", label: "Soft drop speed", default: 20, low: 2, high: 100, unit: "× gravity" },
+    { name: "instant_soft_drop", label: "Instant soft drop", default: false },
   ],
   sounds: SOUNDS,
   createRenderer,
@@ -39,4 +42,7 @@ export default {
   nameAction,
   readBoard,
   announce,
+  figures,
+  splits,
+  explainEnding,
 };

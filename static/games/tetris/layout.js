@@ -15,15 +15,16 @@ const SMALLEST_PANEL_HEIGHT = 14;
  */
 
 /**
- * @param {{rules: string, height: number, previews: number}} position
+ * @param {{rules: string, height: number, previews: number, mode?: string}} position
  * @returns {Layout}
  */
-export function layoutOf({ rules, height, previews }) {
+export function layoutOf({ rules, height, previews, mode }) {
   const hasPanels = rules === "guideline" || previews > 0;
   // A piece under research rules turns above the well, so it needs the whole of its box there.
   const sky = rules === "guideline" ? 2 : 4;
   const top = Math.max(height + sky, hasPanels ? SMALLEST_PANEL_HEIGHT : 0) - 1;
-  const side = hasPanels ? 3.3 : 1.9;
+  // In a battle, the meter of garbage stands between the well and its panel.
+  const side = mode === "versus" ? 3.85 : hasPanels ? 3.3 : 1.9;
   return { side, top, columns: WIDTH + 2 * (side + EDGE), rows: top + 1 + 2 * EDGE };
 }
 

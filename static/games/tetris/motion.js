@@ -64,8 +64,10 @@ export function fall({ rows, piece }, pose) {
  * @param {Well} well
  * @param {Pose} pose
  * @param {string} key
+ * @returns {Pose | undefined}
  */
 export function press(well, { x, y, rotation }, key) {
+  if (key === "half") return turnTwice(well, { x, y, rotation });
   const turn = TURNS[key] ?? 0;
   const turned = (rotation + turn + 4) % 4;
   const kicks =
@@ -74,6 +76,20 @@ export function press(well, { x, y, rotation }, key) {
   return shifts
     .map(([right, up]) => ({ x: x + right, y: y + up, rotation: turned }))
     .find((to) => fits(well, to));
+}
+
+/**
+ * Makes two quarter turns, in the direction that moves the piece less.
+ * @param {Well} well
+ * @param {Pose} pose
+ */
+function turnTwice(well, pose) {
+  const distance = (/** @type {Pose} */ { x, y }) => Math.abs(x - pose.x) + Math.abs(y - pose.y);
+  const ends = Object.keys(TURNS).flatMap((key) => {
+    const halfway = press(well, pose, key);
+    return (halfway && press(well, halfway, key)) ?? [];
+  });
+  return ends.sort((one, other) => distance(one) - distance(other)).at(0);
 }
 
 /**

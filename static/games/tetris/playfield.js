@@ -1,17 +1,18 @@
 // The parts that change only when a move is made: the well, the stack, hold, previews and the level.
 
-/** @import { Point } from "../../types.js" */
+/** @import { Point, Scene } from "../../types.js" */
 /** @import { Brush } from "./blocks.js" */
 /** @import { Layout } from "./layout.js" */
 import { GREY, outline, write } from "./blocks.js";
 import { WIDTH } from "./layout.js";
 import { cellsOf, centreOf, eachCell } from "./pieces.js";
+import { lastGap, linesLeft } from "./sprint.js";
 
 const PANEL_HALF_WIDTH = 1.45;
 const SMALL_BLOCK = 0.6;
 const PREVIEW_PITCH = 1.9;
 const DANGER_ROWS = 3;
-const DANGER = "#f6495f";
+export const DANGER = "#f6495f";
 const LINES_PER_LEVEL = 10;
 
 /**
@@ -23,9 +24,9 @@ export const leftPanel = ({ side }) => -0.7 - side / 2;
 /**
  * @param {Brush} brush
  * @param {Layout} layout
- * @param {any} position
+ * @param {Scene} scene
  */
-export function paintPlayfield(brush, layout, position) {
+export function paintPlayfield(brush, layout, { position, best }) {
   paintWell(brush, position);
   const left = leftPanel(layout);
   const top = Math.max(position.height - 0.5, Math.min(layout.top + 0.5, 13.5));
@@ -41,7 +42,11 @@ export function paintPlayfield(brush, layout, position) {
   if (position.hold) {
     paintSmallPiece(brush, position.hold, position.hold_used ? GREY : position.hold, [left, top - 2]);
   }
-  paintLevel(brush, [left, top - 3.5], position);
+  if (position.mode === "versus") return;
+  paintProgress(brush, [left, top - 3.5], position);
+  const note = position.mode ? lastGap(position, best) : position.back_to_back && "B2B ready";
+  const style = { height: position.mode ? 0.75 : 0.5, colour: brush.surface.theme.text };
+  if (note) write(brush, note, [left, top - 7], style);
 }
 
 /**
@@ -58,7 +63,7 @@ export function paintStack({ block }, rows, isLost, lift = () => 0) {
  * @param {Brush} brush
  * @param {any} position
  */
-function paintWell(brush, { height, rows }) {
+export function paintWell(brush, { height, rows }) {
   const { context, surface, at, size } = brush;
   const [topLeft, bottomRight] = [at([-0.5, height - 0.5]), at([WIDTH - 0.5, -0.5])];
   const inDanger = rows.length >= height - Math.min(DANGER_ROWS, height / 4);
@@ -125,16 +130,27 @@ function paintSmallPiece({ block }, piece, mark, centre) {
 }
 
 /**
- * The level, over a bar that fills towards the goal or, in an endless game, the next level.
+ * @param {Brush} brush
+ * @param {string} title
+ * @param {string} figure
+ * @param {Point} top
+ * @param {number} height
+ */
+export function paintFigure(brush, title, figure, [x, y], height) {
+  paintPanel(brush, title, [x, y], height);
+  write(brush, figure, [x, y - 1.6], { height: Math.min(1.1, 4 / figure.length), colour: brush.surface.theme.text });
+}
+
+/**
+ * The level or the lines left, over a bar that fills towards the goal or, in an endless game, the next level.
  * @param {Brush} brush
  * @param {Point} top
  * @param {any} position
  */
-function paintLevel(brush, [x, y], { lines, goal, back_to_back: chained }) {
+function paintProgress(brush, [x, y], { mode, lines, goal }) {
   const { context, surface } = brush;
   const level = String(1 + Math.floor(Math.min(lines, (goal || Infinity) - 1) / LINES_PER_LEVEL));
-  paintPanel(brush, "LEVEL", [x, y], 2.9);
-  write(brush, level, [x, y - 1.6], { height: Math.min(1.1, 4 / level.length), colour: surface.theme.text });
+  paintFigure(brush, mode ? "LINES" : "LEVEL", mode ? String(linesLeft({ lines, goal })) : level, [x, y], 2.9);
   const done = goal ? Math.min(1, lines / goal) : (lines % LINES_PER_LEVEL) / LINES_PER_LEVEL;
   context.fillStyle = surface.theme.text;
   for (const [share, alpha] of [
@@ -146,5 +162,4 @@ function paintLevel(brush, [x, y], { lines, goal, back_to_back: chained }) {
     context.fill();
   }
   context.globalAlpha = 1;
-  if (chained) write(brush, "B2B ready", [x, y - 3.5], { height: 0.5, colour: surface.theme.text });
 }

@@ -10,6 +10,7 @@ import { entryPose, fits } from "./motion.js";
 /**
  * @typedef {object} Position
  * @property {string} rules
+ * @property {"sprint" | "versus"} [mode] A marathon names none.
  * @property {number} height
  * @property {number} goal
  * @property {number} lines

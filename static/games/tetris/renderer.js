@@ -49,12 +49,13 @@ export function createRenderer() {
 
     draw(surface) {
       if (!scene) return false;
-      const { position, view, outcome } = scene;
+      const shown = scene;
+      const { position, view, outcome } = shown;
       const at = (/** @type {Point} */ point) => locate(point, surface.width, surface.height);
       const lift = surface.reducedMotion ? null : effects.lift(surface.now);
       still(surface, `${Boolean(lift)}${picture}`, (context) => {
         const layerBrush = brushFor(surface, context, at);
-        paintPlayfield(layerBrush, layout, position);
+        paintPlayfield(layerBrush, layout, shown);
         if (!lift) paintStack(layerBrush, position.rows, outcome === "loss");
       });
       const brush = brushFor(surface, surface.context, at);

@@ -77,6 +77,10 @@ function messageFor(session) {
     case "countdown":
       return [`count ${frame.countdown}`, () => h("p", { class: "countdown title" }, frame.countdown)];
     case "ready":
+      if (ours && frame.waits) {
+        const isReady = frame.seats?.[room.seat].ready || room.ai;
+        return pill(isReady ? "Waiting for your friend to be ready" : `${firstTouch(session)} when you are ready`);
+      }
       return pill(room.realtime ? (ours ? `${firstTouch(session)} to start` : "Waiting for the player") : "");
     case "paused":
       return ours ? pauseMessage(session, now) : pill("");

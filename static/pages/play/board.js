@@ -33,8 +33,10 @@ export function mountBoard(session) {
 
   session.on("scene", (scene) => {
     if (!session.now) return;
-    const { room, frame, thought } = session.now;
-    const sounds = board.show(scene, thought, session.inControl && isOurMove(session.now));
+    const { room, frame } = session.now;
+    const named = { ...scene, names: playerNames(room.players, game.seats), best: room.best_run?.end };
+    const playable = session.inControl && isOurMove(session.now);
+    const sounds = board.show(named, thoughtAbout(session.now, scene.index), playable);
     if (!(room.speed === "turbo" && (room.ai || frame.status === "playback")))
       for (const name of sounds) playSound(module.sounds[name]);
   });
@@ -70,11 +72,21 @@ export function mountBoard(session) {
 }
 
 /**
+ * Returns the thought to draw. Where seats move at once, only its own seat's move makes it old.
+ * @param {RoomState} now
+ * @param {number} index That of the scene on show.
+ */
+function thoughtAbout({ frame, thought }, index) {
+  if (!thought || !frame.seats) return thought;
+  return { ...thought, index: thought.index < frame.seats[thought.seat].last_move ? index - 1 : index };
+}
+
+/**
  * Returns the SPEC of the agent that makes the next move, if an agent does.
  * @param {RoomState} now
  */
 function movingAgent({ room, frame }) {
-  if (frame.status === "playback") return frame.recorded_by === "person" ? null : frame.recorded_by;
+  if (frame.status === "playback") return frame.seats || frame.recorded_by === "person" ? null : frame.recorded_by;
   return room.controllers[frame.mover] && (frame.stand_ins?.[frame.mover] || room.controllers[frame.mover]);
 }
 
@@ -89,7 +101,7 @@ function describeTurn(now, agent, seats) {
   if (frame.status === "waiting") return "Waiting";
   if (frame.status === "playback") return agent ? `Replaying · ${agentName(agent)}` : "Replaying";
   if (frame.index < frame.length && frame.status !== "running") return "Looking back";
-  const mark = seats.length > 1 ? ` · ${seats[frame.mover]}` : "";
+  const mark = seats.length > 1 && !frame.seats ? ` · ${seats[frame.mover]}` : "";
   const paused = frame.status === "paused" ? " · paused" : "";
   if (agent) return `AI · ${agentName(agent)}${mark}${paused}`;
   if (room.role === "spectator") return `Live${mark}${paused}`;

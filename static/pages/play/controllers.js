@@ -108,7 +108,7 @@ function mountPickers(session) {
         label: "Opponent",
         agents,
         spec: game.opponent,
-        people: PEOPLE,
+        people: game.simultaneous ? { friend: PEOPLE.friend } : PEOPLE,
         onChange: chooseOpponent,
       })
     : null;

@@ -73,7 +73,15 @@ function sendHandling(session) {
   const { name } = session.game;
   if (!session.module.preferences) return;
   const send = () => session.send("configure", { preferences: handlingOf(name) });
+  /** @type {string | undefined} */
+  let record;
   session.on("join", send);
+  // Friends swap seats for a rematch, and each takes their own handling along.
+  session.watch(({ room }) => {
+    const isNew = record !== undefined && record !== room.record;
+    record = room.record;
+    if (isNew && session.game.simultaneous) send();
+  });
   onHandling(name, send);
 }
 

@@ -90,11 +90,11 @@ function describeClash(controls, taker, code) {
  */
 export function handlingEditor(game, preferences) {
   /** @type {Field[]} */
-  const fields = preferences.map((each) => ({
-    ...each,
-    type: "int",
-    help: `${each.low} to ${each.high} ${each.unit}`,
-  }));
+  const fields = preferences.map((each) =>
+    typeof each.default === "boolean"
+      ? { ...each, type: "bool", help: "" }
+      : { ...each, type: "int", help: `${each.low} to ${each.high} ${each.unit}` },
+  );
   const form = createForm(fields, handlingOf(game), () => setHandling(game, form.values()));
   return [h("h3", { class: "caption" }, "Handling"), form.element];
 }

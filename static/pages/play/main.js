@@ -7,6 +7,7 @@ import { loadModule } from "../../board/load.js";
 import { messageOf } from "../../ui/toast.js";
 import { mountBanner, showFailure } from "./banner.js";
 import { enterFromAddress } from "./join.js";
+import { mountClock } from "./clock.js";
 import { mountFriend } from "./friend.js";
 import { mountHelp } from "./help.js";
 import { mountInput } from "./input.js";
@@ -35,6 +36,7 @@ try {
   mountBanner(session);
   mountFriend(session);
   mountTitle(session, mode, subject);
+  mountClock(session);
   mountScoreboard(session);
   mountControllers(session);
   mountTimeline(session);

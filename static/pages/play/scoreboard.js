@@ -3,7 +3,7 @@
 /** @import { Help, Room } from "../../net/protocol.js" */
 /** @import { Session } from "./session.js" */
 import { byId, fill, h, setText } from "../../ui/dom.js";
-import { labelOf } from "../../ui/format.js";
+import { formatTime, labelOf } from "../../ui/format.js";
 import { playerName, playerNames } from "../../ui/players.js";
 import { toast } from "../../ui/toast.js";
 
@@ -15,6 +15,7 @@ const HELP_NAMES = {
   hint: "a hint",
   thinking: "an agent’s thinking",
   rewind: "a move taken back",
+  pause: "a pause",
 };
 const LIST = new Intl.ListFormat("en-GB");
 
@@ -28,12 +29,16 @@ export function mountScoreboard(session) {
 
   session.watch((now) => {
     const { room, frame } = now;
-    setText(score, frame.score);
+    setText(byId("score-name"), room.by_time ? "Time" : "Score");
+    if (!room.by_time) setText(score, frame.score);
     setText(moves, frame.moves);
     if (seats.length > 1) {
       const sides = tallyOf(room, seats);
       setText(recordName, sides.map(({ name }) => name).join(" : "));
       setText(record, sides.map(({ wins }) => wins).join(" : "));
+    } else if (room.by_time) {
+      setText(recordName, "Best");
+      setText(record, room.best_run ? formatTime(room.best_run.ticks) : "–");
     } else {
       // A finished game's score is in `best` already, if it is this visitor's.
       const running = room.origin === "new" && !room.replay ? frame.score : 0;
@@ -45,7 +50,7 @@ export function mountScoreboard(session) {
     if (counters.style.getPropertyValue("--digits") !== digits)
       counters.style.setProperty("--digits", digits);
     setText(stats, describeStanding(room));
-    showFigures(Object.entries(frame.stats).map(([name, value]) => [labelOf(name), value]));
+    showFigures(session.module.figures?.(frame) ?? Object.entries(frame.stats).map(([name, value]) => [labelOf(name), value]));
 
     const wasUnaided = last?.record === room.record && last.kind === "human" && !last.replay;
     if (wasUnaided && room.kind === "assisted" && room.origin === "new" && session.inControl && !room.ai) {

@@ -202,7 +202,10 @@ export function isOurMove({ room, frame }) {
  * @returns {RoomState}
  */
 function withFrame(before, room, { thought, ...sent }) {
-  const frame = { ...sent, position: sent.position ?? before?.frame.position, record: room.record };
+  const { seat, record } = room;
+  // Where seats move at once, it is always this seat's move.
+  const own = sent.seats && { seat, mover: seat, view: sent.seats[seat].view, ...sent.timings?.[seat] };
+  const frame = { ...sent, ...own, position: sent.position ?? before?.frame.position, record };
   if (!thought) return { room, frame, thought: thought === undefined ? (before?.thought ?? null) : null };
   const about =
     [frame, before?.thought, before?.frame].find((each) => each?.index === thought.index) ?? frame;

@@ -48,7 +48,7 @@ function openSetup(session, ownFile) {
   const fault = byId("setup-error");
   const showFile = () => ownFile?.show(settings.values());
   const settings = createForm(withOwnChoice(game), currentSettings(game, now.room));
-  const choosesSeat = game.seats.length > 1 && !isPerson(now.room.opponent);
+  const choosesSeat = game.seats.length > 1 && !game.simultaneous && !isPerson(now.room.opponent);
   const extras = createForm(choosesSeat ? [seatField(game.seats), SEED] : [SEED], {
     seat: game.seats[now.room.seat],
   });
@@ -94,7 +94,7 @@ function currentSettings(game, room) {
   // A blank or "auto" follows the other settings, so only one that was asked for is taken from the game.
   for (const { name, default: usual } of game.settings) {
     const follows = (chosen[name] ?? usual ?? "auto") === "auto" && !query.has(name);
-    if (!follows && name in room.settings) chosen[name] = room.settings[name];
+    if (!follows) chosen[name] = room.settings[name] ?? usual;
   }
   if (game.file_setting && !(game.file_setting in room.settings)) chosen[game.file_setting] = OWN;
   return chosen;
