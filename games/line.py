@@ -162,7 +162,9 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
             if end > first:
                 yield run, end - max(run.first, first)
 
-    def extended(self, rules: Rules[S, A], action: A, mover: Mover, end: S, is_stated: bool, stamp: Stamp | None) -> "Line[S, A]":
+    def extended(
+        self, rules: Rules[S, A], action: A, mover: Mover, end: S, is_stated: bool, stamp: Stamp | None
+    ) -> "Line[S, A]":
         """Returns the line with one more move, which leads to `end`. A stated one becomes a keyframe."""
         body, runs, seat = self.body, self.runs, stamp.seat if stamp else rules.mover(self.end)
         last, stamps = self.tail, self.tail.stamps

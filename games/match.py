@@ -76,7 +76,9 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
             return self
         return replace(self, state=self.rules.with_mover(self.line.end if self.at_end else self.state, seat))
 
-    def play(self, action: A, mover: Mover, result: S | None = None, stamp: Stamp | None = None) -> "Match[S, A]":
+    def play(
+        self, action: A, mover: Mover, result: S | None = None, stamp: Stamp | None = None
+    ) -> "Match[S, A]":
         """Makes a move at the cursor. Short of a line's end, that starts a variation. Raises InputError.
 
         `result`, one of the rules' `possible_results`, says what chance did, in place of the seed.
@@ -90,7 +92,10 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
                 raise InputError(f"a game may have {MAX_LINES:,} lines; delete one to try another")
             line = line.branched(line_id, self.index, self.state)
             line_id, next_id = next_id, next_id + 1
-        lines = {**self.lines, line_id: line.extended(self.rules, action, mover, state, result is not None, stamp)}
+        lines = {
+            **self.lines,
+            line_id: line.extended(self.rules, action, mover, state, result is not None, stamp),
+        }
         return Match(self.rules, self.seed, lines, line_id, self.index + 1, state, next_id)
 
     def seek(self, index: int | None = None, line_id: int | None = None) -> "Match[S, A]":

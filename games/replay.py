@@ -175,7 +175,9 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
     for action, name, stored in zip_longest(moves.actions, _names(moves), moves.stamps):
         if stamp := stored and Stamp(*stored):
             if stamp.seat >= len(rules.seats) or rules.clock(match.state) is None:
-                raise ReplayMismatch(f"the replay is damaged at move {match.index + 1}{where}: its stamp fits no seat with a clock")
+                raise ReplayMismatch(
+                    f"the replay is damaged at move {match.index + 1}{where}: its stamp fits no seat with a clock"
+                )
             match = match.with_mover(stamp.seat)
         seat = rules.mover(match.state)
         given = frozenset(kind for to, kind, first in helps if to == seat and first <= match.index)
@@ -185,7 +187,9 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
         except InputError as error:
             raise ReplayMismatch(f"the replay is damaged at move {match.index + 1}{where}: {error}") from None
     if stated:
-        raise ReplayMismatch(f"the replay is damaged{where}: it has no move {min(stated) + 1} to state chance for")
+        raise ReplayMismatch(
+            f"the replay is damaged{where}: it has no move {min(stated) + 1} to state chance for"
+        )
     if (result := _result(rules, match.state)) != moves.result:
         raise ReplayMismatch(
             f"the replay is damaged{where}: it claims {moves.result}, but its moves give {result}"
@@ -195,7 +199,9 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
     return match
 
 
-def _play_move(match: AnyMatch, given: object, mover: Mover, stated: Position | None, stamp: Stamp | None) -> AnyMatch:
+def _play_move(
+    match: AnyMatch, given: object, mover: Mover, stated: Position | None, stamp: Stamp | None
+) -> AnyMatch:
     rules = match.rules
     action = rules.legal_action(match.state, given)
     result = None if stated is None else rules.parse(stated)

@@ -20,6 +20,7 @@ from tests.support.engine import ADA, Rig
 
 INPUTS_AHEAD = 4
 OTHER_HANDLING = {"shift_delay": 40, "shift_repeat": 0, "soft_drop": 100}
+INSTANT_HANDLING = {"shift_repeat": 10, "instant_soft_drop": True}
 
 
 def frame_of(live, clock):
@@ -101,9 +102,13 @@ def tetris_traces():
             "lines": 149 if seed % 4 == 1 else rng.choice([0, 9, 59, 129, 179]),
             "goal": 150 * (seed % 4 == 1),
         }
+        if seed in (5, 10):
+            position |= {"mode": "sprint", "goal": 200}
         if seed % 2:  # It clears a row if it is dropped as it comes.
             position |= {"piece": "I", "active": None}
-        yield trace("tetris", rules.parse(position), seed, 60, OTHER_HANDLING if seed % 3 == 0 else None)
+        yield trace(
+            "tetris", rules.parse(position), seed, 60, [OTHER_HANDLING, INSTANT_HANDLING, None][seed % 3]
+        )
 
 
 def test_tetris_in_javascript():

@@ -41,7 +41,9 @@ def split_fields(text: str, aliases: Mapping[str, str] | None = None) -> tuple[s
         raise InputError(f"the text has more than the limit of {MAX_ROWS} lines")
     for number, line in enumerate(lines):
         if len(line) > MAX_LINE_CHARACTERS:
-            raise InputError(f"line {number + 1} is longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+            raise InputError(
+                f"line {number + 1} is longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+            )
         if not (first := _FIELD.fullmatch(line.strip())):
             continue
         lines[number] = ""
@@ -101,7 +103,9 @@ def without_thousands(text: str) -> str:
 
 
 def cells_holding(grid: Sequence[Sequence[T]], *values: T) -> list[Cell]:
-    return [(row, column) for row, line in enumerate(grid) for column, held in enumerate(line) if held in values]
+    return [
+        (row, column) for row, line in enumerate(grid) for column, held in enumerate(line) if held in values
+    ]
 
 
 def _cells_in(line: str, width: int | None, split: Callable[[str, int | None], list[str]]) -> list[str]:
@@ -122,7 +126,9 @@ def _without_ruling(rows: list[tuple[str, list[str]]], width: int | None, height
     blanks = {"", "-"} if not marked or any("-" in cells for cells in marked) else {""}
     width = width or (len(marked[0]) if marked else None)
     return [
-        cells for line, cells in rows if not _RULING.fullmatch(line) or (len(cells) == width and set(cells) <= blanks)
+        cells
+        for line, cells in rows
+        if not _RULING.fullmatch(line) or (len(cells) == width and set(cells) <= blanks)
     ]
 
 

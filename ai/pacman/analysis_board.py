@@ -23,7 +23,9 @@ class Board(AnalysisBoard[State, Action]):
         """Unless a line names the rules, they are the classroom's, or the arcade's for a door or a tunnel."""
         text, fields = split_fields(text)
         rules = fields.get("rules", "arcade" if DOOR in text else "classroom")
-        if "rules" not in fields and any(not line.strip().startswith("%") for line in text.strip().splitlines()):
+        if "rules" not in fields and any(
+            not line.strip().startswith("%") for line in text.strip().splitlines()
+        ):
             with suppress(InputError):
                 return self._start(text, fields, "classroom")
             rules = "arcade"

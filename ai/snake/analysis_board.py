@@ -32,7 +32,9 @@ class Board(AnalysisBoard[SnakeState, Direction]):
         cells = read_grid(text)
         height, width = len(cells), len(cells[0])
         if not MIN_SIDE <= min(height, width) <= max(height, width) <= MAX_SIDE:
-            raise InputError(f"the board is {width} by {height}, but each side is {MIN_SIDE} to {MAX_SIDE} cells")
+            raise InputError(
+                f"the board is {width} by {height}, but each side is {MIN_SIDE} to {MAX_SIDE} cells"
+            )
         grid = translate(cells, _MARKS, _LEGEND)
         body = _body_from(_only(grid, _HEAD), grid)
         apple = _only(grid, _APPLE) if len(body) < width * height else None
@@ -58,7 +60,11 @@ def _body_from(head: Cell, grid: Grid) -> list[Cell]:
     """Returns the one order in which the marked cells make a snake. Raises CellError."""
     marks = {(row, column): grid[row][column] for row, column in cells_holding(grid, _BODY, *DIRECTIONS)}
     behind = {
-        cell: [neighbour(cell, way) for way in DIRECTIONS if marks.get(neighbour(cell, way)) in (_BODY, OPPOSITE[way])]
+        cell: [
+            neighbour(cell, way)
+            for way in DIRECTIONS
+            if marks.get(neighbour(cell, way)) in (_BODY, OPPOSITE[way])
+        ]
         for cell in (head, *marks)
     }
     walks = _walks(head, behind)

@@ -31,7 +31,11 @@ _GUESSED_PIECE = "T"
 
 
 class Board(AnalysisBoard[TetrisState, Action]):
-    levels = ("champion", "champion:depth=7,width=250,shortlist=12", "champion:depth=7,width=2000,shortlist=34")
+    levels = (
+        "champion",
+        "champion:depth=7,width=250,shortlist=12",
+        "champion:depth=7,width=2000,shortlist=34",
+    )
     chance_question = "Which piece came?"
 
     def read_text(self, text: str) -> Reading:

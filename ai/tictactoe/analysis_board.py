@@ -35,7 +35,9 @@ def read_marks(text: str, side: int) -> tuple[list[list[str]], Position]:
     few, many = cells[behind], cells[OTHER[behind]]
     if "player" not in fields and len(many) > len(few) + 1:
         counts = f"{OTHER[behind]} has {len(many)} marks and {behind} has {len(few)}"
-        raise CellError(many[-1], f"{counts}, so they cannot have taken turns (or add the line “player: {behind}”)")
+        raise CellError(
+            many[-1], f"{counts}, so they cannot have taken turns (or add the line “player: {behind}”)"
+        )
     return grid, {"moves": len(few + many), **fields, "player": str(fields.get("player", behind)).upper()}
 
 

@@ -24,7 +24,10 @@ class Board(AnalysisBoard[State, Direction]):
         text, fields = split_fields(text)
         fields.pop("best", None)  # The original game shows it beside the score.
         grid = read_grid(text, SIZE, SIZE, _numbers_in)
-        board = [[_tile((row, column), cell) for column, cell in enumerate(cells)] for row, cells in enumerate(grid)]
+        board = [
+            [_tile((row, column), cell) for column, cell in enumerate(cells)]
+            for row, cells in enumerate(grid)
+        ]
         return Reading({**fields, "board": board})
 
     def name_results(self, before: State, results: Sequence[State]) -> list[ChanceResult]:

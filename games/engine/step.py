@@ -12,8 +12,8 @@ from games.engine.clock import advance
 from games.engine.commands import apply, seat_concerned
 from games.engine.events import Ask, Clock, Command, Dismiss, Effect, Event, Finished
 from games.engine.live_game import LiveGame, OtherSeat, Ready, Seat, Stopwatch
-from games.engine.stopwatch import count_time
 from games.engine.moves import move_cursor, pause, resume
+from games.engine.stopwatch import count_time
 from games.errors import InputError
 from games.game import Game
 from games.match import AnyMatch

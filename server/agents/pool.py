@@ -60,7 +60,9 @@ class Pool:
 
     def for_background(self, has_kernels: bool) -> Worker:
         """Returns a worker of low priority, which no live game shares."""
-        return self._least_busy("background compiled" if has_kernels else "background", 1, LOW_PRIORITY_NICENESS)
+        return self._least_busy(
+            "background compiled" if has_kernels else "background", 1, LOW_PRIORITY_NICENESS
+        )
 
     def has_prepared(self, game: str, name: str) -> bool:
         home = self._homes.get(game)

@@ -95,7 +95,11 @@ class SceneBuilder:
             "status": display.status(live),
             "countdown": display.countdown(live, tick),
             **({"clock": reading(live, tick), "clock_rate": clock_rate(live)} if live.stopwatch else {}),
-            **({"seats": [_describe_seat(each, tick) for each in live.for_moving_seats()]} if live.other else {}),
+            **(
+                {"seats": [_describe_seat(each, tick) for each in live.for_moving_seats()]}
+                if live.other
+                else {}
+            ),
         }
 
     def thought(self, live: LiveGame, person: str | None) -> Raw:
@@ -116,7 +120,11 @@ def describe_timing(live: LiveGame, clock: PageClock) -> Fields:
     """Returns what a page needs to play a real-time game ahead of the server."""
     if not live.other:
         return _describe_driver(live, clock)
-    return {"timings": [_describe_driver(each, clock) | {"waits": must_wait(live)} for each in live.for_moving_seats()]}
+    return {
+        "timings": [
+            _describe_driver(each, clock) | {"waits": must_wait(live)} for each in live.for_moving_seats()
+        ]
+    }
 
 
 def _describe_seat(live: LiveGame, tick: int) -> Fields:

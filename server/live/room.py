@@ -74,6 +74,8 @@ class Room:
         self.nicknames: dict[str, str] = {}
         self.best: dict[str, dict[Kind, int]] = {}
         """Each member's best scores with these settings."""
+        self.best_run: lists.BestRun | None = None
+        """In a game against the clock, the one that the host's splits are shown against."""
         self.last_seen = monotonic()
         self._own_boards: dict[str, Board] = {}
         """After a game between friends, the copy on which each looks back alone."""
@@ -156,7 +158,7 @@ class Room:
         """Begins a new game. The last one stays in History, unless no move was made in it."""
         assert game.snapshot
         snapshot = replace(game.snapshot, speed=self.live.speed, preferences=self.live.preferences)
-        if game.record.settings != self.board.recording.record.settings:
+        if game.record.settings != self.board.recording.record.settings or self.live.stopwatch:
             runtime.spawn(self._look_up_people)  # For the best scores, once the new game has begun.
         self.board.recording.discard_if_empty()
         self.close()
@@ -254,12 +256,18 @@ class Room:
         record, members = self.board.recording.record, [member.visitor for member in self.members]
         people = {*members, *(run.mover.person for run in self.live.match.line.runs)}
 
-        def read(connection: Connection) -> tuple[dict[str, str], dict[str, dict[Kind, int]]]:
+        def read(
+            connection: Connection,
+        ) -> tuple[dict[str, str], dict[str, dict[Kind, int]], lists.BestRun | None]:
             best = {each: lists.best_scores(connection, each, self.game.name, record) for each in members}
-            return lists.nicknames(connection, people), best
+            return (
+                lists.nicknames(connection, people),
+                best,
+                lists.best_run(connection, self.host, self.game.name, record),
+            )
 
         with suppress(InputError):  # The game goes on without its database.
-            self.nicknames, self.best = self.services.database.browse(read)
+            self.nicknames, self.best, self.best_run = self.services.database.browse(read)
         self._announced = None
         self._publish()
 

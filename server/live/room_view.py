@@ -42,6 +42,8 @@ def describe_room(room: "Room", viewer: "Viewer") -> Fields:
         "kind": credits[seat].kind,
         "help": sorted(credits[seat].help),
         "best": room.best.get(person or "", {}),
+        "by_time": room.game.rules.is_ranked_by_time(record.settings),
+        "best_run": room.best_run,
         "lines": _describe_lines(live.match, visitor, names),
         "invite": room.invite if person and opponent == FRIEND else None,
         "friend_present": len(present) > 1,

@@ -9,8 +9,10 @@ from msgspec import convert
 from sqlalchemy import ColumnElement, Connection, Row, case, delete, func, insert, or_, select
 
 from games.engine.credit import KINDS, Credit, Kind
+from games.registry import rules
+from games.rules import Position
 from server.storage.record import Record, outcome_for
-from server.storage.schema import games, scores, visitors
+from server.storage.schema import games, lines, scores, visitors
 
 PAGE_LENGTH = 50
 TABLE_LENGTH = 10
@@ -25,6 +27,11 @@ class Player(TypedDict):
     """The nickname of each other person, if they have one."""
     agents: list[str]
     kind: Kind
+
+
+class BestRun(TypedDict):
+    ticks: int
+    end: Position
 
 
 def describe_player(credit: Credit, visitor: str | None, names: Mapping[str, str]) -> Player:
@@ -83,7 +90,9 @@ def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
         fields = {
             name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")
         }
-        lists[row.kind].append({"id": row.game_id, **fields, "finished": _date(row.finished)})
+        lists[row.kind].append(
+            {"id": row.game_id, **fields, "ticks": _ticks(row), "finished": _date(row.finished)}
+        )
     return list(tables.values())[:MAX_TABLES]
 
 
@@ -94,6 +103,21 @@ def best_scores(connection: Connection, visitor: str, game: str, record: Record)
         scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key
     )
     return dict(connection.execute(query).all())
+
+
+def best_run(connection: Connection, visitor: str, game: str, record: Record) -> BestRun | None:
+    """Returns a visitor's quickest other game with this record's settings. One without help comes first."""
+    if not rules(game).is_ranked_by_time(record.settings):
+        return None
+    query = (
+        select(scores.c.score, lines.c.end)
+        .join(lines, (lines.c.game_id == scores.c.game_id) & (lines.c.line == scores.c.line))
+        .where(scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key)
+        .where(scores.c.game_id != record.id, scores.c.kind != "ai")
+        .order_by(scores.c.kind != "human", scores.c.score.desc())
+    )
+    row = connection.execute(query.limit(1)).first()
+    return BestRun(ticks=-row.score, end=row.end) if row else None
 
 
 def nicknames(connection: Connection, people: Iterable[str]) -> dict[str, str]:
@@ -112,6 +136,7 @@ def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dic
     return {
         **{name: getattr(row, name) for name in ("id", "game", "origin", "score", "moves")},
         "settings": json.loads(row.settings),
+        "ticks": _ticks(row),
         "seat": seat,
         "players": [describe_player(credit, visitor, {**names, **row.nicknames}) for credit in credits],
         "outcome": outcome_for(seat, row.outcome),
@@ -119,6 +144,12 @@ def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dic
         "replay": row.finished is not None,
         "played": _date(row.updated),
     }
+
+
+def _ticks(row: Row[Any]) -> int | None:
+    """Returns the time of a win against the clock, which is stored as minus its score."""
+    is_timed = row.outcome == "win" and rules(row.game).is_ranked_by_time(json.loads(row.settings))
+    return -row.score if is_timed else None
 
 
 def _date(seconds: float) -> str:

@@ -62,6 +62,8 @@ class Record(Struct, frozen=True, kw_only=True):
         outcome = outcome_for(self.seat, rules.outcome(line.end))
         if self.origin != "new" or self.guest or not self.visitor or not outcome:
             return False
+        if outcome != "win" and rules.is_ranked_by_time(self.settings):
+            return False
         if not set(credit_of(line, self.seat).people) <= {self.visitor}:
             return False
         return len(rules.seats) == 1 or (

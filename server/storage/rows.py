@@ -34,7 +34,7 @@ def changed_rows(saved: SavedGame, stored: AnyMatch | None) -> Iterator[tuple[Ta
         schema.games,
         {
             **asdict(record),
-            **_result(rules, main),
+            **_result(record, rules, main),
             "game": rules.name,
             "rules_version": rules.version,
             "seed": match.seed,
@@ -106,14 +106,18 @@ def _first_unsaved(line: Line[Any, Any], earlier: Line[Any, Any] | None) -> int:
     return earlier.tail.first if line.fork >= earlier.fork else min(first, earlier.tail.first)
 
 
-def _result(rules: AnyRules, line: Line[Any, Any]) -> Row:
-    return {"score": rules.score(line.end), "moves": line.end.moves, "outcome": rules.outcome(line.end)}
+def _result(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
+    """A win against the clock has minus its ticks as its score, so that the highest is always the best."""
+    score, outcome = rules.score(line.end), rules.outcome(line.end)
+    if outcome == "win" and rules.is_ranked_by_time(record.settings):
+        score = -(rules.clock(line.end) or 0)
+    return {"score": score, "moves": line.end.moves, "outcome": outcome}
 
 
 def _score(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
     credit = credit_of(line, record.seat)
     return {
-        **_result(rules, line),
+        **_result(record, rules, line),
         "outcome": outcome_for(record.seat, rules.outcome(line.end)),
         "game": rules.name,
         "settings": record.settings_key,

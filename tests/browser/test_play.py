@@ -16,10 +16,17 @@ SHORT_GAMES = {
     "tictactoe": {"opponent": "easy"},
     "ultimate": {"opponent": "easy"},
     "tetris": {"height": 12},
+    "tetris-versus": {"rounds": 1, "opponent": "greedy:pps=0.5"},
     "2048": {},
     "snake": {"width": 50, "height": 50},
 }
-KEYS = {"pacman": ARROWS, "tetris": ["Space"], "2048": ARROWS, "snake": ["ArrowUp", "ArrowLeft"]}
+KEYS = {
+    "pacman": ARROWS,
+    "tetris": ["Space"],
+    "tetris-versus": ["Space"],
+    "2048": ARROWS,
+    "snake": ["ArrowUp", "ArrowLeft"],
+}
 OPEN_CELLS = ".target[aria-disabled=false]"
 
 

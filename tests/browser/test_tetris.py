@@ -114,6 +114,6 @@ def test_the_page_and_the_rules_agree_on_shapes_and_handling(page):
     drawn = [[tuple(sorted((round(x), round(y)) for x, y in cells)) for cells in piece] for piece in shapes]
     assert drawn == [list(SHAPES[piece]) for piece in "IJLOSTZ"]
     fields = Handling.model_json_schema()["properties"]
-    assert {each["name"]: (each["default"], each["low"], each["high"]) for each in preferences} == {
-        name: (field["default"], field["minimum"], field["maximum"]) for name, field in fields.items()
+    assert {each["name"]: (each["default"], each.get("low"), each.get("high")) for each in preferences} == {
+        name: (field["default"], field.get("minimum"), field.get("maximum")) for name, field in fields.items()
     }

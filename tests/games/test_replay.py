@@ -15,6 +15,7 @@ from tests.support.variants import branching_match, movers_of, random_match, var
 
 SAMPLES = sorted((Path(__file__).parents[1] / "samples" / "replays").glob("*.json"))
 
+FIRST_VERSIONS = {"tetris-versus": 2}
 VARIATION = {
     "parent": 0,
     "fork": 3,
@@ -88,7 +89,8 @@ def test_a_change_of_rules_that_leaves_the_score_alone_is_noticed():
 def test_every_game_has_a_replay_of_every_version():
     replays = [parse_replay(path.read_bytes()) for path in SAMPLES]
     for version in range(1, VERSION + 1):
-        assert {replay.game for replay in replays if replay.version == version} >= MODULES.keys()
+        existed = {game for game in MODULES if FIRST_VERSIONS.get(game, 1) <= version}
+        assert {replay.game for replay in replays if replay.version == version} >= existed
 
 
 def test_a_replay_reads_after_an_editor_saved_it():

@@ -5,7 +5,7 @@ from msgspec import Raw, convert, json
 from games.engine import display
 from games.engine.credit import credit_of
 from games.engine.events import Answered, Ask, Event, Key
-from games.engine.live_game import Answer, Request, Seat
+from games.engine.live_game import Answer, Seat
 from games.engine.snapshot import Snapshot, restore, take_snapshot
 from games.engine.step import begin, step
 from games.match import Match, opening
@@ -77,8 +77,8 @@ class Rig:
         self.live = restore(self.game, self.match.seek(0), convert(stored, Snapshot), self.tick)
 
     def _pass_time(self, end):
-        if isinstance(request := self.live.hint or self.live.next_move, Request):
-            self.answer(request)
+        if self.live.requests:
+            self.answer(self.live.requests[-1])
             return
         due = display.next_change(self.live, self.tick)
         self.tick = end if due is None else min(max(due, self.tick), end)

@@ -3,7 +3,7 @@
 /** @import { GameInfo, Player, Values } from "../../net/protocol.js" */
 import { confirmDeletion } from "../../ui/confirm.js";
 import { byId, h, icon, iconButton } from "../../ui/dom.js";
-import { counted, describeSettings, formatMoment, formatNumber } from "../../ui/format.js";
+import { counted, describeSettings, formatMoment, formatNumber, formatTime } from "../../ui/format.js";
 import { fetchGames, request, withQuery } from "../../net/http.js";
 import { describePlayers, playerName, playerNames } from "../../ui/players.js";
 import { messageOf } from "../../ui/toast.js";
@@ -17,6 +17,7 @@ import { messageOf } from "../../ui/toast.js";
  * @property {number} seat
  * @property {Player[]} players
  * @property {number} score
+ * @property {number | null} ticks The time of a win against the clock.
  * @property {number} moves
  * @property {"win" | "loss" | "draw" | null} outcome For that seat.
  * @property {number} lines
@@ -127,7 +128,8 @@ function rowOf(entry, { title, seats }) {
  * @param {Entry} entry
  * @param {string[]} seats
  */
-function describeResult({ outcome, score, players, seat }, seats) {
+function describeResult({ outcome, score, ticks, players, seat }, seats) {
+  if (ticks !== null) return `Finished in ${formatTime(ticks)}`;
   if (seats.length === 1) return outcome === "win" ? `Won with ${formatNumber(score)}` : formatNumber(score);
   if (outcome === null || outcome === "draw") return outcome && "A draw";
   return `${playerNames(players, seats)[outcome === "win" ? seat : 1 - seat]} won`;

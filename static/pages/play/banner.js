@@ -65,7 +65,7 @@ function messageFor(session) {
   }
   switch (session.status) {
     case "over": {
-      const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best];
+      const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best, room.best_run?.ticks];
       return [JSON.stringify(facts), () => gameOverCard(session, now)];
     }
     case "waiting":

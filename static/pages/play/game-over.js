@@ -2,7 +2,7 @@
 
 /** @import { RoomState, Session } from "./session.js" */
 import { button, byId, h, iconButton } from "../../ui/dom.js";
-import { counted, formatNumber } from "../../ui/format.js";
+import { counted, formatGap, formatNumber, formatTime } from "../../ui/format.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { playerName, playerNames } from "../../ui/players.js";
 import { rematchButtons } from "./friend.js";
@@ -28,7 +28,7 @@ export function gameOverCard(session, now) {
     iconButton("close", "Look at the board", () => (card.hidden = true)),
     h("h2", { class: "title" }, headline(now, seats)),
     reason && h("p", {}, reason),
-    solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
+    solo && (room.by_time ? finalTime(now) : h("p", { class: "final-score" }, formatNumber(frame.score))),
     h("p", { class: "muted" }, solo ? describeRun(now) : describeTally(now, seats)),
     room.role === "player" && nextSteps(session, now),
   );
@@ -52,11 +52,25 @@ function headline({ room, frame }, seats) {
 }
 
 /** @param {RoomState} now */
+function finalTime({ frame }) {
+  return frame.outcome === "win" && h("p", { class: "final-score" }, formatTime(frame.clock ?? 0));
+}
+
+/** @param {Pick<RoomState, "room" | "frame">} now */
+function describeTime({ room, frame }) {
+  if (frame.outcome !== "win" || !room.players[0].you || room.kind !== "human") return "";
+  const gap = (frame.clock ?? 0) - (room.best_run?.ticks ?? NaN);
+  if (Number.isNaN(gap)) return "your best yet!";
+  return gap < 0 ? `${formatGap(gap)}, your best yet!` : `${formatGap(gap)} on your best`;
+}
+
+/** @param {RoomState} now */
 function describeRun({ room, frame }) {
   const name = playerName(room.players[0]);
   const moves = counted(frame.moves, "move") + (name === "You" || frame.length === 0 ? "" : ` by ${name}`);
   const best = bestOf(room);
   if (room.origin !== "new") return `${moves} · unranked`;
+  if (room.by_time) return [moves, describeTime({ room, frame })].filter(Boolean).join(" · ");
   if (!best || best < frame.score || room.players[0].people.length > 0) return moves;
   const whose = room.kind === "ai" ? "the AI’s best" : "your best";
   return `${moves} · ${whose}${best > frame.score ? ` is ${formatNumber(best)}` : " yet!"}`;

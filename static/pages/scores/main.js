@@ -2,12 +2,12 @@
 
 /** @import { Values } from "../../net/protocol.js" */
 import { byId, fill, h } from "../../ui/dom.js";
-import { counted, describeSettings, formatMoment, formatNumber, labelOf } from "../../ui/format.js";
+import { counted, describeSettings, formatMoment, formatNumber, formatTime, labelOf } from "../../ui/format.js";
 import { request, withQuery } from "../../net/http.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { messageOf, toastError } from "../../ui/toast.js";
 
-/** @typedef {{id: string, line: number, nickname: string | null, agents: string[], score: number, moves: number, outcome: string, finished: string}} Entry */
+/** @typedef {{id: string, line: number, nickname: string | null, agents: string[], score: number, ticks: number | null, moves: number, outcome: string, finished: string}} Entry */
 /** @typedef {{settings: Values, human: Entry[], assisted: Entry[], ai: Entry[]}} Table */
 
 const LISTS = /** @type {const} */ ([
@@ -54,7 +54,7 @@ function section(table) {
  * @param {boolean} byAgent
  * @param {boolean} opposed
  */
-function row({ id, line, nickname, agents, score, moves, outcome, finished }, byAgent, opposed) {
+function row({ id, line, nickname, agents, score, ticks, moves, outcome, finished }, byAgent, opposed) {
   const names = byAgent ? agents : [nickname ?? "Anonymous", ...agents];
   const points = outcome === "win" ? `Won with ${formatNumber(score)}` : formatNumber(score);
   return h(
@@ -64,7 +64,7 @@ function row({ id, line, nickname, agents, score, moves, outcome, finished }, by
       "a",
       { href: `/replay/${id}?line=${line}`, title: "Open the replay" },
       h("bdi", {}, names.join(" + ")),
-      h("strong", {}, opposed ? labelOf(outcome) : points),
+      h("strong", {}, opposed ? labelOf(outcome) : ticks === null ? points : formatTime(ticks)),
       h("small", {}, `${counted(moves, "move")} · ${formatMoment(finished)}`),
     ),
   );

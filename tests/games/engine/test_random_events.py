@@ -8,7 +8,7 @@ import pytest
 
 from games.engine import clock, display, events
 from games.engine.credit import credit_of
-from games.engine.live_game import Answer, Request
+from games.engine.live_game import Answer, Running
 from games.errors import InputError
 from games.match import PERSON, advance, opening
 from games.registry import MODULES, rules
@@ -20,7 +20,11 @@ SEEDS = range(40)
 EVENTS = 250
 MAX_LOOKS_AT_THE_CLOCK = 300
 """In one step. More means that time is going round in a circle."""
-SETTINGS = {"tetris": [{}, {"rules": "research"}], "pacman": [{"rules": "arcade"}, {"layout": "small"}]}
+SETTINGS = {
+    "tetris": [{}, {"rules": "research"}, {"mode": "sprint"}],
+    "tetris-versus": [{}, {"rounds": 3}],
+    "pacman": [{"rules": "arcade"}, {"layout": "small"}],
+}
 
 
 class Move(NamedTuple):
@@ -61,13 +65,13 @@ class Model:
         rig, before = self.rig, self.rig.live
         rig.restart_server()
         assert (rig.match.state, rig.live.seats) == (before.match.state, before.seats)
-        assert not rig.match.at_end or rig.live.driver == before.driver.released()
+        assert not rig.match.at_end or rig.live.other or rig.live.driver == before.driver.released()
         for forgotten in (rig.effects, self.answers, self.thoughts):
             forgotten.clear()
 
     def _step(self, event):
         rig = self.rig
-        before, known_effects = rig.match, len(rig.effects)
+        before, known_effects, earlier = rig.match, len(rig.effects), rig.live
         try:
             rig.send(event)
         except InputError:
@@ -77,6 +81,7 @@ class Model:
         ended = self._check_lines(before, event)
         assert [each.line for each in rig.effects[known_effects:] if type(each) is events.Finished] == ended
         self._look_at_the_screen()
+        self._look_at_the_clock(earlier, event)
         self._check_that_nothing_is_stuck()
 
     def _note(self, event):
@@ -118,16 +123,22 @@ class Model:
                 assert actions[: len(moves)] == [move.action for move in moves]
                 news = actions[len(moves) :]
                 for action in news:
-                    moves.append(self._check_move(moves, action, line.run_at(len(moves)), event))
+                    moves.append(
+                        self._check_move(
+                            moves, action, line.run_at(len(moves)), line.stamp_at(len(moves)), event
+                        )
+                    )
                 ended += [line_id] if news and match.rules.outcome(line.end) else []
                 self._check_labels(line, moves)
-        assert match.state == [self.start, *(move.state for move in self.lines[match.line_id])][match.index]
+        expected = [self.start, *(move.state for move in self.lines[match.line_id])][match.index]
+        assert match.state == match.rules.with_mover(expected, match.next_seat)
         return ended
 
-    def _check_move(self, moves, action, run, event):
+    def _check_move(self, moves, action, run, stamp, event):
         """Nobody moves in another's seat."""
         rig, mover = self.rig, run.mover
-        state = moves[-1].state if moves else self.start
+        state = rig.rules.with_mover(moves[-1].state if moves else self.start, run.seat)
+        assert (stamp is None) == (rig.rules.clock(state) is None)
         seat, by_hand = rig.rules.mover(state), mover.name == PERSON
         assert run.seat == seat
         if by_hand:
@@ -138,13 +149,15 @@ class Model:
             request = next(each for each in rig.requests if mover.name == f"agent {each.id}")
             assert (request.seat, request.hint_for) == (seat, None)
             offered = self.answers[mover.name].pop(0)
-            if rig.game.name != "tetris":  # Where the rows that a person dropped the piece are added.
+            if not rig.game.name.startswith(
+                "tetris"
+            ):  # Where the rows that a person dropped the piece are added.
                 assert offered == rig.rules.action_to_json(action)
                 assert state == request.state or moves[-1].mover == mover.name
             self.steps -= not self.handed_over[seat]
             assert self.steps >= 0
         self.seen["by hand" if by_hand else "by an agent"] += 1
-        after = advance(rig.rules, state, action, rig.match.seed)
+        after = advance(rig.rules, state, action, rig.match.seed, stamp)
         name = mover.person or mover.name
         return Move(action, after, seat, name, by_hand, self.helped[seat], self.rewound)
 
@@ -165,8 +178,9 @@ class Model:
     def _look_at_the_screen(self):
         live, tick = self.rig.live, self.rig.tick
         display.pace(live)
-        if "keys" in display.view(live, tick) and display.status(live) != "playback":
-            self.helped[live.turn] = True
+        for each in live.for_moving_seats():
+            if "keys" in display.view(each, tick) and display.status(live) != "playback":
+                self.helped[each.turn] = True
         for person in (ADA, BOB):
             own = [seat for seat, holder in enumerate(self.people) if holder == person]
             if own and (thought := display.thought_for(live, person)):
@@ -177,15 +191,32 @@ class Model:
                     for seat in own if thought.hint_for else {thought.seat} & set(own):
                         self.helped[seat] = True
 
+    def _look_at_the_clock(self, earlier, event):
+        """A clock that stops for anything but the end of a round has helped whoever plays by hand."""
+        live, rules = self.rig.live, self.rig.rules
+        has_stopped = isinstance(earlier.phase, Running) and not isinstance(live.phase, Running)
+        if has_stopped and rules.clock(live.match.state) is not None:
+            ended = self.rig.status == "over" or rules.rounds_played(live.match.state) > rules.rounds_played(
+                earlier.match.state
+            )
+            self.seen["end of a round"] += ended
+            if not ended or isinstance(event, events.Seek | events.StepBack | events.DeleteLine):
+                for seat, each in enumerate(live.seats):
+                    self.helped[seat] |= not each.ai
+
     def _check_that_nothing_is_stuck(self):
         rig, live = self.rig, self.rig.live
         due = display.next_change(live, rig.tick)
         assert due is None or due > rig.tick or isinstance(live.next_move, Answer)
         assert (rig.status == "over") == (rig.rules.outcome(live.match.state) is not None)
-        asked = [each for each in (live.next_move, live.hint) if isinstance(each, Request)]
-        assert all(any(each is request for request in rig.requests[::-1]) for each in asked)
-        if live.is_automatic and rig.status in ("running", "playback"):
-            assert due is not None or asked
+        assert all(any(each is request for request in rig.requests[::-1]) for each in live.requests)
+        if rig.status == "playback":
+            assert due is not None
+        for each in live.for_moving_seats() if rig.status == "running" else ():
+            is_asked = any(request.seat == each.turn for request in live.requests)
+            assert (
+                not each.is_automatic or is_asked or display.next_change_in_seat(each, rig.tick) is not None
+            )
 
 
 @pytest.fixture(autouse=True)

@@ -38,7 +38,7 @@ def move_by_hand(rig):
     if not rig.live.driver.realtime:
         rig.send(Act(ADA, rig.rules.actions(rig.match.state)[-1]))
     else:
-        rig.tap("drop" if rig.game.name == "tetris" else "down")
+        rig.tap("drop" if "drop" in rig.live.driver.keys else "down")
     rig.until(lambda: rig.match.index > before)
 
 
