@@ -175,9 +175,7 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
     for action, name, stored in zip_longest(moves.actions, _names(moves), moves.stamps):
         if stamp := stored and Stamp(*stored):
             if stamp.seat >= len(rules.seats) or rules.clock(match.state) is None:
-                raise ReplayMismatch(
-                    f"the replay is damaged at move {match.index + 1}{where}: its stamp fits no seat with a clock"
-                )
+                raise ReplayMismatch(f"the replay is damaged{where}: a stamp fits no seat with a clock")
             match = match.with_mover(stamp.seat)
         seat = rules.mover(match.state)
         given = frozenset(kind for to, kind, first in helps if to == seat and first <= match.index)

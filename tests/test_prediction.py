@@ -14,7 +14,7 @@ from games.engine.page_clock import PageClock, timed_step
 from games.match import opening
 from games.registry import find_game
 from server.live.frames import SceneBuilder, describe_timing
-from tests.support import pacman, tetris
+from tests.support import pacman, tetris, versus
 from tests.support.command import ROOT
 from tests.support.engine import ADA, Rig
 
@@ -135,6 +135,32 @@ def test_tetris_in_javascript():
         seen["kick"] += bool(theirs.get("kick"))
         seen["reset"] += bool(theirs.get("resets"))
     assert all(seen[each] >= 5 for each in ("ending", "unseen piece", "clear", "kick", "reset")), seen
+
+
+def test_a_battle_in_javascript():
+    def own(frame):
+        return frame | frame["timings"][0] | {"seat": 0, "view": frame["seats"][0]["view"]}
+
+    traces, seen = [], Counter()
+    for seed in range(8):
+        first = versus.side(["JJJ....LLL"] * (seed % 2), incoming=[2, 1][: seed % 3])
+        inputs, frames = trace("tetris-versus", versus.battle(first, turn=seed % 2), seed, 30)
+        traces.append((inputs, [own(frame) for frame in frames]))
+    for predicted, frames in forecasts("tetris-versus", traces):
+        if predicted["stopped"]:
+            continue
+        assert_same_move(predicted, frames, "seat", "held", "cleared")
+        ours, truth = (each["position"]["sides"][0]["well"] for each in (predicted, frames[-1]))
+        assert fields(ours, "piece", "hold", "moves", "active") == fields(
+            truth, "piece", "hold", "moves", "active"
+        )
+        assert ours["rows"] == [
+            row.replace(".", "#") if "#" * 10 == mine else row
+            for mine, row in zip(ours["rows"], truth["rows"], strict=True)
+        ]
+        assert predicted["view"]["pose"] == frames[-1]["view"]["pose"]
+        seen["risen" if "#" * 10 in ours["rows"] else "exact"] += 1
+    assert min(seen["risen"], seen["exact"]) >= 5, seen
 
 
 def test_snake_in_javascript():

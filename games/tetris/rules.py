@@ -53,10 +53,10 @@ class Tetris(Rules[TetrisState, Action]):
 
     def possible_results(self, state: TetrisState, action: Action) -> Sequence[TetrisState]:
         """Another game's bags may begin elsewhere, so a piece that this bag lacks opens a new one."""
-        played, needs_piece = _play(state, self.legal_action(state, action))
+        played, needs_piece = before_deal(state, self.legal_action(state, action))
         if not needs_piece:
             return [played]
-        return [_deal(played if piece in played.bag else played._replace(bag=""), piece) for piece in PIECES]
+        return [deal(played if piece in played.bag else played._replace(bag=""), piece) for piece in PIECES]
 
     def outcome(self, state: TetrisState) -> Outcome | None:
         if state.goal and state.lines >= state.goal:
