@@ -155,7 +155,7 @@ def test_a_battle_in_javascript():
             truth, "piece", "hold", "moves", "active"
         )
         assert ours["rows"] == [
-            row.replace(".", "#") if "#" * 10 == mine else row
+            row.replace(".", "#") if mine == "#" * 10 else row
             for mine, row in zip(ours["rows"], truth["rows"], strict=True)
         ]
         assert predicted["view"]["pose"] == frames[-1]["view"]["pose"]

@@ -172,7 +172,8 @@ export class Board {
 
     const opacity = Math.min(1, (this.#shapesEnd - now) / LINGER_MS);
     if (this.#overlay && this.#shapes.length > 0 && opacity > 0) {
-      const locate = (/** @type {Point} */ point) => this.#renderer.locate(point, width, height, this.#shapesSeat);
+      const locate = (/** @type {Point} */ point) =>
+        this.#renderer.locate(point, width, height, this.#shapesSeat);
       drawShapes(context, this.#shapes, locate, look, opacity);
       moving ||= this.#shapesEnd < Infinity;
     }

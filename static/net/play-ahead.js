@@ -54,7 +54,8 @@ class Simulation {
    */
   constructor(rules, frame, maxMoves) {
     this.frame = this.#basis = frame;
-    if (rules.withMover) this.frame = { ...frame, position: rules.withMover(frame.position, frame.seat ?? 0) };
+    if (rules.withMover)
+      this.frame = { ...frame, position: rules.withMover(frame.position, frame.seat ?? 0) };
     this.#rules = rules;
     this.#movesLeft = maxMoves;
     this.#reached = frame.at ?? null;

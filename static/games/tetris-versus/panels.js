@@ -44,11 +44,19 @@ export function paintMeter(brush, { well: { height }, incoming }) {
  */
 export function paintPace(brush, layout, { well, pieces, attack }, ticks) {
   const [x, top] = [leftPanel(layout), well.height - 4];
-  const figures = ticks || !pieces
-    ? [["PPS", ratio(pieces, ticks / 1000)], ["APM", ticks ? ((attack * 60_000) / ticks).toFixed(1) : "–"]]
-    : [["PIECES", `${pieces}`], ["ATTACK", `${attack}`]];
+  const figures =
+    ticks || !pieces
+      ? [
+          ["PPS", ratio(pieces, ticks / 1000)],
+          ["APM", ticks ? ((attack * 60_000) / ticks).toFixed(1) : "–"],
+        ]
+      : [
+          ["PIECES", `${pieces}`],
+          ["ATTACK", `${attack}`],
+        ];
   figures.forEach(([title, figure], index) => paintFigure(brush, title, figure, [x, top - 2.8 * index], 2.4));
-  if (well.back_to_back) write(brush, "B2B ready", [x, top - 5.8], { height: 0.5, colour: brush.surface.theme.text });
+  if (well.back_to_back)
+    write(brush, "B2B ready", [x, top - 5.8], { height: 0.5, colour: brush.surface.theme.text });
 }
 
 /**

@@ -25,7 +25,8 @@ import { prediction as solo } from "../tetris/prediction.js";
  * @property {boolean} [isUnsure] A predicted lock met garbage, so the next piece can be steered but not locked.
  */
 
-const { key, clock } = /** @type {{key: NonNullable<typeof solo.key>, clock: PredictedClock<Driver, Position>}} */ (solo);
+const { key, clock } =
+  /** @type {{key: NonNullable<typeof solo.key>, clock: PredictedClock<Driver, Position>}} */ (solo);
 
 /** @param {Battle} battle */
 const ownWell = ({ sides, turn }) => sides[turn].well;

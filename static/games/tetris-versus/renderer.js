@@ -40,7 +40,10 @@ export function createRenderer() {
     const full = { width: cell * layout.columns, height: cell * layout.rows };
     if (!isSmall(seat)) return { x: seat === ownSeat() ? 0 : Math.round(full.width), y: 0, ...full };
     // Under the previews.
-    const [small, middle] = [{ width: full.width * SMALL_SCALE, height: full.height * SMALL_SCALE }, width - cell * 2];
+    const [small, middle] = [
+      { width: full.width * SMALL_SCALE, height: full.height * SMALL_SCALE },
+      width - cell * 2,
+    ];
     return { x: middle - small.width / 2, y: full.height - small.height - cell * 1.2, ...small };
   }
 
@@ -78,7 +81,13 @@ export function createRenderer() {
       paintPace(brush, layout, side, battle.ticks);
     }
     paintMeter(brush, side);
-    paintName(brush, shown?.names?.[seat] ?? `P${seat + 1}`, side, battle.rounds, isSmall(seat) ? SMALL_TEXT_SCALE : 1);
+    paintName(
+      brush,
+      shown?.names?.[seat] ?? `P${seat + 1}`,
+      side,
+      battle.rounds,
+      isSmall(seat) ? SMALL_TEXT_SCALE : 1,
+    );
     if (roundEnd) paintVerdict(brush, side, seat !== roundEnd.loser);
     return moves;
   }
@@ -95,7 +104,10 @@ export function createRenderer() {
       if (!known.effects?.ended || !before || before.index >= known.index) return showWells(scene, now);
       const { ended, seat: loser } = known.effects;
       roundEnd = { index: known.index, loser, until: now + ROUND_END_MS };
-      const sides = ended.sides.map((/** @type {object} */ side, /** @type {number} */ seat) => ({ ...side, wins: known.position.sides[seat].wins }));
+      const sides = ended.sides.map((/** @type {object} */ side, /** @type {number} */ seat) => ({
+        ...side,
+        wins: known.position.sides[seat].wins,
+      }));
       showWells({ ...known, names: scene.names, position: { ...ended, sides } }, now);
       return [loser === ownSeat() ? "loss" : "win"];
     },
@@ -126,9 +138,11 @@ function createWell() {
     show(scene, now) {
       const change = changeBetween(last, scene);
       const sounds = renderer.show(scene, change, now);
-      if (last && change !== "jump" && confirms(last, scene)) sounds.push(...(renderer.confirm?.(basisOf(scene), now) ?? []));
+      if (last && change !== "jump" && confirms(last, scene))
+        sounds.push(...(renderer.confirm?.(basisOf(scene), now) ?? []));
       if (change === "move" && scene.effects.risen) sounds.push("garbage");
-      if (change !== "move" && scene.outcome && last && !last.outcome && scene.index === last.index) sounds.push(scene.outcome);
+      if (change !== "move" && scene.outcome && last && !last.outcome && scene.index === last.index)
+        sounds.push(scene.outcome);
       last = scene;
       return sounds;
     },
@@ -144,7 +158,9 @@ function createWell() {
  */
 function sceneOfWell(whole, seat, loser) {
   const isOwn = seat === whole.seat;
-  const { position, effects, action, seats, view, line, record, pace, outcome, basis } = isOwn ? whole : basisOf(whole);
+  const { position, effects, action, seats, view, line, record, pace, outcome, basis } = isOwn
+    ? whole
+    : basisOf(whole);
   const { well } = position.sides[seat];
   const hasLost = loser === seat || (outcome && (well.locked_out || !fits(well, well.active)));
   // Garbage has lifted the piece that locked.

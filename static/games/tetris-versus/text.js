@@ -10,10 +10,14 @@ import { rowsOf } from "./prediction.js";
  * Returns the two sides, with that of this page first.
  * @param {Scene} scene
  */
-const ownFirst = ({ position, seat }) => /** @type {Battle["sides"]} */ (seat ? position.sides.toReversed() : position.sides);
+const ownFirst = ({ position, seat }) =>
+  /** @type {Battle["sides"]} */ (seat ? position.sides.toReversed() : position.sides);
 
 /** @param {Scene} scene */
-const describeRounds = (scene) => ownFirst(scene).map(({ wins }) => wins).join(" : ");
+const describeRounds = (scene) =>
+  ownFirst(scene)
+    .map(({ wins }) => wins)
+    .join(" : ");
 
 /** @type {GameModule["nameAction"]} */
 export const nameAction = (action, battle) => tetris.nameAction(action, battle?.sides[battle.turn].well);

@@ -48,7 +48,8 @@ const rowsPerTick = (driver, position) =>
 
 /** @type {(driver: Driver, position: Position) => boolean} */
 const isInstant = (driver, position) =>
-  position.rules === "guideline" && ((driver.soft && driver.instant_soft_drop) || rowsPerSecond(position) === MAX_ROWS_PER_SECOND);
+  position.rules === "guideline" &&
+  ((driver.soft && driver.instant_soft_drop) || rowsPerSecond(position) === MAX_ROWS_PER_SECOND);
 
 /** @type {(position: Position, pose: Pose) => boolean} */
 const restsAt = (position, pose) => position.rules === "guideline" && fall(position, pose) === 0;

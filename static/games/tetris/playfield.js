@@ -138,7 +138,10 @@ function paintSmallPiece({ block }, piece, mark, centre) {
  */
 export function paintFigure(brush, title, figure, [x, y], height) {
   paintPanel(brush, title, [x, y], height);
-  write(brush, figure, [x, y - 1.6], { height: Math.min(1.1, 4 / figure.length), colour: brush.surface.theme.text });
+  write(brush, figure, [x, y - 1.6], {
+    height: Math.min(1.1, 4 / figure.length),
+    colour: brush.surface.theme.text,
+  });
 }
 
 /**
@@ -150,7 +153,13 @@ export function paintFigure(brush, title, figure, [x, y], height) {
 function paintProgress(brush, [x, y], { mode, lines, goal }) {
   const { context, surface } = brush;
   const level = String(1 + Math.floor(Math.min(lines, (goal || Infinity) - 1) / LINES_PER_LEVEL));
-  paintFigure(brush, mode ? "LINES" : "LEVEL", mode ? String(linesLeft({ lines, goal })) : level, [x, y], 2.9);
+  paintFigure(
+    brush,
+    mode ? "LINES" : "LEVEL",
+    mode ? String(linesLeft({ lines, goal })) : level,
+    [x, y],
+    2.9,
+  );
   const done = goal ? Math.min(1, lines / goal) : (lines % LINES_PER_LEVEL) / LINES_PER_LEVEL;
   context.fillStyle = surface.theme.text;
   for (const [share, alpha] of [

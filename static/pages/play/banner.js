@@ -65,7 +65,16 @@ function messageFor(session) {
   }
   switch (session.status) {
     case "over": {
-      const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best, room.best_run?.ticks];
+      const facts = [
+        frame.record,
+        frame.line,
+        room.role,
+        room.rematch,
+        room.players,
+        room.tally,
+        room.best,
+        room.best_run?.ticks,
+      ];
       return [JSON.stringify(facts), () => gameOverCard(session, now)];
     }
     case "waiting":
@@ -79,7 +88,9 @@ function messageFor(session) {
     case "ready":
       if (ours && frame.waits) {
         const isReady = frame.seats?.[room.seat].ready || room.ai;
-        return pill(isReady ? "Waiting for your friend to be ready" : `${firstTouch(session)} when you are ready`);
+        return pill(
+          isReady ? "Waiting for your friend to be ready" : `${firstTouch(session)} when you are ready`,
+        );
       }
       return pill(room.realtime ? (ours ? `${firstTouch(session)} to start` : "Waiting for the player") : "");
     case "paused":

@@ -86,7 +86,8 @@ function thoughtAbout({ frame, thought }, index) {
  * @param {RoomState} now
  */
 function movingAgent({ room, frame }) {
-  if (frame.status === "playback") return frame.seats || frame.recorded_by === "person" ? null : frame.recorded_by;
+  if (frame.status === "playback")
+    return frame.seats || frame.recorded_by === "person" ? null : frame.recorded_by;
   return room.controllers[frame.mover] && (frame.stand_ins?.[frame.mover] || room.controllers[frame.mover]);
 }
 

@@ -27,10 +27,15 @@ export function mountClock(session) {
   session.watch(({ room, frame }) => {
     if (frame !== latest) [latest, arrived] = [frame, performance.now()];
     showTime();
-    const splitsOf = (/** @type {unknown} */ position) => (room.by_time && position && session.module.splits?.(position)) || [];
+    const splitsOf = (/** @type {unknown} */ position) =>
+      (room.by_time && position && session.module.splits?.(position)) || [];
     const [own, best] = [splitsOf(frame.position), splitsOf(room.best_run?.end)];
     const key = JSON.stringify([own, best]);
-    if (key !== listed) fill(list, own.map(([label, ticks], index) => splitItem(label, ticks, best[index]?.[1])));
+    if (key !== listed)
+      fill(
+        list,
+        own.map(([label, ticks], index) => splitItem(label, ticks, best[index]?.[1])),
+      );
     listed = key;
   });
 }
@@ -48,6 +53,11 @@ function splitItem(label, ticks, best) {
     "div",
     {},
     h("dt", { class: "caption" }, label),
-    h("dd", {}, ticks === undefined ? "–" : formatTime(ticks), h("small", { class: isAhead && "ahead" }, note)),
+    h(
+      "dd",
+      {},
+      ticks === undefined ? "–" : formatTime(ticks),
+      h("small", { class: isAhead && "ahead" }, note),
+    ),
   );
 }

@@ -50,7 +50,10 @@ export function mountScoreboard(session) {
     if (counters.style.getPropertyValue("--digits") !== digits)
       counters.style.setProperty("--digits", digits);
     setText(stats, describeStanding(room));
-    showFigures(session.module.figures?.(frame) ?? Object.entries(frame.stats).map(([name, value]) => [labelOf(name), value]));
+    showFigures(
+      session.module.figures?.(frame) ??
+        Object.entries(frame.stats).map(([name, value]) => [labelOf(name), value]),
+    );
 
     const wasUnaided = last?.record === room.record && last.kind === "human" && !last.replay;
     if (wasUnaided && room.kind === "assisted" && room.origin === "new" && session.inControl && !room.ai) {

@@ -2,7 +2,14 @@
 
 /** @import { Values } from "../../net/protocol.js" */
 import { byId, fill, h } from "../../ui/dom.js";
-import { counted, describeSettings, formatMoment, formatNumber, formatTime, labelOf } from "../../ui/format.js";
+import {
+  counted,
+  describeSettings,
+  formatMoment,
+  formatNumber,
+  formatTime,
+  labelOf,
+} from "../../ui/format.js";
 import { request, withQuery } from "../../net/http.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { messageOf, toastError } from "../../ui/toast.js";
