@@ -22,6 +22,8 @@ from games.match import PERSON, Mover
 COUNTDOWN_STEPS = 3
 COUNTDOWN_STEP_TICKS = 700
 COUNTDOWN_TICKS = COUNTDOWN_STEPS * COUNTDOWN_STEP_TICKS
+_STAGGER_TICKS = 50
+"""Two agents of one rate start this far apart, so that each move gets a frame of its own."""
 
 
 def play(live: LiveGame, action: object, agent: str | None = None, result: object = None) -> LiveGame:
@@ -93,9 +95,9 @@ def run(live: LiveGame, tick: int) -> LiveGame:
     """Sets the game running. Seats that move at once both begin their moves anew, so that neither gains."""
 
     def begin_move(each: LiveGame) -> LiveGame:
-        plan = each.next_move
-        coming = replace(plan, shown_at=tick, waited=0) if isinstance(plan, Plan) else plan
-        return replace(each, phase=Running(tick), next_move=coming)
+        plan, delay = each.next_move, 0 if each.seats_by_hand else each.turn * _STAGGER_TICKS
+        coming = replace(plan, shown_at=tick, waited=-delay) if isinstance(plan, Plan) else plan
+        return replace(each, phase=Running(tick + delay), next_move=coming)
 
     live = replace(live, phase=Running(tick))
     return live.with_each_mover(begin_move) if live.other else live

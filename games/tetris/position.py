@@ -139,7 +139,7 @@ def read_position(position: object) -> TetrisState:
     except ValueError as error:
         raise InputError(f"position.mode: {error}") from None
     if given.mode == "sprint":
-        fields["sprint"] = Sprint(**dict(given.sprint or {}))
+        fields["sprint"] = Sprint(**vars(given.sprint or _Sprint()))
     return TetrisState(rows=rows, board=board, active=_active_pose(given, board), mode=given.mode, **fields)
 
 

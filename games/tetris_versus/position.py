@@ -60,7 +60,7 @@ def read_position(position: object) -> Battle:
     first, second = (
         _read_side(side, f"position.sides[{seat}].well") for seat, side in enumerate(given.sides)
     )
-    return Battle(**dict(given) | {"sides": (first, second)})
+    return Battle(**vars(given))._replace(sides=(first, second))
 
 
 def _read_side(given: _Side, where: str) -> Side:
@@ -71,4 +71,4 @@ def _read_side(given: _Side, where: str) -> Side:
         well = read_well(given.well | _OF_EVERY_WELL)
     except InputError as error:
         raise InputError(str(error).replace("position", where)) from None
-    return Side(**dict(given) | {"well": well})
+    return Side(**vars(given))._replace(well=well)

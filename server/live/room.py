@@ -116,9 +116,9 @@ class Room:
                 earlier.person = None
                 earlier.client.emit("displaced", {})
                 self.attend()
-        self.viewers.append(viewer)
         if viewer.person and self.live.other:  # The game may be running, by the clock of their last page.
             self.board.runner.send(events.Clock(viewer.person))
+        self.viewers.append(viewer)
         self.attend()
         runtime.spawn(self._look_up_people)
 

@@ -28,7 +28,7 @@ export function mountClock(session) {
     if (frame !== latest) [latest, arrived] = [frame, performance.now()];
     showTime();
     const splitsOf = (/** @type {unknown} */ position) =>
-      (room.by_time && position && session.module.splits?.(position)) || [];
+      room.by_time && position ? (session.module.splits?.(position) ?? []) : [];
     const [own, best] = [splitsOf(frame.position), splitsOf(room.best_run?.end)];
     const key = JSON.stringify([own, best]);
     if (key !== listed)

@@ -100,7 +100,7 @@ def test_nothing_that_one_friend_does_stops_the_other():
 
 def test_a_new_round_begins_with_a_countdown_that_drops_late_keys_and_answers():
     rig = Rig(RULES.name, start=battle(side(AT_THE_TOP, incoming=[4]), rounds=2))
-    rig.tap("drop", "drop")
+    rig.tap("left", "drop", "drop")
     rig.answer(rig.requests[0])
     rig.wait(COUNTDOWN_TICKS - 1)
     assert (rig.status, rig.match.index, RULES.rounds_played(rig.match.state)) == ("countdown", 1, 1)
@@ -163,4 +163,4 @@ def test_a_silent_page_does_not_hold_its_piece_or_its_friend_up():
         now = clock.next_wake(live, now)
         live, clock, _ = timed_step(live, clock, Event(), now)
     assert [run.seat for run in live.match.line.runs] == [1, 0]
-    assert now - rig.tick == live.match.state.ticks + 2 * WINDOW_TICKS
+    assert now - rig.tick == live.match.line.stamp_at(0).ticks + 2 * WINDOW_TICKS

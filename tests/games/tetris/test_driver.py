@@ -53,7 +53,7 @@ class Console:
 
     def hand_over(self, choose, shown=True):
         chosen = choose(RULES.actions(self.driver.situation(self.match.state)))
-        views, action = self.driver.animate(self.match.state, chosen, shown)
+        views, action, _ = self.driver.animate(self.match.state, chosen, shown)
         self._take(self.driver.restarted(), action)
         return chosen, views
 
