@@ -47,8 +47,8 @@ def play(live: LiveGame, action: object, agent: str | None = None, result: objec
     # A game is listed by its main line, and people know it by the one that they played to the end.
     if rules.outcome(match.lines[match.main_id].end) is None:
         match = match.with_main_line(match.line_id)
-    live = replace(live, match=match, phase=Over(), hint=None, sessions={})
-    return live.with_each_mover(lambda each: replace(each, next_move=None))
+    other = live.other and replace(live.other, next_move=None, thought=None)
+    return replace(live, match=match, phase=Over(), next_move=None, other=other, hint=None, sessions={})
 
 
 def move_cursor(live: LiveGame, index: int | None, line_id: int | None = None) -> LiveGame:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.engine.clock import next_due
-from games.engine.display import next_change, next_change_in_seat
+from games.engine.display import next_change_in_seat
 from games.engine.events import Attend, Clock, Effect, Event, Key
 from games.engine.live_game import LiveGame, Running
 from games.engine.moves import pause, resume
@@ -35,12 +35,8 @@ class PageClock(Struct, frozen=True):
 
     def next_wake(self, live: LiveGame, tick: int) -> int | None:
         """Returns the tick at which to give the engine the time, if no event comes first."""
-        if not live.stopwatch:
-            return (
-                (deadline := self.deadline(live)) and deadline + 1
-                if self.is_timing(live)
-                else next_change(live, tick)
-            )
+        if self.is_timing(live):
+            return (deadline := self.deadline(live)) and deadline + 1
         wakes = []
         for each in live.for_moving_seats():
             if (change := next_change_in_seat(each, tick)) is not None:

@@ -90,7 +90,7 @@ def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
     expect(game.button("Play again")).to_be_visible()
     expect(game.moves).to_have_text(str(game.frame["moves"]))
     expect(game.score).to_have_text(str(game.frame["score"]))
-    expect(game.score).to_be_visible(visible=name in KEYS)
+    expect(game.score).to_be_visible(visible=len(game.room["players"]) == 1)
     assert game.room["kind"] == "assisted"
 
     game.button("Play again").click()
@@ -105,7 +105,7 @@ def test_every_game_is_played_by_touch(visitor, device):
         assert page.evaluate(FAULTS_OF_LAYOUT) == [], name
         if name not in KEYS:
             page.locator(OPEN_CELLS).first.tap()
-        elif name == "tetris":
+        elif name.startswith("tetris"):
             game.button("Hard drop").tap()
         else:
             for label in ("Up", "Left"):

@@ -2,7 +2,7 @@
 
 /** @import { GameModule, Scene } from "../../types.js" */
 /** @import { Battle } from "./prediction.js" */
-import { counted, formatTime } from "../../ui/format.js";
+import { counted } from "../../ui/format.js";
 import tetris from "../tetris/index.js";
 import { rowsOf } from "./prediction.js";
 
@@ -19,13 +19,19 @@ const describeRounds = (scene) =>
     .map(({ wins }) => wins)
     .join(" : ");
 
+/** @param {number} ticks */
+function describeClock(ticks) {
+  const seconds = Math.floor(ticks / 1000);
+  return ticks ? `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}` : "–";
+}
+
 /** @type {GameModule["nameAction"]} */
 export const nameAction = (action, battle) => tetris.nameAction(action, battle?.sides[battle.turn].well);
 
 /** @type {NonNullable<GameModule["figures"]>} */
 export const figures = (scene) => [
   [`First to ${scene.position.rounds}`, describeRounds(scene)],
-  ["Time", scene.position.ticks ? formatTime(scene.position.ticks).slice(0, -3) : "–"],
+  ["Time", describeClock(scene.position.ticks)],
 ];
 
 /** @type {NonNullable<GameModule["explainEnding"]>} */

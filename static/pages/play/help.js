@@ -86,7 +86,8 @@ function cellKeys() {
 /** @param {Session} session */
 function legendOf(session) {
   const { game, module } = session;
-  const controls = boundControls(game.name, module.controls);
+  // A control that a phone can do without is listed only in the help.
+  const controls = boundControls(game.name, module.controls).filter(({ glyph }) => glyph);
   const firstFaces = controls.map(({ codes }) => keyFace(codes[0] ?? "–"));
   const shortcuts = freeShortcuts(session)
     .filter(({ common }) => common)
