@@ -26,6 +26,7 @@ def starter_source(game: Game) -> str:
         settings=rules.settings(state),
         fields=fields,
         helpers=getattr(package_of(game.name), "STATE_HELPERS", ()),
+        evaluation=getattr(package_of(game.name), "STARTER_EVALUATION", ()),
         action=rules.actions(state)[0],
     )
 

@@ -109,8 +109,8 @@ def _first_unsaved(line: Line[Any, Any], earlier: Line[Any, Any] | None) -> int:
 def _result(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
     """A win against the clock has minus its ticks as its score, so that the highest is always the best."""
     score, outcome = rules.score(line.end), rules.outcome(line.end)
-    if outcome == "win" and rules.is_ranked_by_time(record.settings):
-        score = -(rules.clock(line.end) or 0)
+    if outcome == "win" and rules.is_ranked_by_time(record.settings) and (ticks := rules.clock(line.end)):
+        score = -ticks
     return {"score": score, "moves": line.end.moves, "outcome": outcome}
 
 

@@ -27,7 +27,9 @@ def test_a_seed_gives_the_same_game_as_in_the_arena(visitor, game):
 
     agents = [choose(game.name, "random").create() for _ in game.rules.seats]
     start = opening(game.rules, 7, **game.page_settings)
-    assert played.actions == play_match(game.rules, *agents, seed=7, start=start).actions
+    assert played.start == start
+    if not game.rules.simultaneous:  # In real time, their order depends on how long each agent thinks.
+        assert played.actions == play_match(game.rules, *agents, seed=7, start=start).actions
     assert seat.frame["position"] == as_json(game.rules.position(played.state))
 
 
