@@ -22,6 +22,8 @@ class Referee(Protocol):
 
     def play(self, job: Job) -> Played: ...
 
+    def close(self) -> None: ...
+
 
 def play_batch(
     referees: Referee, conditions: Conditions, pairing: Pairing, entrants: dict[str, Entrant]

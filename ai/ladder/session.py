@@ -79,6 +79,11 @@ class Session:
             pass
         return Progress(finished, news, [game for game in self._ladders if self._is_unsettled(game)])
 
+    def finish(self) -> None:
+        """Ends the referees' processes, which on a cluster would outlive this one."""
+        for referees in {*self._idle, *(batch.referees for batch in self._running.values())}:
+            referees.close()
+
     def _is_unsettled(self, game: str) -> bool:
         return any(batch.game == game for batch in self._running.values()) or bool(self._next_pairing(game))
 

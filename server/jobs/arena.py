@@ -166,9 +166,8 @@ class Runs:
                 run.notice = (
                     f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
                 )
-        if run.finished and not lease.is_lost:
-            channel.call("finish", _REPLY_SECONDS)
-            run.edition += 1
+        channel.call("finish", _REPLY_SECONDS)
+        run.edition += bool(run.finished)
         if run.finished == run.total:
             run.notice = None
 

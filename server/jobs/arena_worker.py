@@ -62,7 +62,8 @@ class Session:
         """Stops playing and writes the files."""
         self._executor.close()
         self._snapshots.close()
-        self._write()
+        if self._results.finished:
+            self._write()
 
     def _write(self) -> None:
         document = self._results.document()

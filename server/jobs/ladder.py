@@ -180,6 +180,7 @@ class Ladders:
                 while self._untold:
                     self._tell(channel, self._untold.pop())
                 self._record(channel.call_for(Progress, "advance", _REPLY_SECONDS))
+            channel.call("finish", _REPLY_SECONDS)
 
     def _tell(self, channel: Channel, game: str) -> None:
         entrants = {key: entrant.model_dump() for key, entrant in self._entrants.get(game, {}).items()}

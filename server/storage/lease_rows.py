@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, any_, delete, func, literal, select, text
-from sqlalchemy.dialects.postgresql import insert
 
 from server.errors import Holder, Unavailable
 from server.storage.schema import leases, servers
+from server.storage.upserts import dialect_insert
 
 _IS_FREE = leases.c.server.not_in(select(servers.c.id))
 
@@ -19,7 +19,7 @@ def beat(
     Without a `host`, the server is listed at the address from which it reaches the database.
     """
     address = host or func.coalesce(func.host(func.inet_client_addr()), "127.0.0.1")
-    row = insert(servers).values(id=server, host=address, port=port, beats=0)
+    row = dialect_insert("postgresql", servers).values(id=server, host=address, port=port, beats=0)
     connection.execute(row.on_conflict_do_update(index_elements=["id"], set_={"beats": servers.c.beats + 1}))
     others = connection.execute(select(servers.c.id, servers.c.beats).where(servers.c.id != server))
     epochs = connection.scalars(select(leases.c.epoch).where(leases.c.server == server))
@@ -47,7 +47,7 @@ def take(connection: Connection, name: str, server: str, epoch: int) -> Holder |
     if holder := other_holder(connection, name, server):
         return holder
     owner = {"server": server, "epoch": epoch}
-    statement = insert(leases).values(name=name, **owner)
+    statement = dialect_insert("postgresql", leases).values(name=name, **owner)
     may_take = _IS_FREE | (leases.c.server == server)
     statement = statement.on_conflict_do_update(index_elements=["name"], set_=owner, where=may_take)
     if connection.scalar(statement.returning(leases.c.name)):

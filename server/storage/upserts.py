@@ -2,9 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, Executable, Table
-from sqlalchemy.dialects import postgresql, sqlite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects.postgresql import Insert
 
 Rows = Sequence[Mapping[str, object]]
 
@@ -21,9 +25,15 @@ def insert_new(connection: Connection, table: Table, rows: Rows) -> None:
         connection.execute(_statement(connection.dialect.name, table, replaces=False), rows)
 
 
+def dialect_insert(dialect: str, table: Table) -> "Insert":
+    """Imports the dialect only now, since PostgreSQL's would slow every start with SQLite."""
+    statement: Insert = import_module(f"sqlalchemy.dialects.{dialect}").insert(table)
+    return statement
+
+
 @cache
 def _statement(dialect: str, table: Table, replaces: bool) -> Executable:
-    statement = postgresql.insert(table) if dialect == "postgresql" else sqlite.insert(table)
+    statement = dialect_insert(dialect, table)
     values = {column.name: statement.excluded[column.name] for column in table.c if not column.primary_key}
     if replaces and values:
         return statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values)

@@ -141,6 +141,11 @@ class Writer:
             for listener in self.listeners:
                 runtime.spawn(listener)
 
+    def share(self, game_id: str) -> None:
+        """Returns once other servers, if there are any, can read a game and its rooms as they are now."""
+        if self._database.is_shared:
+            self.flush(game_id)
+
     def close(self) -> None:
         self._closed = True
         self._database.recover()

@@ -4,7 +4,7 @@ from functools import partial
 from io import BytesIO
 from typing import Any, NotRequired, TypedDict
 
-from flask import Blueprint, Flask, Response, request, send_file
+from flask import Blueprint, Flask, Response, make_response, request, send_file
 
 from games.chance import Chance
 from games.errors import InputError, Model, validated
@@ -15,7 +15,9 @@ from server import runtime
 from server.rates import Quota, RateLimit
 from server.services import Services
 from server.storage import lists
+from server.storage.writer import GAME_LEASE
 from server.web.bodies import game_named, read_body
+from server.web.relay import answer_of_holder
 from server.web.visitors import current_visitor
 
 MAX_UPLOAD_BYTES = 16 * 2**20
@@ -109,6 +111,8 @@ def install(app: Flask, services: Services) -> None:
 
     @routes.get("/replays/<replay>")
     def download(replay: str) -> Response:
+        if answer := answer_of_holder(services.leases, GAME_LEASE + replay):
+            return make_response(answer)
         saved = library.replay(replay)
         with downloads.held(current_visitor()):
             data = library.replay_file(saved)

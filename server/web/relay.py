@@ -20,6 +20,7 @@ from games.errors import InputError
 from server import runtime
 from server.errors import HeldElsewhere, Holder, Unavailable
 from server.services import Services
+from server.storage.leases import Leases
 from server.storage.writer import ROOM_LEASE
 from server.web.sockets import MAX_MESSAGE_BYTES
 from server.web.visitors import visitor_of
@@ -36,6 +37,14 @@ def servers_asked(environ: WSGIEnvironment) -> list[str]:
     return str(environ.get(_VIA, "")).split()
 
 
+def answer_of_holder(leases: Leases, name: str) -> Response | None:
+    """Has a lease's holder answer this request, which any server could, though from older data."""
+    with suppress(Unavailable):
+        if holder := leases.other_holder(name):
+            return _pass_on(request, holder, leases)
+    return None
+
+
 def install(app: Flask, services: Services) -> None:
     if not services.leases.is_shared:
         return
@@ -46,10 +55,7 @@ def install(app: Flask, services: Services) -> None:
 
     def pass_on(asked: Request, holder: Holder) -> Response:
         relayed.inc()
-        via = [*servers_asked(asked.environ), leases.server]
-        if holder.id in via or not _relay(asked, holder, via):
-            raise Unavailable(str(HeldElsewhere(holder)))
-        return Response()
+        return _pass_on(asked, holder, leases)
 
     @app.errorhandler(HeldElsewhere)
     def route(error: HeldElsewhere) -> Response | tuple[dict[str, str], int]:
@@ -73,6 +79,14 @@ def install(app: Flask, services: Services) -> None:
             return Response(str(error), getattr(error, "code", 503))(environ, start_response)
 
     app.wsgi_app = route_sockets  # type: ignore[method-assign]
+
+
+def _pass_on(asked: Request, holder: Holder, leases: Leases) -> Response:
+    """Returns a response that is never sent, once the holder's has been. Raises Unavailable."""
+    via = [*servers_asked(asked.environ), leases.server]
+    if holder.id in via or not _relay(asked, holder, via):
+        raise Unavailable(str(HeldElsewhere(holder)))
+    return Response()
 
 
 def _relay(asked: Request, holder: Holder, via: list[str]) -> bool:

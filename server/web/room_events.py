@@ -51,6 +51,8 @@ class Page:
     def leave(self) -> None:
         self._stop_review()
         self.room.leave(self.viewer)
+        if self.viewer.person:  # Their next page may ask another server for this game.
+            self.room.services.library.writer.share(self.room.board.recording.record.id)
 
     def key(self, event: messages.Key) -> None:
         number = self.viewer.input if event.at is None and not event.down else event.seq
@@ -70,6 +72,7 @@ class Page:
         person, room = self.person, self.room
         controls.change_opponent(room, person, checked_opponent(room.services, room.game, event.spec))
         room.announce()
+        room.services.library.writer.share(room.board.recording.record.id)  # For its invitation.
 
     def restart(self, event: messages.Restart) -> None:
         person, room = self.person, self.room

@@ -9,9 +9,10 @@ from distributed import LocalCluster
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import select
 
-from server.storage import lease_rows, schema
+from ai.ladder.session import Session
+from ai.runtime.entrant import Entrant
+from server.storage import ladders, lease_rows, schema
 from server.storage.database import Database
-from tests.support.arena import write_agent
 from tests.support.jobs import JOB_NICENESS
 from tests.support.playing import match_of, move, play_out
 from tests.support.postgresql import new_database
@@ -19,15 +20,15 @@ from tests.support.server import PATIENCE, Server, wait_for
 
 _PRELUDE = f"""
 import server.factory
-server.jobs.arena.LOWEST_NICENESS = server.jobs.ladder.LOWEST_NICENESS = {JOB_NICENESS}
+server.jobs.arena.LOWEST_NICENESS = {JOB_NICENESS}
 server.web.relay._ANSWER_SECONDS = server.web.relay._SILENT_SECONDS = {PATIENCE}
 server.web.sockets._FAILOVER_PING_SECONDS = 25
 """
 
 
 class Site:
-    def __init__(self, servers, database, dask, agents):
-        self.servers, self.database, self.dask, self.agents = servers, database, dask, agents
+    def __init__(self, servers, database, dask):
+        self.servers, self.database, self.dask = servers, database, dask
 
     def visitors(self):
         """One visitor, as each server meets them."""
@@ -50,7 +51,7 @@ class Site:
 
 @pytest.fixture(scope="module")
 def site(postgresql, tmp_path_factory):
-    url, agents = new_database(postgresql), tmp_path_factory.mktemp("agents")
+    url = new_database(postgresql)
     with ExitStack() as stack:
         loopback = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
         dask = stack.enter_context(
@@ -58,7 +59,6 @@ def site(postgresql, tmp_path_factory):
         )
         config = {"database": url, "cluster": dask.scheduler_address}
         options = {
-            "agents": agents,
             "limits": {"lease_seconds": 36_000},
             "prelude": _PRELUDE,
             "config": config,
@@ -66,7 +66,7 @@ def site(postgresql, tmp_path_factory):
         servers = [
             stack.enter_context(Server(tmp_path_factory.mktemp("server"), **options)) for _ in range(2)
         ]
-        yield Site(servers, stack.enter_context(closing(Database(url))), dask, agents)
+        yield Site(servers, stack.enter_context(closing(Database(url))), dask)
     assert not any("Traceback" in server.log for server in servers)
 
 
@@ -142,6 +142,20 @@ def test_a_frozen_server_loses_its_room_and_cannot_overwrite_it(site):
     assert here.join(**stale.ticket).frame["index"] == 7
 
 
+def test_the_ladder_plays_on_dask_and_a_server_without_the_agents_shows_it(site):
+    session, played = Session(), site.dask.scheduler.n_tasks
+    session.use_cluster(site.dask.scheduler_address)
+    session.enter("snake", {"v1": Entrant.built_in("random").model_dump()}, [])
+    progress = wait_for(lambda: (news := session.advance()).finished and news)
+    session.finish()
+    assert site.dask.scheduler.n_tasks >= played + len(progress.finished)
+    site.database.run(partial(ladders.enter_versions, game="snake", present={"random": "v1"}))
+    site.database.run(partial(ladders.save_progress, progress=progress))
+    site.database.run(partial(ladders.save_state, game="snake", state=ladders.State({"v1": True})))
+    (entry,) = site.servers[1].visitor().get("/api/v1/ladders/snake").json()["agents"]
+    assert (entry["agent"], entry["games"]) == ("random", len(progress.finished))
+
+
 def test_jobs_play_on_dask_and_a_clean_stop_hands_everything_over(site):
     here, there = site.visitors()
     order = {"game": "2048", "agents": ["random"], "games": 2, "max_moves": 5}
@@ -158,8 +172,3 @@ def test_jobs_play_on_dask_and_a_clean_stop_hands_everything_over(site):
     wait_for(lambda: not there.get(run).json()["running"])
     games = there.get(f"{run}/games/0").json()["games"]
     assert [match_of(there, game["replay"].removeprefix("/replay/")).index for game in games] == [5, 5]
-
-    played = site.dask.scheduler.n_tasks
-    write_agent(site.agents / "ada.py", "raise KeyError", game="tictactoe")
-    wait_for(lambda: there.get("/api/v1/ladders/tictactoe").json()["agents"])
-    assert site.dask.scheduler.n_tasks > played
