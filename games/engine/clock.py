@@ -32,8 +32,10 @@ SCRUB_TICKS = 150
 
 _BATCH_MOVES_PER_STEP = 8
 """A batch is played a little at a time, so that no step keeps other games waiting."""
-_MAX_PERSON_LAG_TICKS = 1000
+_MAX_PERSON_LAG_TICKS = 100
 """A server that stalls for longer than this holds the game up, rather than play on unseen."""
+_MAX_LAG_WITH_A_CLOCK_TICKS = 1000
+"""There the time counts anyway, and the page has shown the piece moving through it."""
 _MAX_AGENT_LAG_TICKS = 20
 _MIN_SHOWN_SHARE = 0.4
 """However long an agent thought, its move is on screen for this share of the usual time."""
@@ -117,10 +119,11 @@ def _do_next(live: LiveGame, due: int, tick: int) -> LiveGame:
     phase, coming = live.phase, live.next_move
     if isinstance(coming, Answer):
         return _take_answer(live, coming, tick)
+    max_lag = _MAX_LAG_WITH_A_CLOCK_TICKS if live.stopwatch else _MAX_PERSON_LAG_TICKS
     if isinstance(phase, Countdown):
-        return run(live, max(due, tick - _MAX_PERSON_LAG_TICKS))
+        return run(live, max(due, tick - max_lag))
     if isinstance(phase, Running) and not live.is_automatic:
-        return _tick_driver(live, due - phase.since, max(due, tick - _MAX_PERSON_LAG_TICKS))
+        return _tick_driver(live, due - phase.since, max(due, tick - max_lag))
     if isinstance(phase, Playback):
         return _play_back(live, phase, max(due, tick - _MAX_AGENT_LAG_TICKS), tick)
     if isinstance(coming, Plan):

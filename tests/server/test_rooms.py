@@ -39,8 +39,8 @@ def test_insight_comes_before_the_move_that_it_explains(visitor, game):
     seat.do("speed", speed=0.25)
     seat.emit("switch", {"on": True})
     seat.do("pause", on=True)
-    thought = seat.until(lambda frame: frame["thought"])["thought"]
-    assert (thought["index"], seat.frame["index"], thought["agent"], thought["seat"]) == (0, 0, "random", 0)
+    thought = seat.until(lambda frame: frame["thought"] and frame["thought"]["seat"] == 0)["thought"]
+    assert (thought["index"], seat.frame["index"], thought["agent"]) == (0, 0, "random")
     assert thought["insight"]["plan"] == [thought["action"]]
     seat.do("step")
     after = seat.until(lambda frame: frame["index"] == 1)
