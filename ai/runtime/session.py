@@ -23,7 +23,8 @@ from games.match import advance, opening
 from games.registry import rules as rules_of
 from games.rules import is_stalled
 
-_CROWD = 2
+_CROWD = 4 * (os.cpu_count() or 1)
+"""More than the server lets think at once, unless many requests turn out to be slow."""
 _CROWDED_NICENESS = 15
 _NOTHING = Raw()
 

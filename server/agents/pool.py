@@ -6,6 +6,7 @@ from time import monotonic
 
 from server import runtime
 from server.agents.process import Worker, WorkerError
+from server.agents.scheduler import Scheduler
 
 AGENT_NICENESS = 5
 BACKGROUND_NICENESS = 15
@@ -32,6 +33,7 @@ class Pool:
         self._groups: dict[str, list[Worker]] = {"plain": [], "compiled": [], "outside": [], "dedicated": []}
         self._homes: dict[str, Worker] = {}
         self._closed = False
+        self.scheduler = Scheduler(CORES)
         runtime.spawn(self._sweep)
 
     def start_plain_workers(self) -> None:

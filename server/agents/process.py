@@ -1,5 +1,6 @@
 """A worker process, and the channels on which it answers requests."""
 
+import errno
 import secrets
 from contextlib import suppress
 from socket import SHUT_WR, socket
@@ -19,6 +20,7 @@ T = TypeVar("T")
 _START_SECONDS = 60
 _POLL_SECONDS = 0.1
 _READ_BYTES = 2**16
+_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 _GRACE_SECONDS = 1
 """How long a request past its deadline has to notice that it is cancelled, before the process is killed."""
 
@@ -44,6 +46,8 @@ class Worker:
         self.calls = 0
         """Requests that it is working on."""
         self.last_used = monotonic()
+        self.loading = runtime.new_lock()
+        """Held while it loads an agent's kernels, which it can do for only one at a time."""
         self.prepared: set[tuple[str, str]] = set()
         """The game and the name of each agent that it has prepared, and so can prepare again at once."""
 
@@ -52,14 +56,16 @@ class Worker:
         return not self._closed and self._process.poll() is None
 
     def open(self, seconds: float = _START_SECONDS) -> "Channel":
-        """Raises WorkerLost."""
+        """Raises WorkerError."""
         self.channels += 1
         try:
             return Channel(
                 self, self._connect(seconds if self._has_connected else max(seconds, _START_SECONDS))
             )
-        except OSError:
+        except OSError as error:
             self.channels -= 1
+            if error.errno in _SHORTAGES:  # The worker is sound, and other games are in it.
+                raise WorkerError(f"the server could not reach its process: {error.strerror}") from None
             self.close()
             raise WorkerLost("its process stopped") from None
 
@@ -94,9 +100,10 @@ class Worker:
                 with suppress(TimeoutError):
                     connection = listener.accept()[0]
                     connection.settimeout(seconds)
-                    if secrets.compare_digest(connection.recv(len(token)), token):
-                        self._has_connected = True
-                        return connection
+                    with suppress(OSError):  # Another program may have found the port.
+                        if secrets.compare_digest(connection.recv(len(token)), token):
+                            self._has_connected = True
+                            return connection
                     connection.close()
         raise ConnectionError
 

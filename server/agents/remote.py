@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
 from threading import Semaphore
@@ -20,7 +20,8 @@ from games.registry import find_game
 from games.registry import rules as rules_of
 from server import runtime
 from server.agents.catalogue import Catalogue, ChosenAgent
-from server.agents.process import Channel, WorkerError, WorkerLost
+from server.agents.process import Channel, Worker, WorkerError, WorkerLost
+from server.agents.scheduler import Priority, Share
 
 __all__ = ["AgentFailed", "Judgement", "RemoteAgent", "Thought"]
 
@@ -69,6 +70,8 @@ class RemoteAgent:
         self.chosen = chosen
         self.ready = False
         """False while it warms up, even if a stand-in is moving."""
+        self.priority = Priority.WATCHED
+        self.share = Share()
         self._catalogue, self._seed, self._background = catalogue, seed, background
         self._rules = rules_of(chosen.game)
         self._is_outside = chosen.entrant.kind != "built-in"
@@ -108,13 +111,15 @@ class RemoteAgent:
         moves: int = 1,
         seconds: float = 0.03,
         follows: bool = False,
+        may_skip_insight: bool = False,
         past: Callable[[], tuple[Any, Sequence[Any]]] | None = None,
     ) -> Thought:
         """Returns up to `moves` moves in a row, made in about `seconds`. Raises AgentFailed.
 
         The worker needs `game_seed` for that, and keeps it from the agent. `follows` says that `state` is
         where its last moves led, so that no position need be sent. `past` returns the game's first state and
-        the actions since, and is called only for a bot that keeps its own board.
+        the actions since, and is called only for a bot that keeps its own board. With `may_skip_insight`,
+        the work of explaining is saved while other people wait for their turn.
         """
         if stand_in := self._current_stand_in():
             try:
@@ -122,7 +127,8 @@ class RemoteAgent:
             except AgentFailed as failed:
                 raise self._failure or failed from None  # The agent's own failure stops its stand-in.
         request = {"game_seed": game_seed, "moves": moves, "seconds": seconds, "explain": explain}
-        answer = self._ask("play", state, follows and game_seed is not None, past=past is not None, **request)
+        follows = follows and game_seed is not None
+        answer = self._ask("play", state, follows, may_skip_insight, past=past is not None, **request)
         if answer.needs_past and past:
             start, actions = past()
             told = self._rules.position(start), [self._rules.action_to_json(action) for action in actions]
@@ -166,6 +172,7 @@ class RemoteAgent:
 
     def _ask_stand_in(self, stand_in: "RemoteAgent", state: Any, explain: bool) -> Thought:
         """Holds it to normal speed, so that in turbo it leaves the game to the real agent."""
+        stand_in.priority, stand_in.share = self.priority, self.share
         runtime.sleep(max(self._stand_in_due - monotonic(), 0))
         pace = find_game(self.chosen.game).driver(self._rules).pace(state)
         self._stand_in_due = monotonic() + pace / TICKS_PER_SECOND
@@ -182,17 +189,28 @@ class RemoteAgent:
             self.prepare()
 
     def _begin(self) -> None:
-        game, name, pool, limits = (
-            self.chosen.game,
-            self.chosen.name,
-            self._catalogue.pool,
-            self._catalogue.limits,
-        )
+        game, name = self.chosen.game, self.chosen.name
         if self._has_kernels:
             self._catalogue.compiler.wait(game, name, not self._background, lambda: not self._closed)
+        if self._closed:
+            raise WorkerError("it was stopped")
+        if self._has_kernels and (game, name) not in (worker := self._choose_worker()).prepared:
+            with worker.loading:  # It takes no turn, since every game that waits for it would lose its own.
+                if (game, name) not in worker.prepared:
+                    self._begin_in(worker)
+                    return
+        with self._turn("begin"):
+            self._begin_in(self._choose_worker())
+
+    def _choose_worker(self) -> Worker:
+        pool = self._catalogue.pool
+        if self._has_kernels:
+            return pool.for_compiled(self.chosen.game)
+        return pool.for_outside() if self._is_outside else pool.for_plain()
+
+    def _begin_in(self, worker: Worker) -> None:
+        game, name, limits = self.chosen.game, self.chosen.name, self._catalogue.limits
         if not self._closed:
-            plain = pool.for_outside if self._is_outside else pool.for_plain
-            worker = pool.for_compiled(game) if self._has_kernels else plain()
             self._channel = worker.open(limits.move_seconds)
         if self._closed:
             raise WorkerError("it was stopped")
@@ -208,7 +226,16 @@ class RemoteAgent:
         worker.prepared.add((game, name))
         self.ready, self._has_position = True, False
 
-    def _ask(self, request: str, state: Any, follows: bool, **arguments: Any) -> Answer:
+    def _turn(self, request: str) -> AbstractContextManager[None]:
+        """An outside agent takes none: it may be on another machine, and the system shares out the rest."""
+        if self._is_outside:
+            return nullcontext()
+        kind = request, self.chosen.game, self.chosen.spec
+        return self._catalogue.pool.scheduler.turn(self.share, self.priority, kind)
+
+    def _ask(
+        self, request: str, state: Any, follows: bool, may_skip_insight: bool = False, **arguments: Any
+    ) -> Answer:
         # The worker itself holds an outside agent to its limits.
         limits, tries = self._catalogue.limits, _TRIES
         deadline = limits.warm_up_seconds if self._is_outside else limits.move_seconds
@@ -216,7 +243,10 @@ class RemoteAgent:
             self.prepare()
             position = None if follows and self._has_position else self._rules.position(state)
             try:
-                return self._call(request, deadline, position=position, **arguments)
+                with self._turn(request):
+                    if may_skip_insight and self._catalogue.pool.scheduler.are_people_waiting:
+                        arguments["explain"] = False
+                    return self._call(request, deadline, position=position, **arguments)
             except (WorkerError, InputError, AgentFailed) as error:
                 tries -= 1
                 if self._closed or not tries or not isinstance(error, WorkerLost):

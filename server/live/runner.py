@@ -24,12 +24,13 @@ from games.engine.events import (
     Reseat,
     Watch,
 )
-from games.engine.live_game import Answer, LiveGame, Request
+from games.engine.live_game import Answer, LiveGame, Request, Running
 from games.engine.moves import stop
 from games.engine.page_clock import PageClock, timed_step
 from games.errors import InputError
 from server import runtime
 from server.agents.remote import AgentFailed, RemoteAgent
+from server.agents.scheduler import Priority
 from server.live.frames import Fields, SceneBuilder, describe_timing, encode
 
 _FRAME_TICKS = 16
@@ -40,6 +41,9 @@ _MID_BATCH_TICKS = 250
 _READ_SECONDS = 0.005
 _WARMING_TICKS = 150
 """An agent that is ready sooner than this is never said to be warming up."""
+_SLOWED_WAIT_TICKS = 100
+"""A game is said to be slowed once its agent has queued this long, and for longer than a move is shown."""
+_SLOWED_SHOWN_TICKS = 3000
 
 OpenAgent = Callable[[str, int], RemoteAgent]
 """Takes a SPEC and the agent's own seed. Raises InputError."""
@@ -77,6 +81,7 @@ class Runner:
         self._clock = PageClock(now())
         self._alarm = runtime.Alarm()
         self._shown_at, self._wake_at = now(), 0.0
+        self._slowed_until = 0
         self._describe(self._shown_at)
         runtime.spawn(self._run)
 
@@ -172,6 +177,8 @@ class Runner:
             wakes.append(show_at)
         if self.frame["status"] == "warming":
             wakes.append(tick + _WARMING_TICKS)
+        elif isinstance(request, Request) and "slowed" not in self.frame:
+            wakes.append(tick + _SLOWED_SHOWN_TICKS // 3)
         earlier, self._wake_at = self._wake_at, min((wake for wake in wakes if wake is not None), default=inf)
         if self._wake_at < earlier:
             self._alarm.ring()
@@ -198,6 +205,15 @@ class Runner:
             is_ready = (agent and agent.ready) or self.stand_ins[request.seat]
             if self.frame["status"] == "running" and not is_ready:
                 self.frame["status"] = "warming"
+        if isinstance(request, Request):
+            self._note_wait(self._agents.get(request.seat), tick)
+        if tick < self._slowed_until and live.is_automatic and self.frame["status"] == "running":
+            self.frame["slowed"] = True
+
+    def _note_wait(self, agent: RemoteAgent | None, tick: int) -> None:
+        waited = agent.share.wait * TICKS_PER_SECOND if agent else 0
+        if waited > _SLOWED_WAIT_TICKS and waited > display.pace(self.live):
+            self._slowed_until = tick + _SLOWED_SHOWN_TICKS
 
     def _ask(self, request: Request) -> None:
         """Waits for an agent's answer, in a green thread of its own."""
@@ -209,17 +225,22 @@ class Runner:
                     self._agents[key] = agent
             if not self._is_wanted(request):
                 return
-            thought = self._agents[key].play(
+            agent, is_opponent = self._agents[key], _is_persons_opponent(self.live, request)
+            is_awaited = is_opponent or request.hint_for or not isinstance(self.live.phase, Running)
+            agent.priority = Priority.PERSON if is_awaited and self._is_attended else Priority.WATCHED
+            thought = agent.play(
                 request.state,
                 explain=request.explain,
                 game_seed=match.seed,
                 moves=request.moves,
                 follows=request.follows,
+                may_skip_insight=is_opponent,
                 past=lambda: (match.start, match.actions),
             )
             printed, answer = thought.printed, Answer(tuple(thought.actions), *thought[1:4])
             reply: Event = Answered(request.id, answer)
             if key is not None and self._is_wanted(request):
+                self._note_wait(agent, now())
                 self.stand_ins[key] = None if answer.agent == request.agent else answer.agent
         except (AgentFailed, InputError) as error:
             printed, reply = getattr(error, "printed", ""), Failed(request.id, str(error))
@@ -232,3 +253,8 @@ class Runner:
 
     def _is_wanted(self, request: Request) -> bool:
         return not self.closed and (request is self.live.next_move or request is self.live.hint)
+
+
+def _is_persons_opponent(live: LiveGame, request: Request) -> bool:
+    by_hand = [seat.person and not seat.ai for seat in live.seats]
+    return not request.hint_for and not by_hand[request.seat] and any(by_hand)

@@ -111,6 +111,7 @@
  * @property {"ready" | "running" | "playback" | "paused" | "countdown" | "warming" | "waiting" | "over"} status
  * @property {number | null} countdown
  * @property {(string | null)[]} [stand_ins]
+ * @property {boolean} [slowed] Whether its agent has to queue for the server's processors.
  * @property {number} [input] The number of the last key or action that was applied.
  * @property {any} [driver] In a real-time game played by hand, its fields.
  * @property {number | null} [at] The time on the page's clock that the driver has reached.

@@ -25,7 +25,7 @@ async function createCabinet({ game, showcase }) {
     /** @param {Frame & {agent: string}} scene */
     show(scene) {
       board.show(scene);
-      setText(live, "AI live");
+      setText(live, scene.slowed ? "AI slowed" : "AI live");
       setText(blurb, scene.agent === "champion" ? about : describeStandIn(scene.agent, "champion"));
       setText(
         figure,

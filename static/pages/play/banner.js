@@ -81,6 +81,7 @@ function messageFor(session) {
     case "paused":
       return ours ? pauseMessage(session, now) : pill("");
     default: {
+      if (frame.slowed) return pill("Slowed down: the arcade is busy", "low");
       const seat = frame.stand_ins?.findIndex(Boolean) ?? -1;
       const [standIn, chosen] = [frame.stand_ins?.[seat], room.controllers[seat]];
       return pill(

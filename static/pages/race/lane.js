@@ -28,9 +28,10 @@ export function createLane(module, { name, colour, person }) {
   board.setControl(person ? "person" : "ai");
 
   /** @param {LaneState} lane */
-  function remark({ fault, outcome, run, best, record }) {
+  function remark({ fault, outcome, run, best, record, slowed }) {
     if (fault) return "Failed.";
     if (record) return "";
+    if (slowed) return "Slowed down: the arcade is busy";
     if (person && outcome) return "Press a key to start again. Your best run counts.";
     return run > 1 ? `Run ${run} · best ${formatNumber(best)}` : "First run";
   }
