@@ -1,11 +1,29 @@
 """Writes a file whole or not at all."""
 
+import errno
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
+
+_PAUSES_SECONDS = (0.01, 0.05, 0.1, 0.3, 0.5, 1)
+
+
+class FileHeld(PermissionError):
+    """A file could not be moved or replaced. Windows refuses that while another program has it open."""
+
+
+def patiently(move: Callable[[], object]) -> None:
+    """Tries a move until a virus scanner has had time to let go of the file. Raises FileHeld."""
+    for pause in _PAUSES_SECONDS:
+        with suppress(PermissionError):
+            move()
+            return
+        time.sleep(pause)
+    raise FileHeld(errno.EACCES, "another program has it open, or it is read-only")
 
 
 @contextmanager
@@ -19,6 +37,6 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        patiently(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)

@@ -3,16 +3,21 @@
 import glob
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
 
 import click
 
-from ai.atomic import atomic_write
+from ai.atomic import FileHeld, atomic_write, patiently
 from games.errors import InputError
+
+
+class HeldError(InputError):
+    """Another program has the file open, as Excel does for as long as it shows one."""
 
 
 @contextmanager
@@ -20,12 +25,37 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        kind = HeldError if isinstance(error, FileHeld) else InputError
+        raise kind(f"cannot write {path}: {error.strerror}") from None
 
 
 def save(path: Path, data: bytes) -> None:
     with writing(path), atomic_write(path) as file:
         file.write(data)
+
+
+def write_or_divert(path: Path, write: Callable[[Path], object]) -> Path:
+    """Writes a finished piece of work, beside its file if another program holds that. Returns where it is."""
+    try:
+        write(path)
+    except HeldError:
+        names = (path.with_name(f"{path.stem}.new{number or ''}{path.suffix}") for number in count())
+        other = next(name for name in names if not os.path.lexists(name))
+        write(other)
+        click.echo(f"Another program has {path} open, so this one is {other}.", err=True)
+        return other
+    return path
+
+
+def save_result(path: Path, data: bytes, *, keeps_earlier: bool = False) -> Path:
+    """Does as `write_or_divert`, and if asked as `keep_earlier` first."""
+
+    def write(target: Path) -> None:
+        if keeps_earlier:
+            keep_earlier(target)
+        save(target, data)
+
+    return write_or_divert(path, write)
 
 
 def keep_earlier(*paths: Path) -> None:
@@ -42,7 +72,7 @@ def keep_earlier(*paths: Path) -> None:
         if path.is_file() and path.stat().st_size:
             with writing(target):
                 # A link stays where it is, since the new file is written through it.
-                (shutil.copy2 if path.is_symlink() else shutil.move)(path, target)
+                patiently(partial(shutil.copy2 if path.is_symlink() else Path.replace, path, target))
             click.echo(f"Kept the earlier {path} as {target}.", err=True)
 
 

@@ -34,6 +34,9 @@ from server.config import Config
     multiple=True,
     help="A site whose pages may call /api/, and whose name this server answers to. Repeat for more.",
 )
+@click.option(
+    "--behind-proxy", is_flag=True, help="Take each client's address from the proxy's X-Forwarded-For."
+)
 @trust_option
 @click.option("--no-browser", is_flag=True, help="Do not open the lobby.")
 def serve(
@@ -42,6 +45,7 @@ def serve(
     data: Path | None,
     agents: Path | None,
     allow_origin: tuple[str, ...],
+    behind_proxy: bool,
     trust: bool,
     no_browser: bool,
 ) -> None:
@@ -52,5 +56,13 @@ def serve(
     origins = tuple(map(checked_origin, allow_origin))
     if agents:
         warn_if_unconfined(trust)
-    config = Config((data or data_folder()).absolute(), host, port, agents, origins, trust=trust)
+    config = Config(
+        (data or data_folder()).absolute(),
+        host,
+        port,
+        agents,
+        origins,
+        trust=trust,
+        behind_proxy=behind_proxy,
+    )
     launch(config, open_browser=not no_browser)

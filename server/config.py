@@ -9,8 +9,11 @@ from pathlib import Path
 class Limits:
     rooms: int = 300
     rooms_per_visitor: int = 12
+    rooms_assured: int = 60
+    """An address may use more, but gives those back when the arcade is full."""
     sockets: int = 900
     sockets_per_visitor: int = 60
+    sockets_assured: int = 120
     idle_seconds: float = 120
     """How long a room stays in memory with nobody in it."""
     move_seconds: float = 30
@@ -30,6 +33,8 @@ class Config:
     limits: Limits = Limits()
     trust: bool = False
     """Whether the agents of the `agents` folder run unconfined."""
+    behind_proxy: bool = False
+    """Whether a client's address is the last one in X-Forwarded-For."""
 
 
 def is_loopback(host: str) -> bool:

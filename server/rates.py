@@ -1,13 +1,16 @@
-"""Limits on how fast, and how much at once, one visitor may ask."""
+"""Limits on how fast, and how much at once, one visitor may ask. They hold one who drops their cookie too."""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from server.clients import Source, current_source
 from server.errors import TooMany, Unavailable
 
 _VISITORS_REMEMBERED = 10_000
+VISITORS_PER_SOURCE = 30
+"""All the visitors at one address may ask as fast as this many who never stop."""
 
 
 class Bucket:
@@ -33,12 +36,17 @@ class RateLimit:
 
     def __init__(self, what: str, rate: float, burst: float) -> None:
         self._what, self._rate, self._burst = what, rate, burst
-        self._buckets: dict[str, Bucket] = {}
+        self._buckets: dict[str | Source, Bucket] = {}
         """The one last used comes last."""
 
     def check(self, visitor: str) -> None:
         """Counts one, or raises TooMany."""
-        bucket = self._buckets[visitor] = self._buckets.pop(visitor, Bucket(self._rate, self._burst))
+        self._count(visitor, 1)
+        self._count(current_source.get(), VISITORS_PER_SOURCE)
+
+    def _count(self, key: str | Source, scale: int) -> None:
+        bucket = self._buckets.pop(key, None) or Bucket(scale * self._rate, scale * self._burst)
+        self._buckets[key] = bucket
         if len(self._buckets) > _VISITORS_REMEMBERED:
             del self._buckets[next(iter(self._buckets))]
         if bucket.take():
@@ -47,24 +55,28 @@ class RateLimit:
 
 
 class Quota:
-    """How many of something may be under way at once, for one visitor and for all."""
+    """How many of something may be under way at once, for one visitor and for all.
+
+    Past the `total` there are spare places, for those sources that hold few.
+    """
 
     def __init__(self, what: str, each: int, total: int) -> None:
         self._what, self._each, self._total = what, each, total
-        self._held: Counter[str] = Counter()
-        self._count = 0
+        self._spare = max(2, total // 2)
+        self._held: dict[str, list[Source]] = {}
+        self._by_source: Counter[Source] = Counter()
 
     def take(self, visitor: str) -> None:
-        if self._held[visitor] >= self._each:
+        source, count = current_source.get(), self._by_source.total()
+        if len(self._held.get(visitor, ())) >= self._each:
             raise TooMany(f"you already have as many {self._what} as one visitor may ({self._each})")
-        if self._count >= self._total:
+        if count >= self._total + (self._spare if self._by_source[source] < self._spare // 2 else 0):
             raise Unavailable(f"the arcade has all the {self._what} that it can take; please try again soon")
-        self._held[visitor] += 1
-        self._count += 1
+        self._held.setdefault(visitor, []).append(source)
+        self._by_source[source] += 1
 
     def give_back(self, visitor: str) -> None:
-        self._count -= 1
-        self._held[visitor] -= 1
+        self._by_source -= Counter([self._held[visitor].pop()])
         if not self._held[visitor]:
             del self._held[visitor]
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from queue import Empty
 from time import perf_counter
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 from wsgiref.types import WSGIEnvironment
 
 from server.rates import Bucket
@@ -24,24 +24,44 @@ os.environ.setdefault("EVENTLET_NO_GREENDNS", "yes")
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # It warns that it gets only bug fixes.
     import eventlet
-    from eventlet import greenio, queue, semaphore, tpool, wsgi
+    from eventlet import greenio, hubs, queue, semaphore, tpool, wsgi
+    from eventlet.hubs import selects
 
 T = TypeVar("T")
 
 ASYNC_MODE = "eventlet"
-MAX_CONNECTIONS = 4096
+MAX_HEADER_BYTES = 64 * 2**10
+"""Cookies go by host and not by port, so those of every other local program come too."""
 WEBSOCKET_BYTES_PER_SECOND = 128 * 2**10
 _READ_AHEAD_BYTES = 512
 _MIN_READ_BYTES = 64
 """What a read counts as, however little it brings."""
 _SEND_BUFFER_BYTES = 64 * 2**10
 """Left alone, the system would hold megabytes for a client that has stopped reading."""
-_SILENT_SECONDS = 60
 _ACCEPT_RETRY_SECONDS = 0.05
 _SLICE_SECONDS = 0.002
 _REST_SECONDS = 0.001
 
 log = logging.getLogger("pentacade")
+
+
+class Capacity(NamedTuple):
+    connections: int
+    """Any more wait to be accepted."""
+    pages: int
+    outside_agents: int
+    keeps_alive: bool
+    """Whether a connection stays open between requests, of which a browser then holds six."""
+    silent_seconds: float
+
+
+_USUAL = Capacity(connections=4096, pages=3000, outside_agents=120, keeps_alive=True, silent_seconds=60)
+_WITH_SELECT = Capacity(connections=380, pages=300, outside_agents=40, keeps_alive=False, silent_seconds=10)
+"""Windows has only `select`, which raises past 512 sockets. Workers, and writes that wait, count too."""
+
+
+def capacity() -> Capacity:
+    return _WITH_SELECT if isinstance(hubs.get_hub(), selects.Hub) else _USUAL
 
 
 def spawn(function: Callable[..., object], *arguments: Any) -> None:
@@ -158,9 +178,17 @@ def hang_up(environ: WSGIEnvironment) -> None:
 
 
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
-    _allow_open_files(2 * MAX_CONNECTIONS)
+    limits = capacity()
+    _allow_open_files(2 * limits.connections)
+    wsgi.MAX_HEADER_LINE = wsgi.MAX_TOTAL_HEADER_SIZE = MAX_HEADER_BYTES
     wsgi.server(
-        listener, app, max_size=MAX_CONNECTIONS, socket_timeout=_SILENT_SECONDS, log_output=False, debug=False
+        listener,
+        app,
+        max_size=limits.connections,
+        keepalive=limits.keeps_alive,
+        socket_timeout=limits.silent_seconds,
+        log_output=False,
+        debug=False,
     )
 
 

@@ -5,9 +5,11 @@ from typing import cast
 
 from flask import current_app
 
+from server import runtime
 from server.agents.catalogue import Catalogue
+from server.clients import Clients
 from server.config import Config
-from server.rates import Quota
+from server.socket_places import SocketPlaces
 from server.storage.database import Database
 from server.storage.library import Library
 from server.storage.rescue import rescue_unsaved
@@ -26,7 +28,9 @@ class Services:
         self.library = Library(self.database, self.pool, config.limits)
         self.closing.callback(rescue_unsaved, self.database, self.library.writer)
         self.closing.callback(self.library.writer.close)
-        self.sockets = Quota("open tabs", config.limits.sockets_per_visitor, config.limits.sockets)
+        self.clients = Clients()
+        limits, sockets = config.limits, min(config.limits.sockets, runtime.capacity().pages)
+        self.sockets = SocketPlaces(self.clients, limits.sockets_per_visitor, sockets, limits.sockets_assured)
         self.address: str | None = None
         """The URL at which other machines reach this one, if they can."""
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ai.arena.plan import Plan
 from ai.arena.results import Document, to_json
 from ai.arena.spreadsheet import to_csv
-from ai.saving import check_writable, earlier_versions, keep_earlier, save
+from ai.saving import check_writable, earlier_versions, save_result
 from games.errors import InputError
 
 
@@ -33,16 +33,14 @@ class Outputs(NamedTuple):
 
     def write(self, document: Document) -> None:
         """Writes each file. The results file is this run's by now, and an earlier report is kept."""
-        for path in filter(None, [self.csv, self.html]):
-            keep_earlier(path)
         if self.json:
-            save(self.json, to_json(document))
+            save_result(self.json, to_json(document))
         if self.csv:
-            save(self.csv, to_csv(document))
+            save_result(self.csv, to_csv(document), keeps_earlier=True)
         if self.html:
             from ai.arena.report import to_html
 
-            save(self.html, to_html(document, self.html.parent))
+            save_result(self.html, to_html(document, self.html.parent), keeps_earlier=True)
 
 
 def _inputs(plan: Plan, start: Path | None) -> list[Path]:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from time import monotonic
@@ -12,7 +13,7 @@ from ai.arena.executor import Executor
 from ai.arena.plan import Job
 from ai.arena.results import Results, to_json
 from ai.arena.rows import Played
-from ai.saving import keep_earlier, save, writing
+from ai.saving import HeldError, keep_earlier, save, writing
 
 TICK_SECONDS = 0.1
 _PLAY_PER_PAUSE = 10
@@ -73,10 +74,11 @@ def play_and_save(
 
     def save_to(path: Path) -> None:
         nonlocal is_ours
-        if not is_ours:
-            keep_earlier(path)
-        is_ours = True
-        save(path, to_json(results.checkpoint()))
+        with suppress(HeldError):  # The next checkpoint, or the finished file, makes up for it.
+            if not is_ours:
+                keep_earlier(path)
+            is_ours = True
+            save(path, to_json(results.checkpoint()))
 
     try:
         for _ in play_remaining(results, executor, replays):

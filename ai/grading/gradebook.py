@@ -1,8 +1,8 @@
 """The gradebook: the secret seed and every game played so far, from which a run resumes."""
 
 import hashlib
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -13,7 +13,7 @@ from ai.arena.rows import Row
 from ai.arena.run import Throttle, play_remaining
 from ai.grading.rubric import Task
 from ai.runtime.entrant import Entrant
-from ai.saving import save, writing
+from ai.saving import HeldError, save, save_result, writing
 from games.chance import Seed, new_seed
 from games.errors import InputError, Model, quoted, validated
 from games.text import decode_json, read_file
@@ -78,11 +78,12 @@ class Gradebook:
             with closing(executor):
                 for _ in play_remaining(results, executor, self._replays(results.plan)):
                     if saving.is_due():
-                        self._save(results)
+                        with suppress(HeldError):  # The next save makes up for it.
+                            self._save(results)
                         saving.done()
                     yield
         finally:
-            self._save(results)
+            self._save(results, save_result)
 
     def replay_file(self, plan: Plan, row: Row) -> Path | None:
         """Returns where a game's replay is, even if the folder has been moved since."""
@@ -92,13 +93,13 @@ class Gradebook:
     def _replays(self, plan: Plan) -> Path:
         return self._folder / REPLAYS / _task_key(plan)
 
-    def _save(self, results: Results) -> None:
+    def _save(self, results: Results, write: Callable[[Path, bytes], object] = save) -> None:
         attempts = self._tasks[_task_key(results.plan)]
         for agent, played in zip(results.plan.agents, results.played, strict=True):
             games = dict(attempts[agent.label].games if agent.label in attempts else ()) | played
             attempts[agent.label] = _Attempt(fingerprint=fingerprint(agent), games=list(games.items()))
         stored = _Stored(format="pentacade-gradebook", version=VERSION, seed=self.seed, tasks=self._tasks)
-        save(self._path, stored.model_dump_json(exclude_unset=True).encode())
+        write(self._path, stored.model_dump_json(exclude_unset=True).encode())
 
     def _read(self) -> _Stored:
         document = decode_json(read_file(self._path, MAX_RESULTS_BYTES), str(self._path))

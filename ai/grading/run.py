@@ -1,7 +1,7 @@
 """Grades a class from start to finish, and tells the teacher how it goes."""
 
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from ai.runtime.folder import TEMPORARY_PREFIX
 from ai.runtime.outside import describe
 from ai.runtime.snapshot import Snapshots
 from ai.runtime.text import printable
-from ai.saving import check_writable, keep_earlier, save, writing
+from ai.saving import check_writable, save_result
 from ai.terminal import plain_console
 from games.errors import InputError
 
@@ -71,12 +71,12 @@ def grade_class(grading: Grading) -> bool:
     if by_student is None:
         return False
     marks = marks_table(tasks, by_student)
-    _write(grading.out, marks, identical)
+    marks_file = _write(grading.out, marks, identical)
     for submission in submissions:
         page = feedback_page(submission, by_student[submission.student], grading.out)
-        save(grading.out / f"{submission.student}.html", page)
+        save_result(grading.out / f"{submission.student}.html", page)
     _show(marks, [_note(each, by_student[each.student]) for each in submissions], identical)
-    click.echo(f"Wrote {grading.out / MARKS_FILE}, and beside it a page for each student.")
+    click.echo(f"Wrote {marks_file}, and beside it a page for each student.")
     click.echo(f"The seeds began at {book.seed}; grading into {grading.out} again keeps them.")
     return True
 
@@ -113,15 +113,17 @@ def _play(
     return by_student
 
 
-def _write(out: Path, marks: list[list[str]], identical: list[list[str]]) -> None:
+def _write(out: Path, marks: list[list[str]], identical: list[list[str]]) -> Path:
     """The teacher may have changed the earlier marks by hand, so they are kept if these differ."""
     path, data = out / MARKS_FILE, csv_bytes(marks)
-    with writing(path):
-        if path.is_file() and path.read_bytes() != data:
-            keep_earlier(path)
-    save(path, data)
+    is_same = False
+    with suppress(OSError):
+        is_same = path.read_bytes() == data
+    if not is_same:
+        path = save_result(path, data, keeps_earlier=True)
     members = [(number, student) for number, group in enumerate(identical, start=1) for student in group]
-    save(out / IDENTICAL_FILE, csv_bytes([("group", "student"), *members]))
+    save_result(out / IDENTICAL_FILE, csv_bytes([("group", "student"), *members]))
+    return path
 
 
 def _note(submission: Submission, results: Sequence[TaskResult]) -> str:

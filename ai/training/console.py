@@ -1,6 +1,7 @@
 """Runs training in a terminal: progress, checkpoints, and a Ctrl-C that keeps what was learnt."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 from time import monotonic
@@ -8,7 +9,7 @@ from time import monotonic
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from ai.saving import check_writable, keep_earlier, writing
+from ai.saving import HeldError, check_writable, keep_earlier, write_or_divert, writing
 from ai.terminal import plain_console, stop_requests
 from ai.training.run import Run, checkpoint_path
 from ai.training.weights import Header, Weights
@@ -28,13 +29,19 @@ def train_in_terminal(
     check_writable(checkpoint_path(out))
     is_ours = resumed is not None
 
-    def save_checkpoint() -> None:
+    def write(path: Path, with_weights: bool = True) -> None:
         nonlocal is_ours
-        with writing(out):
+        with writing(path):
             if not is_ours:
-                keep_earlier(out, checkpoint_path(out))
+                keep_earlier(path, checkpoint_path(path))
             is_ours = True
-            run.save_checkpoint(out)
+            run.save_checkpoint(path)
+            if with_weights:
+                run.save(path)
+
+    def save_checkpoint() -> None:
+        with suppress(HeldError):  # The next one makes up for it.
+            write(out, with_weights=False)
 
     console.print(f"Preparing {header.game} {header.agent}...")
     with stop_requests(once=True) as stop:
@@ -45,9 +52,7 @@ def train_in_terminal(
         if stop.is_set() and run.steps == header.steps:
             console.print("Stopped before anything was learnt; nothing is written.")
             return
-        save_checkpoint()
-        with writing(out):
-            run.save(out)
+        out = write_or_divert(out, write)
     ending = "Stopped" if stop.is_set() else "Done"
     console.print(
         f"{ending} after {run.steps:,} {run.trainer.step_unit} in {run.seconds:,.1f} s. Wrote {out}"

@@ -16,8 +16,6 @@ CORES = os.cpu_count() or 1
 PLAIN_WORKERS = min(max(CORES, 2), 4)
 COMPILED_WORKERS = 2
 """Each holds Numba and the champions' weights, so memory sets their number."""
-MAX_OUTSIDE_AGENTS = 120
-"""Each has processes of its own."""
 _IDLE_SECONDS = 1800
 _SWEEP_SECONDS = 5
 _WARM_UP_SECONDS = 60
@@ -53,8 +51,8 @@ class Pool:
     def for_outside(self) -> Worker:
         """Returns the worker that starts outside agents' processes, and checks what they say."""
         worker = self._least_busy("outside", 1)
-        if worker.channels >= MAX_OUTSIDE_AGENTS:
-            raise WorkerError(f"{MAX_OUTSIDE_AGENTS} of the folder's agents are playing already")
+        if worker.channels >= (most := runtime.capacity().outside_agents):
+            raise WorkerError(f"{most} of the folder's agents are playing already")
         return worker
 
     def has_prepared(self, game: str, name: str) -> bool:

@@ -30,6 +30,9 @@ class Client(Protocol):
     def emit(self, event: str, data: object) -> None:
         """Never waits."""
 
+    def hang_up(self) -> None:
+        """Closes it, without waiting."""
+
     @property
     def is_backed_up(self) -> bool:
         """Much of what it was sent is still unwritten."""

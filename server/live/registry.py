@@ -14,6 +14,7 @@ from server.live.new_game import opponent_of
 from server.live.recording import Recording
 from server.live.room import Room
 from server.services import Services
+from server.socket_places import KEPT_SECONDS
 from server.storage.record import FRIEND, Member, RoomSetup, SavedGame, SavedRoom, new_id
 
 _SWEEP_SECONDS = 1
@@ -127,12 +128,26 @@ class RoomRegistry:
 
     def _make_space(self, visitor: str) -> None:
         limits, rooms = self._services.config.limits, list(self._rooms.values())
+        self._services.clients.note_arrival(visitor)
         own = [room for room in rooms if room.host == visitor]
         if len(own) >= limits.rooms_per_visitor:
             if not self._put_one_away(own, 0):
                 raise TooMany(f"you have {len(own)} games open, the most for one visitor; please close a tab")
-        elif len(rooms) >= limits.rooms and not self._put_one_away(rooms, _FRESH_SECONDS):
-            raise Unavailable("the arcade is full just now; please try again in a minute")
+        elif len(rooms) >= limits.rooms and not (self._put_one_away(own, 0) or self._take_place(visitor)):
+            raise Unavailable("the arcade is full just now")
+
+    def _take_place(self, visitor: str) -> bool:
+        """Puts away an empty room, or else one of an address that has more than its share."""
+        clients, limits, rooms = self._services.clients, self._services.config.limits, self._rooms.values()
+        left = [room for room in rooms if not clients.is_active(room.host) or _is_idle(room, KEPT_SECONDS)]
+        if self._put_one_away(left, _FRESH_SECONDS):
+            return True
+        room = clients.place_to_take(visitor, {room: room.host for room in rooms}, limits.rooms_assured)
+        if room:
+            self._put_away(room)
+            for viewer in room.viewers:
+                viewer.client.hang_up()  # Its page comes back when there is space.
+        return room is not None
 
     def _put_one_away(self, rooms: list[Room], idle_seconds: float) -> bool:
         idle = [room for room in rooms if _is_idle(room, idle_seconds)]

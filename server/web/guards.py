@@ -8,7 +8,9 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from games.errors import InputError, quoted
 from server import runtime
+from server.clients import Source, counted_address, current_source
 from server.config import Config, is_loopback
+from server.web.visitors import has_cookie
 
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -42,6 +44,7 @@ class Guards:
     def __init__(self, app: WSGIApplication, config: Config) -> None:
         self._app = app
         self._origins = config.allowed_origins
+        self._behind_proxy = config.behind_proxy
         self._check_host = is_loopback(config.host)
         self._hosts = {urlsplit(origin).hostname for origin in self._origins}
 
@@ -64,9 +67,15 @@ class Guards:
         elif origin and not invited and origin.lower().partition("://")[2] != host:
             problem = f"pages from {quoted(origin)} may not use this server; see --allow-origin"
         else:
+            current_source.set(Source(counted_address(self._address(environ)), has_cookie(environ)))
             return self._app(environ, start)
         start("403 Forbidden", [("Content-Type", "application/json")])
         return [json.dumps({"error": problem}).encode()]
+
+    def _address(self, environ: WSGIEnvironment) -> str:
+        """Any entry of X-Forwarded-For but the last may have come from the client itself."""
+        forwarded: str = environ.get("HTTP_X_FORWARDED_FOR", "") if self._behind_proxy else ""
+        return forwarded.rpartition(",")[2].strip() or str(environ.get("REMOTE_ADDR", ""))
 
     def _is_ours(self, host: str) -> bool:
         """Any other name that leads to loopback is a page's trick to pass for our own origin."""

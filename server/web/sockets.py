@@ -34,6 +34,10 @@ _SERVER_SHARE = 0.2
 """The most of the server's time that one client's messages may take."""
 _MAX_MESSAGE_COST = 100
 _MAX_BUSY_SECONDS = 0.002
+UNJOINED_SECONDS = 5
+"""A socket that is in no namespace for between one and two of these is closed, since it holds no place."""
+_REFUSAL_SECONDS = 0.2
+"""Time for a refusal to be written, before its socket is closed."""
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S")
@@ -84,7 +88,31 @@ def create_socketio(app: Flask) -> Server:
         return serve(environ, start_response)
 
     app.wsgi_app = serve_undeflated  # type: ignore[method-assign]
+    runtime.spawn(_close_unjoined, socketio.server)
     return socketio.server
+
+
+def _close_unjoined(server: Server) -> None:
+    earlier: set[str] = set()
+    while True:
+        unjoined = {transport for transport in server.environ if not _has_joined(server, transport)}
+        for transport in unjoined & earlier:
+            _close_transport(server, transport)
+        earlier = unjoined
+        runtime.sleep(UNJOINED_SECONDS)
+
+
+def _has_joined(server: Server, transport: str) -> bool:
+    return any(server.manager.sid_from_eio_sid(transport, name) for name in server.manager.get_namespaces())
+
+
+def _close_transport(server: Server, transport: str, delay: float = 0) -> None:
+    runtime.sleep(delay)
+    environ, socket = server.environ.get(transport, {}), server.eio.sockets.get(transport)
+    if socket:
+        socket.close(wait=False)
+    if "HTTP_UPGRADE" in environ:
+        runtime.hang_up(environ)
 
 
 class Connection:
@@ -94,7 +122,7 @@ class Connection:
         self.visitor = visitor_of(environ)
         self.query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
         self.frames = FrameStream(self)
-        self._server, self._namespace, self._sid, self._environ = server, namespace, sid, environ
+        self._server, self._namespace, self._sid = server, namespace, sid
         self._transport = server.eio.sockets[server.manager.eio_sid_from_sid(sid, namespace)]
         self._allowance = Bucket(MESSAGES_PER_SECOND, MESSAGE_BURST)
         self._busy_seconds = 0.0
@@ -106,12 +134,13 @@ class Connection:
     def emit(self, event: str, data: object) -> None:
         self._server.emit(event, data, to=self._sid, namespace=self._namespace)
 
+    def hang_up(self, delay: float = 0) -> None:
+        runtime.spawn(_close_transport, self._server, self._transport.sid, delay)
+
     def charge(self, seconds: float) -> None:
         """Counts a message. Past its rate a client is read more slowly, and nothing is dropped."""
         if self._transport.queue.qsize() > MAX_BACKLOG_PACKETS:
-            self._transport.close(wait=False)  # It asks and never reads the answers.
-            if "HTTP_UPGRADE" in self._environ:
-                runtime.hang_up(self._environ)
+            _close_transport(self._server, self._transport.sid)  # It asks and never reads the answers.
         cost = seconds / _SERVER_SHARE * MESSAGES_PER_SECOND
         delay = self._allowance.take(min(max(cost, 1), _MAX_MESSAGE_COST))
         self._busy_seconds += seconds
@@ -141,6 +170,7 @@ class Namespace(Generic[S]):
         leave: Callable[[S], None] = lambda _session: None,
     ) -> None:
         self._server, self._name, self._sockets = server, name, services.sockets
+        self._note_activity = services.clients.note_activity
         self._admit, self._join, self._leave = admit, join, leave
         self._handlers: dict[str, tuple[type[Model], Callable[[S, Any], Reply]]] = {}
         self._clients: dict[str, tuple[Connection, S]] = {}
@@ -160,8 +190,10 @@ class Namespace(Generic[S]):
         connection = Connection(self._server, self._name, sid, environ)
         try:
             session = self._admit(connection, auth if isinstance(auth, dict) else {})
-            self._sockets.take(connection.visitor)
+            self._sockets.take(connection)
         except InputError as error:
+            if "HTTP_UPGRADE" in environ:
+                connection.hang_up(_REFUSAL_SECONDS)
             code = {NotFound: "unknown-room", Forbidden: "bad-token"}.get(type(error), "full")
             raise Refused(str(error), {"code": code}) from None
         self._clients[sid] = connection, session
@@ -173,9 +205,9 @@ class Namespace(Generic[S]):
             self._arriving.remove(sid)
             self._join(self._clients[sid][1])
 
-    def _disconnect(self, sid: str, _reason: object) -> None:
+    def _disconnect(self, sid: str, reason: object) -> None:
         connection, session = self._clients.pop(sid)
-        self._sockets.give_back(connection.visitor)
+        self._sockets.give_back(connection, has_dropped=reason != Server.reason.CLIENT_DISCONNECT)
         if sid not in self._arriving:
             runtime.spawn(self._leave, session)  # Not now, since a dead socket can come to light in an emit.
         self._arriving.discard(sid)
@@ -201,6 +233,7 @@ class Namespace(Generic[S]):
                 connection.frames.acknowledge(validated(_Ack, data, "ack").n)
                 return None
             case [str(event), *arguments] if event in self._handlers and len(arguments) <= 1:
+                self._note_activity(connection.visitor)
                 model, handler = self._handlers[event]
                 data = arguments[0] if arguments and arguments[0] is not None else {}
                 return handler(session, validated(model, data, event))

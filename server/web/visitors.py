@@ -22,6 +22,10 @@ def visitor_of(environ: dict[str, Any]) -> str:
     return hashlib.sha256(value.encode()).hexdigest()[:32]
 
 
+def has_cookie(environ: dict[str, Any]) -> bool:
+    return bool(_COOKIE_VALUE.fullmatch(parse_cookie(environ).get(COOKIE, "")))
+
+
 def current_visitor() -> str:
     return visitor_of(request.environ)
 

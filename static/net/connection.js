@@ -1,9 +1,12 @@
 // A socket that says how it is doing, acknowledges frames, and never saves up inputs for later.
 
 import { io } from "../vendor/socket.io/socket.io.esm.min.js";
+import { pauseWhileFull, waitingMessage } from "./http.js";
 
 const ACKNOWLEDGE_EVERY = 8;
 const RETRY_MS = 500;
+/** The code of a refusal after which it tries again by itself. */
+export const FULL = "full";
 const REPLY_TIMEOUT_MS = 30_000;
 
 /** @typedef {{state: "open" | "lost"} | {state: "refused", message: string, code: string}} Link */
@@ -48,7 +51,12 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
     if (!socket.active) setTimeout(() => open.signal.aborted || socket.connect(), RETRY_MS);
   });
   socket.on("connect_error", (/** @type {Error & {data?: {code: string}}} */ { message, data }) => {
-    onLink(socket.active ? { state: "lost" } : { state: "refused", message, code: data?.code ?? "" });
+    const code = data?.code ?? "";
+    if (code === FULL) {
+      message = waitingMessage(message);
+      void pauseWhileFull().then(() => open.signal.aborted || socket.connect());
+    }
+    onLink(socket.active ? { state: "lost" } : { state: "refused", message, code });
   });
   // Reconnecting must not snatch the seat back from the tab that took it.
   socket.on("displaced", () => (socket.auth = {}));

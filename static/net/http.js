@@ -1,5 +1,8 @@
 /** @import { GameInfo } from "./protocol.js" */
 
+const UNAVAILABLE = 503;
+const FULL_RETRY_MS = 1500;
+
 /**
  * Fetches JSON. A Blob is sent as it is, and any other body as JSON.
  * @param {string} url
@@ -17,8 +20,38 @@ export async function request(url, body, method = body === undefined ? "GET" : "
     throw new Error("The arcade's server does not answer.");
   });
   const reply = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(reply?.error ?? `The server answered with status ${response.status}.`);
-  return reply;
+  if (response.ok) return reply;
+  const message = reply?.error ?? `The server answered with status ${response.status}.`;
+  throw new Error(message, { cause: response.status });
+}
+
+/**
+ * Posts JSON, again and again for as long as the arcade is full.
+ * @param {string} url
+ * @param {object} body
+ * @param {(message: string) => void} onWait
+ * @returns {Promise<any>}
+ */
+export async function requestPlace(url, body, onWait) {
+  for (;;) {
+    try {
+      return await request(url, body);
+    } catch (error) {
+      if (!(error instanceof Error) || error.cause !== UNAVAILABLE) throw error;
+      onWait(waitingMessage(error.message));
+      await pauseWhileFull();
+    }
+  }
+}
+
+/** Its length varies, so that the pages which wait do not all ask at once. */
+export function pauseWhileFull() {
+  return new Promise((resolve) => setTimeout(resolve, FULL_RETRY_MS * (1 + Math.random())));
+}
+
+/** @param {string} refusal */
+export function waitingMessage(refusal) {
+  return `${refusal[0].toUpperCase()}${refusal.slice(1)}. This page keeps trying.`;
 }
 
 /** @returns {Promise<GameInfo[]>} */

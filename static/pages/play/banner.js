@@ -3,6 +3,7 @@
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { RoomState, Session } from "./session.js" */
 import { boundControls } from "../../input/bindings.js";
+import { FULL } from "../../net/connection.js";
 import { byId, fill, h, setText } from "../../ui/dom.js";
 import { agentName, describePlayers, describeStandIn } from "../../ui/players.js";
 import { invitationCard } from "./friend.js";
@@ -53,6 +54,7 @@ export function showFailure(message, game) {
  */
 function messageFor(session) {
   const { link, now, game } = session;
+  if (link.state === "refused" && link.code === FULL) return pill(link.message, "busy");
   if (link.state === "refused") return ["refused", () => failureCard(link.message, game.name)];
   if (link.state === "lost") return pill("Connection lost. Reconnecting", "busy");
   if (!now) return pill("Connecting", "busy");

@@ -2,7 +2,7 @@
 
 /** @import { GameInfo, Values } from "../../net/protocol.js" */
 /** @import { Session, RoomAccess } from "./session.js" */
-import { request } from "../../net/http.js";
+import { requestPlace } from "../../net/http.js";
 import { preference, remember } from "../../ui/preferences.js";
 import { toast } from "../../ui/toast.js";
 
@@ -31,7 +31,7 @@ export async function enterFromAddress(session, mode, subject) {
 
   const invitation = query.get("invite");
   if (invitation)
-    return take(session, await request(`/app/invitations/${encodeURIComponent(invitation)}`, {}));
+    return take(session, `/app/invitations/${encodeURIComponent(invitation)}`, {});
 
   const options = readRoomOptions(query, session.game);
   if (options) return openRoom(session, options);
@@ -47,7 +47,7 @@ export async function enterFromAddress(session, mode, subject) {
  * @param {object} options What `POST /app/rooms` takes.
  */
 async function openRoom(session, options) {
-  await take(session, await request("/app/rooms", { game: session.game.name, ...options }));
+  await take(session, "/app/rooms", { game: session.game.name, ...options });
 }
 
 /**
@@ -70,9 +70,12 @@ export function rememberChoices(game, choices) {
 /**
  * The room and its token live in the history entry: a reload or Back finds them, and a new tab does not.
  * @param {Session} session
- * @param {RoomAccess} access
+ * @param {string} url
+ * @param {object} body
  */
-async function take(session, { room, token }) {
+async function take(session, url, body) {
+  /** @type {RoomAccess} */
+  const { room, token } = await requestPlace(url, body, (message) => session.waitForPlace(message));
   history.replaceState({ room, token }, "");
   await session.enter({ room, token });
 }

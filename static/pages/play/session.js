@@ -3,7 +3,7 @@
 /** @import { GameModule } from "../../types.js" */
 /** @import { Connection, Link } from "../../net/connection.js" */
 /** @import { Frame, GameInfo, Room, Thought } from "../../net/protocol.js" */
-import { connect } from "../../net/connection.js";
+import { connect, FULL } from "../../net/connection.js";
 import { Predictor } from "../../net/predictor.js";
 import { toast, toastError } from "../../ui/toast.js";
 
@@ -89,7 +89,7 @@ export class Session {
         // The link counts as open only from its first frame, when there is a game to act on.
         if (link.state === "open") return;
         joining = true;
-        if (link.state === "refused" && !this.now) reject(new Error(link.message));
+        if (link.state === "refused" && link.code !== FULL && !this.now) reject(new Error(link.message));
         else this.#showLink(link);
       });
     });
@@ -155,6 +155,11 @@ export class Session {
   /** @param {boolean} on Whether anyone here can see the agent's thinking. */
   explain(on) {
     this.#connection?.send("explain", { on });
+  }
+
+  /** @param {string} message Why there is none yet. */
+  waitForPlace(message) {
+    this.#showLink({ state: "refused", message, code: FULL });
   }
 
   /** @param {Link} link */
