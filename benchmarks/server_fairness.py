@@ -1,6 +1,6 @@
 """People who wait for opponents and hints in a full arcade: `python -m benchmarks.server_fairness [SECONDS]`.
 
-Of the 300 rooms, 30 hold people who play ultimate, 10 hold people who ask for hints, and the rest are watched.
+Of 300 rooms, 30 hold people who play ultimate, 10 hold people who ask for hints, and the rest are watched.
 """
 
 import re
