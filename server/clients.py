@@ -106,7 +106,8 @@ class Clients:
         return place
 
     def _remember(self, visitor: str) -> _Presence:
-        presence = self._visitors[visitor] = self._visitors.pop(visitor, None) or _Presence()
+        presence = self._visitors.pop(visitor, _Presence())
+        self._visitors[visitor] = presence
         if len(self._visitors) > _VISITORS_REMEMBERED:
             del self._visitors[next(iter(self._visitors))]
         return presence

@@ -132,7 +132,7 @@ class RemoteAgent:
         if answer.needs_past and past:
             start, actions = past()
             told = self._rules.position(start), [self._rules.action_to_json(action) for action in actions]
-            answer = self._ask("play", state, False, past=told, **request)
+            answer = self._ask("play", state, False, may_skip_insight, past=told, **request)
         self._has_position = True
         return Thought(
             answer.actions, self.chosen.spec, answer.insight or None, answer.tree or None, answer.printed

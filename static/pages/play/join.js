@@ -30,8 +30,7 @@ export async function enterFromAddress(session, mode, subject) {
   }
 
   const invitation = query.get("invite");
-  if (invitation)
-    return take(session, `/app/invitations/${encodeURIComponent(invitation)}`, {});
+  if (invitation) return take(session, `/app/invitations/${encodeURIComponent(invitation)}`, {});
 
   const options = readRoomOptions(query, session.game);
   if (options) return openRoom(session, options);
