@@ -74,6 +74,10 @@ def serve(
     if cluster and not find_spec("distributed"):
         raise InputError("--cluster needs Dask: pip install distributed")
     config = replace(
-        config, behind_proxy=behind_proxy, database=database, cluster=cluster, limits=SHARED_LIMITS if database else config.limits
+        config,
+        behind_proxy=behind_proxy,
+        database=database,
+        cluster=cluster,
+        limits=SHARED_LIMITS if database else config.limits,
     )
     launch(config, open_browser=not no_browser)
