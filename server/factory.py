@@ -12,6 +12,7 @@ from server.jobs.agent_games import AgentGames
 from server.live.registry import RoomRegistry
 from server.services import Services
 from server.web import (
+    analysis,
     api,
     arena,
     lab,
@@ -51,6 +52,7 @@ def create_app(config: Config) -> Flask:
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)
+    analysis.install(app, services)
     server, registry = create_socketio(app, services.database.is_shared), RoomRegistry(services)
     services.closing.callback(registry.close)
     services.closing.callback(AgentGames(services, registry).close)

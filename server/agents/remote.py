@@ -56,6 +56,7 @@ class RemoteAgent:
 
     With `stand_in`, the game's `STAND_IN` moves until the agent's kernels are compiled and loaded.
     With `background`, its kernels are not compiled ahead of those that a person is waiting for.
+    With `low_priority`, it thinks in a worker that gives way to every live game.
     """
 
     def __init__(
@@ -66,13 +67,15 @@ class RemoteAgent:
         *,
         stand_in: bool = False,
         background: bool = False,
+        low_priority: bool = False,
     ) -> None:
         self.chosen = chosen
         self.ready = False
         """False while it warms up, even if a stand-in is moving."""
-        self.priority = Priority.WATCHED
+        self.priority = Priority.BACKGROUND if low_priority else Priority.WATCHED
         self.share = Share()
         self._catalogue, self._seed, self._background = catalogue, seed, background
+        self._low_priority = low_priority
         self._rules = rules_of(chosen.game)
         self._is_outside = chosen.entrant.kind != "built-in"
         self._has_kernels = not self._is_outside and has_kernels(chosen.game, chosen.name)
@@ -204,6 +207,8 @@ class RemoteAgent:
 
     def _choose_worker(self) -> Worker:
         pool = self._catalogue.pool
+        if self._low_priority:
+            return pool.for_background(self._has_kernels)
         if self._has_kernels:
             return pool.for_compiled(self.chosen.game)
         return pool.for_outside() if self._is_outside else pool.for_plain()
