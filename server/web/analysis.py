@@ -10,6 +10,7 @@ from pydantic import Field
 
 from ai.analysis.board import analysis_board_of
 from ai.analysis.grid_text import CellError
+from ai.review.scale import InsightJson, Rated, Scale, scale_of
 from games.engine.live_game import CHAMPION
 from games.errors import InputError, Model
 from games.grid import Cell
@@ -37,10 +38,17 @@ class Question(Model):
     """Which of the champion's ever deeper searches. Any other agent has only the first."""
 
 
+class Standing(TypedDict):
+    caption: str
+    chances: list[Rated]
+
+
 class Advice(TypedDict):
     action: Any
     insight: dict[str, Any]
     tree: dict[str, Any] | None
+    scale: Standing | None
+    """The champion's values, on the game's readable scale."""
     levels: int
 
 
@@ -99,14 +107,23 @@ def install(app: Flask, services: Services) -> None:
         is_quick = question.agent == CHAMPION and not question.level
         with waiting.held(visitor):
             thought = _think(services, chosen, state, quick_turns if is_quick else slow_turns)
+        insight = json.decode(thought.insight or b"{}")
         return Advice(
             action=thought.actions[0],
-            insight=json.decode(thought.insight or b"{}"),
+            insight=insight,
             tree=json.decode(thought.tree or b"null"),
+            scale=_standing(name, state, insight) if question.agent == CHAMPION else None,
             levels=len(specs),
         )
 
     app.register_blueprint(routes)
+
+
+def _standing(game: str, state: object, insight: InsightJson) -> Standing | None:
+    """The scale of a game that has none of its own would only say that the best move is the best."""
+    scale = scale_of(game)
+    chances = [] if type(scale) is Scale else scale.rate(state, insight)
+    return Standing(caption=scale.caption(state), chances=chances) if chances else None
 
 
 def _think(services: Services, chosen: ChosenAgent, state: object, turns: Semaphore) -> Thought:

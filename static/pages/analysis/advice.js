@@ -64,7 +64,8 @@ export function mountAdvice(session) {
     setText(byId("best-move"), advice ? name(advice) : "");
     const ending =
       frame.outcome && !session.cover && (frame.winner ? `${frame.winner} has won` : "The game is over");
-    setText(byId("standing"), advice ? describeStanding(advice) : ending || "");
+    const side = game.seats.length > 1 && !session.cover ? `${game.seats[frame.mover]} · ` : "";
+    setText(byId("standing"), advice ? side + describeStanding(advice) : ending || "");
     const other = findings.beside.advice && `${agentName(room.agent)}: ${name(findings.beside.advice)}`;
     const progress = error ?? (advice ? describeDepth(advice) : position && "The champion is looking");
     setText(byId("depth"), [other, progress].filter(Boolean).join(" · "));
@@ -95,7 +96,7 @@ function thoughtOf(agent, advice, position) {
   const { action, insight, tree, scale } = advice;
   const scaled = scale && {
     unit: `${scale.caption}, in %`,
-    candidates: scale.chances.map((each) => ({ action: each.action, value: percent(each.chance) })),
+    candidates: scale.chances.map(([move, chance]) => ({ action: move, value: percent(chance) })),
   };
   return {
     index: 0,
@@ -117,7 +118,7 @@ const isDeepest = ({ level, levels }) => level + 1 === levels;
 
 /** @param {Advice} advice */
 function describeStanding({ scale, insight }) {
-  return scale ? `${scale.caption}: ${Math.round(percent(scale.chances[0].chance))}%` : (insight.why ?? "");
+  return scale ? `${scale.caption}: ${Math.round(percent(scale.chances[0][1]))}%` : (insight.why ?? "");
 }
 
 /** @param {Advice} advice */

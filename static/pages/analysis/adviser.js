@@ -11,7 +11,7 @@ import { messageOf } from "../../ui/toast.js";
  * @property {TreeNode | null} tree
  * @property {number} level
  * @property {number} levels
- * @property {{caption: string, chances: {action: any, chance: number}[]} | null} scale
+ * @property {{caption: string, chances: [action: any, chance: number][]} | null} scale
  */
 
 /** @typedef {{advice?: Advice, error?: string}} Finding Empty until the first answer. */

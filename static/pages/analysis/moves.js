@@ -4,7 +4,7 @@
 /** @import { AnalysisSession } from "./session.js" */
 import { byId, fill, h } from "../../ui/dom.js";
 import { preference, remember } from "../../ui/preferences.js";
-import { toastError } from "../../ui/toast.js";
+import { toast } from "../../ui/toast.js";
 import { mountQuestion } from "./question.js";
 
 /**
@@ -20,9 +20,6 @@ export function mountMoves(session, picker) {
   follow.onchange = () => remember(followKey, follow.checked);
   const question = mountQuestion(session, picker);
   let place = "";
-  let isAsking = false;
-  /** Moves that the server has yet to answer. Until then, the page does not know which keys are legal. */
-  let pending = Promise.resolve();
 
   /** @param {any} action */
   async function play(action) {
@@ -40,6 +37,9 @@ export function mountMoves(session, picker) {
     const frame = session.now?.frame;
     if (!frame || key === undefined) return play(action);
     if (frame.actions?.includes(key)) return play(key);
+    if (!session.editor && frame.actions?.some((each) => typeof each !== "string")) {
+      toast("Keys do not steer here. Play the best move, or choose one under Move.");
+    }
     const steered = session.editor?.steer?.({ ...frame, view: session.view ?? frame.view }, key);
     if (steered?.action) return play(steered.action);
     session.view = steered?.view ?? session.view;
@@ -48,12 +48,8 @@ export function mountMoves(session, picker) {
 
   session.onInput = (input) => {
     // A second click was meant for the same position, where a second key is meant for the next one.
-    if (input.down === false || (isAsking && (follow.checked || !input.key))) return;
-    isAsking = true;
-    const turn = (pending = pending
-      .then(() => take(input))
-      .catch(toastError)
-      .finally(() => (isAsking = pending !== turn)));
+    const isTooSoon = session.waiting > 0 && !input.key;
+    if (input.down !== false && !isTooSoon) session.inTurn(() => take(input));
   };
 
   session.watch(({ room, frame }) => {

@@ -4,6 +4,7 @@
 /** @import { GameInfo, Thought } from "../../net/protocol.js" */
 /** @import { Picture } from "../play/board.js" */
 /** @import { Editor } from "./types.js" */
+import { toastError } from "../../ui/toast.js";
 import { Session } from "../play/session.js";
 
 /**
@@ -24,6 +25,10 @@ export class AnalysisSession extends Session {
   onInput = () => {};
   /** @type {(() => void)[]} */
   #coverListeners = [];
+  /** The tasks of `inTurn` that have not finished. */
+  waiting = 0;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
 
   /**
    * @param {GameInfo} game
@@ -47,6 +52,29 @@ export class AnalysisSession extends Session {
    */
   input(_event, message) {
     if (this.inControl && !this.cover) this.onInput(message);
+  }
+
+  /**
+   * A step along the timeline must not overtake the moves that were made before it.
+   * @override
+   * @param {string} event
+   * @param {object} [message]
+   */
+  send(event, message) {
+    if (this.cover) super.send(event, message);
+    else this.inTurn(() => super.send(event, message));
+  }
+
+  /**
+   * Runs a task after all earlier ones, since which keys are legal is known only once those are answered.
+   * @param {() => unknown} task
+   */
+  inTurn(task) {
+    this.waiting += 1;
+    this.#queue = this.#queue
+      .then(task)
+      .catch(toastError)
+      .finally(() => (this.waiting -= 1));
   }
 
   /** @param {Cover | null} cover */

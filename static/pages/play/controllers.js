@@ -101,9 +101,10 @@ function mountSpeed(session) {
 function mountPickers(session) {
   const { game } = session;
   const { agents } = game;
+  const isAnalysis = byId("play").dataset.mode === "analysis";
   const agent = createAgentPicker({ label: "Agent", agents, spec: agents[0].name, onChange: chooseAgent });
   const opponent =
-    game.opponent && byId("play").dataset.mode !== "analysis"
+    game.opponent && !isAnalysis
       ? createAgentPicker({
           label: "Opponent",
           agents,
@@ -129,7 +130,8 @@ function mountPickers(session) {
 
   /** @param {string} spec */
   function chooseAgent(spec) {
-    session.ask("agent", { spec }).then(() => rememberChoices(game, { agent: spec }), takeBack);
+    const keep = () => isAnalysis || rememberChoices(game, { agent: spec });
+    session.ask("agent", { spec }).then(keep, takeBack);
   }
 
   /** @param {string} spec */
