@@ -18,8 +18,9 @@ MAX_LINE_CHARACTERS = 2000
 
 _FIELD = re.compile(r"([A-Za-z][A-Za-z_ ]{2,20})[:=](.*)")
 _NEXT_FIELD = re.compile(r"[,;\s]\s?(?=[A-Za-z][A-Za-z_]{2,20}[:=])")
-_ROW_BREAK = re.compile(r"\][ ,]{0,9}\[|/")
+_ROW_BREAK = re.compile(r"\][ ,]{0,9}\[")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_QUOTED = re.compile(r'"([\d,]{5,7})"')
 _DELIMITERS = "\t|;,"
 _RULING = re.compile(r"[-=+|:;,\s\u2500-\u257f]*")
 _TIDY = str.maketrans("│┃║", "|||", "[]()\"'`\ufe0f")
@@ -69,6 +70,8 @@ def read_grid(
     split: Callable[[str, int | None], list[str]] = marks_in,
 ) -> Grid:
     """Returns rows of equal length, in which an empty field is "". Raises InputError."""
+    text = text if "\n" in text.strip() else text.replace("/", "\n")
+    text = _QUOTED.sub(lambda number: without_thousands(number[1]), text)
     lines = _ROW_BREAK.sub("\n", text).translate(_TIDY).split("\n")
     rows = [(line, _cells_in(line, width, split)) for line in lines if line.strip(" ")]
     grid = _without_ruling(rows, width, height)

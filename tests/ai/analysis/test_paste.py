@@ -25,9 +25,10 @@ NINE_BOARDS = "\n".join(
 )
 
 READ = [
-    *(("2048", ROWS.replace(" ", separator), {"board": TILES}) for separator in (*" ,;\t|:&", " , ")),
+    *(("2048", ROWS.replace(" ", separator), {"board": TILES}) for separator in (*" ,;\t|:&/", " , ")),
     ("2048", f"\ufeff\r\n{ROWS}\r\n".replace("\n", "\r\n").replace(" 0", " ."), {"board": TILES}),
     ("2048", ROWS.replace("\n", " "), {"board": TILES}),
+    ("2048", ROWS.replace(" ", ",").replace("1024", '"1,024"'), {"board": TILES}),
     ("2048", ROWS.replace("\n", "/"), {"board": TILES}),
     ("2048", json.dumps(TILES), {"board": TILES}),
     ("2048", json.dumps(TILES, indent=2), {"board": TILES}),
