@@ -82,7 +82,9 @@ def test_advice_comes_from_any_agent(visitor):
     for agent in ("champion", "minimax"):
         advice = visitor.post("/app/games/tictactoe/advice", json={**question, "agent": agent}).json()
         assert advice["action"] == 2
-        assert (advice["scale"] and advice["scale"]["chances"][0]) == ([2, 1] if agent == "champion" else None)
+        assert (advice["scale"] and advice["scale"]["chances"][0]) == (
+            [2, 1] if agent == "champion" else None
+        )
     assert visitor.post("/app/games/tictactoe/advice", json={**question, "level": 1}).status_code == 400
 
 
