@@ -63,11 +63,7 @@ def timed_step(
 ) -> tuple[LiveGame, PageClock, list[Effect]]:
     """Applies an event that arrived `now`. `stamp` is the time on the player's page when it happened."""
     if live.stopwatch:
-        seats = tuple(
-            _in_seat(each, clock.of_seat(each.turn), event, now, stamp) for each in live.for_moving_seats()
-        )
-        live, effects = step(live, event, [each.tick for each in seats])
-        return live, PageClock(now, seats=seats), effects
+        return _step_without_waiting(live, clock, event, now, stamp)
     was_timing = clock.is_timing(live)
     if stamp is None:
         clock = _after_unstamped(live, clock, event, now)
@@ -88,6 +84,14 @@ def timed_step(
 
 def _is_by_hand(live: LiveGame) -> bool:
     return isinstance(live.phase, Running) and not live.is_automatic and live.driver.realtime
+
+
+def _step_without_waiting(
+    live: LiveGame, clock: PageClock, event: Event, now: int, stamp: int | None
+) -> tuple[LiveGame, PageClock, list[Effect]]:
+    seats = [_in_seat(each, clock.of_seat(each.turn), event, now, stamp) for each in live.for_moving_seats()]
+    live, effects = step(live, event, [each.tick for each in seats])
+    return live, PageClock(now, seats=tuple(seats)), effects
 
 
 def _max_lag() -> int:
