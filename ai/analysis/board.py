@@ -16,6 +16,7 @@ from games.registry import rules as rules_of
 from games.rules import A, Position, Rules, S
 
 MAX_PASTE_CHARACTERS = 65_536
+MAX_LISTED_RESULTS = 50
 _MAX_LABEL_CHARACTERS = 60
 _FENCE = "```"
 
@@ -62,9 +63,13 @@ class AnalysisBoard(Generic[S, A]):
 
     def name_results(self, before: S, results: Sequence[S]) -> list[ChanceResult]:
         """Names each of a move's `possible_results`: by default, by the values in which they differ."""
+        if len(results) > MAX_LISTED_RESULTS:
+            raise InputError(
+                f"chance has {len(results):,} results here, too many to list; stop following for this move"
+            )
         fields = [dict(_leaves(self.rules.position(result))) for result in results]
         differing = [path for path in fields[0] if any(each.get(path) != fields[0][path] for each in fields)]
-        labels = (", ".join(f"{path} {each.get(path)}" for path in differing) for each in fields)
+        labels = (", ".join(f"{path.split()[-1]} {each.get(path)}" for path in differing) for each in fields)
         return [ChanceResult(label[:_MAX_LABEL_CHARACTERS]) for label in labels]
 
     def before_chance(self, before: S, results: Sequence[S]) -> Position:

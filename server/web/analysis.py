@@ -64,7 +64,7 @@ class Pasted(TypedDict):
 
 def install(app: Flask, services: Services) -> None:
     routes = Blueprint("analysis", __name__)
-    readings = RateLimit("positions read", rate=10, burst=60)
+    readings = RateLimit("positions read", rate=5, burst=30)
     questions = RateLimit("positions analysed", rate=20, burst=100)
     waiting = Quota("positions being analysed", each=8, total=100)
     # Apart, so that the champion's first look never waits behind a deep search or a slow agent.
