@@ -7,6 +7,7 @@ from time import monotonic
 
 from server import runtime
 from server.agents.process import Worker, WorkerError
+from server.agents.scheduler import Scheduler
 
 AGENT_NICENESS = 5
 LOW_PRIORITY_NICENESS = 10
@@ -18,8 +19,6 @@ CORES = os.cpu_count() or 1
 PLAIN_WORKERS = min(max(CORES, 2), 4)
 COMPILED_WORKERS = 2
 """Each holds Numba and the champions' weights, so memory sets their number."""
-MAX_OUTSIDE_AGENTS = 120
-"""Each has processes of its own."""
 _IDLE_SECONDS = 1800
 _SWEEP_SECONDS = 5
 _WARM_UP_SECONDS = 60
@@ -35,6 +34,7 @@ class Pool:
         self._groups: dict[str, list[Worker]] = defaultdict(list)
         self._homes: dict[str, Worker] = {}
         self._closed = False
+        self.scheduler = Scheduler(CORES)
         runtime.spawn(self._sweep)
 
     def start_plain_workers(self) -> None:
@@ -54,8 +54,8 @@ class Pool:
     def for_outside(self) -> Worker:
         """Returns the worker that starts outside agents' processes, and checks what they say."""
         worker = self._least_busy("outside", 1)
-        if worker.channels >= MAX_OUTSIDE_AGENTS:
-            raise WorkerError(f"{MAX_OUTSIDE_AGENTS} of the folder's agents are playing already")
+        if worker.channels >= (most := runtime.capacity().outside_agents):
+            raise WorkerError(f"{most} of the folder's agents are playing already")
         return worker
 
     def for_background(self, has_kernels: bool) -> Worker:

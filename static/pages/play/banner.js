@@ -3,6 +3,7 @@
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { RoomState, Session } from "./session.js" */
 import { boundControls } from "../../input/bindings.js";
+import { FULL } from "../../net/connection.js";
 import { byId, fill, h, setText } from "../../ui/dom.js";
 import { agentName, describePlayers, describeStandIn } from "../../ui/players.js";
 import { invitationCard } from "./friend.js";
@@ -53,6 +54,7 @@ export function showFailure(message, game) {
  */
 function messageFor(session) {
   const { link, now, game } = session;
+  if (link.state === "refused" && link.code === FULL) return pill(link.message, "busy");
   if (link.state === "refused") return ["refused", () => failureCard(link.message, game.name)];
   if (link.state === "lost") return pill("Connection lost. Reconnecting", "busy");
   if (!now) return pill("Connecting", "busy");
@@ -82,6 +84,7 @@ function messageFor(session) {
     case "paused":
       return ours ? pauseMessage(session, now) : pill("");
     default: {
+      if (frame.slowed) return pill("Slowed down: the arcade is busy", "low");
       const seat = frame.stand_ins?.findIndex(Boolean) ?? -1;
       const [standIn, chosen] = [frame.stand_ins?.[seat], room.controllers[seat]];
       return pill(
