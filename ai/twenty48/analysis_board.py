@@ -17,7 +17,7 @@ _CELL = re.compile(r"\w+(?:\.\d+)?|[.·*]|(?<!\w)-\w*")
 
 
 class Board(AnalysisBoard[State, Direction]):
-    levels = ("champion:depth=2", "champion", "champion:effort=50", "champion:depth=10,effort=1000")
+    levels = ("champion:depth=2", "champion", "champion:depth=10,effort=1000")
     chance_question = "Tap where the new tile came"
 
     def read_text(self, text: str) -> Reading:

@@ -1,7 +1,6 @@
 """The analysis board's page, the reading of what is pasted there, and the agents' views of a position."""
 
 import re
-from threading import Semaphore
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from flask import Blueprint, Flask, render_template, request
@@ -16,9 +15,7 @@ from games.errors import InputError, Model
 from games.grid import Cell
 from games.rules import Outcome, Position
 from games.text import decode_text
-from server import runtime
-from server.agents.catalogue import ChosenAgent
-from server.agents.remote import AgentFailed, RemoteAgent, Thought
+from server.agents.remote import AgentFailed, RemoteAgent
 from server.errors import Unprocessable
 from server.rates import Quota, RateLimit
 from server.services import Services
@@ -26,8 +23,6 @@ from server.web.bodies import game_named, read_body
 from server.web.messages import Text
 from server.web.visitors import current_visitor
 
-QUICK_SEARCHES_AT_ONCE = 2
-SLOW_SEARCHES_AT_ONCE = 2
 _STORED_ID = re.compile(r"[0-9a-f]{16}")
 
 
@@ -67,8 +62,6 @@ def install(app: Flask, services: Services) -> None:
     readings = RateLimit("positions read", rate=5, burst=30)
     questions = RateLimit("positions analysed", rate=20, burst=100)
     waiting = Quota("positions being analysed", each=8, total=100)
-    # Apart, so that the champion's first look never waits behind a deep search or a slow agent.
-    quick_turns, slow_turns = map(runtime.new_lock, (QUICK_SEARCHES_AT_ONCE, SLOW_SEARCHES_AT_ONCE))
 
     @routes.get("/analysis/<name>")
     def page(name: str) -> str:
@@ -104,9 +97,12 @@ def install(app: Flask, services: Services) -> None:
         if rules.outcome(state):
             raise InputError("position: the game is over, so there is no move to make")
         chosen = services.catalogue.choose(name, specs[question.level])
-        is_quick = question.agent == CHAMPION and not question.level
-        with waiting.held(visitor):
-            thought = _think(services, chosen, state, quick_turns if is_quick else slow_turns)
+        # One seed, so that a position gets the same advice each time that it is looked at.
+        with waiting.held(visitor), RemoteAgent(services.catalogue, chosen, 0, low_priority=True) as agent:
+            try:
+                thought = agent.play(state, explain=True)
+            except AgentFailed as error:
+                raise Unprocessable(str(error)) from None
         insight = json.decode(thought.insight or b"{}")
         return Advice(
             action=thought.actions[0],
@@ -124,14 +120,3 @@ def _standing(game: str, state: object, insight: InsightJson) -> Standing | None
     scale = scale_of(game)
     chances = [] if type(scale) is Scale else scale.rate(state, insight)
     return Standing(caption=scale.caption(state), chances=chances) if chances else None
-
-
-def _think(services: Services, chosen: ChosenAgent, state: object, turns: Semaphore) -> Thought:
-    # One seed, so that a position gets the same advice each time that it is looked at.
-    with RemoteAgent(services.catalogue, chosen, seed=0, low_priority=True) as agent:
-        try:
-            agent.prepare()  # Before its turn, so that nobody waits for another game's compiler.
-            with turns:
-                return agent.play(state, explain=True)
-        except AgentFailed as error:
-            raise Unprocessable(str(error)) from None
