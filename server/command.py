@@ -46,6 +46,9 @@ from server.config import SHARED_LIMITS, Config
     multiple=True,
     help="A site whose pages may call /api/, and whose name this server answers to. Repeat for more.",
 )
+@click.option(
+    "--behind-proxy", is_flag=True, help="Take each client's address from the proxy's X-Forwarded-For."
+)
 @trust_option
 @click.option("--no-browser", is_flag=True, help="Do not open the lobby.")
 def serve(
@@ -56,6 +59,7 @@ def serve(
     cluster: str | None,
     agents: Path | None,
     allow_origin: tuple[str, ...],
+    behind_proxy: bool,
     trust: bool,
     no_browser: bool,
 ) -> None:
@@ -70,6 +74,10 @@ def serve(
     if cluster and not find_spec("distributed"):
         raise InputError("--cluster needs Dask: pip install distributed")
     config = replace(
-        config, database=database, cluster=cluster, limits=SHARED_LIMITS if database else config.limits
+        config,
+        behind_proxy=behind_proxy,
+        database=database,
+        cluster=cluster,
+        limits=SHARED_LIMITS if database else config.limits,
     )
     launch(config, open_browser=not no_browser)

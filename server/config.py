@@ -11,8 +11,11 @@ EVERY_ADDRESS = ("0.0.0.0", "::", "")
 class Limits:
     rooms: int = 300
     rooms_per_visitor: int = 12
+    rooms_assured: int = 60
+    """An address may use more, but gives those back when the arcade is full."""
     sockets: int = 900
     sockets_per_visitor: int = 60
+    sockets_assured: int = 120
     idle_seconds: float = 120
     """How long a room stays in memory with nobody in it."""
     move_seconds: float = 30
@@ -40,6 +43,8 @@ class Config:
     limits: Limits = Limits()
     trust: bool = False
     """Whether the agents of the `agents` folder run unconfined."""
+    behind_proxy: bool = False
+    """Whether a client's address is the last one in X-Forwarded-For."""
     database: str | None = None
     """The URL of a PostgreSQL database that other servers may share, in place of SQLite in `data`."""
     cluster: str | None = None

@@ -148,7 +148,7 @@ class Exhibition:
         if len(agents) == 1:
             return None, "It failed" if has_failed else "Game over"
         if has_failed:
-            winner = agents[1 - rules.mover(state)]
+            winner = agents[1 - live.stopped_seat]
             return winner, f"{winner} wins by forfeit"
         if (seat := rules.winner(state)) is None:
             return None, "A draw"

@@ -77,6 +77,8 @@ def read_start(services: Services, game: Game, wish: NewGame) -> tuple[Start, in
 def checked_opponent(services: Services, game: Game, spec: str) -> str:
     if len(game.rules.seats) == 1:
         raise InputError(f"{game.name} is a game for one, and has no opponent")
+    if spec == PERSON and game.rules.simultaneous:
+        raise InputError(f"in {game.name} both sides move at once, so a friend needs a screen of their own")
     return spec if spec in (PERSON, FRIEND) else services.catalogue.choose(game.name, spec).spec
 
 
