@@ -78,6 +78,7 @@ class Games(NamedTuple):
     start_draws: int
     first_deals: int
     is_guideline: bool
+    has_levels: bool
     height: int
     previews: int
     goal: int
@@ -103,6 +104,7 @@ def allocate(start: TetrisState, is_opening: bool, count: int) -> Games:
         0 if is_opening else start.draws,
         len(pieces) if is_opening else 0,
         start.rules == "guideline",
+        start.mode == "marathon",
         start.height,
         start.previews,
         start.goal,
@@ -198,7 +200,7 @@ def _place(games: Games, game: Game, episode: Episode) -> None:
     rows = popcount(full)
     if games.is_guideline:
         earned = points_for(rows, move.spin, game.back_to_back, game.combo, occupied_rows(stack) == 0)
-        points += earned * (1 + game.lines // LINES_PER_LEVEL)
+        points += earned * (1 + games.has_levels * game.lines // LINES_PER_LEVEL)
         game.combo, game.hold_used = game.combo + 1 if rows else 0, False
         game.back_to_back = chain_after(rows, move.spin, game.back_to_back)
     else:

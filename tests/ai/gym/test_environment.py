@@ -133,10 +133,9 @@ def test_the_ids_are_known_whichever_is_imported_first(imports):
     subprocess.run([sys.executable, "-W", "error", "-c", code], cwd=ROOT, check=True)
 
 
-def test_a_game_without_an_environment_is_refused(monkeypatch):
-    monkeypatch.delitem(ENVIRONMENTS, "snake")
-    with pytest.raises(InputError, match="snake has no environment"):
-        make_env("snake")
+def test_a_game_without_an_environment_is_refused():
+    with pytest.raises(InputError, match="tetris-versus has no environment"):
+        make_env("tetris-versus")
 
 
 @pytest.mark.parametrize("game", ENVIRONMENTS)

@@ -54,6 +54,10 @@ CASES = [
         "tetris",
         {"position": {"rows": ["XXXX..XXXX"] * 2, "height": 4, "piece": "O", "queue": "I", "goal": 2}},
     ),
+    (
+        "tetris",
+        {"position": {"rows": ["XXXXXX...."] * 4, "height": 5, "piece": "I", "mode": "sprint", "lines": 12}},
+    ),
     ("tetris", {"rules": "research", "height": 6, "previews": 1}),
     ("tetris", {"position": {"rules": "research", "rows": ["XXXXXX...."] * 2, "height": 4, "piece": "I"}}),
     ("tictactoe", {}),
