@@ -15,13 +15,15 @@ if TYPE_CHECKING:
 class ChampionTrainer(Trainer):
     """Tries a generation of weights scattered round its best guess, and moves the guess to the best of them.
 
-    Under guideline rules a candidate digs out of a ragged stack and then plays for points.
     Under research rules it starts from nothing and is judged by how rarely it dies, best at a height of 10.
+    Under guideline rules it starts from a good guess, digs out of a ragged stack and then plays for points.
     """
 
     step_unit = "candidates"
     default_steps = 1200
-    slowest_pace = 2
+    slowest_pace = 0.5
+    lab_parameters = {"population": 20, "effort": 0.1}
+    lab_settings = {"rules": "research", "height": 10}
 
     population: int = param(40, low=4, high=400, help="Candidates in a generation")
     effort: float = param(1.0, low=0.01, high=8, help="How long each candidate plays; more is less noisy")
@@ -59,7 +61,7 @@ class ChampionTrainer(Trainer):
                 self._search.refit(candidates, np.array(self._fitness), self.noise * self._trial.spread)
                 self._generation += 1
                 self._fitness = []
-        return Progress(steps, median(scores))
+        return Progress(steps, max(median(scores), 0))  # A loss costs a candidate more than it scored.
 
     def weights(self) -> "Arrays":
         return {self._rules: self._search.mean}

@@ -26,6 +26,9 @@ class Trainer(Tunable, ABC):
     """How long a run lasts when the user gives neither steps nor seconds."""
     default_settings: ClassVar[Mapping[str, Any]] = {}
     """Where training uses other game settings than the rules' defaults."""
+    lab_parameters: ClassVar[Mapping[str, Any]] = {}
+    lab_settings: ClassVar[Mapping[str, Any]] = {}
+    """What the lab's form offers first, where the defaults would show no learning within a minute."""
     slowest_pace: ClassVar[float | None] = None
     """Steps a second at which a person can follow it learn. None keeps a slow learner out of the lab."""
 

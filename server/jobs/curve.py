@@ -5,16 +5,17 @@ SPACING = 1.03
 
 
 class Curve:
-    def __init__(self) -> None:
-        self.points: list[list[float]] = []
+    def __init__(self, points: list[tuple[int, float]]) -> None:
+        """Adds to these points, in place."""
+        self.points = points
         self._merged = 0
         self._opened_at = 0
 
     def add(self, steps: int, score: float) -> None:
         """Scores that come closer together than the spacing are averaged into one point."""
         if not self.points or steps >= self._opened_at * SPACING:
-            self.points.append([steps, score])
+            self.points.append((steps, score))
             self._merged, self._opened_at = 0, steps
         self._merged += 1
         mean = self.points[-1][1] + (score - self.points[-1][1]) / self._merged
-        self.points[-1] = [steps, round(mean, 3)]
+        self.points[-1] = steps, round(mean, 3)

@@ -59,6 +59,10 @@ export function createAgentPicker({ label, agents, spec, onChange = () => {}, pe
     select.value = trained ? writeSpec(name, { [WEIGHTS]: values[WEIGHTS] }) : name;
     const offered = agent || Object.hasOwn(people, name);
     fault.textContent = offered ? (agent?.error ?? "") : `There is no agent called ${name}.`;
+    if (agent && !isOffered(agents, shown)) {
+      select.value = "";
+      fault.textContent = `The weights “${values[WEIGHTS]}” are no longer saved. Choose another agent.`;
+    }
 
     const fields = agent?.parameters.filter((field) => agent.own || field.name !== WEIGHTS) ?? [];
     form = createForm(fields, values, tune);
@@ -84,6 +88,17 @@ export function createAgentPicker({ label, agents, spec, onChange = () => {}, pe
       if (wanted !== current) show(wanted);
     },
   };
+}
+
+/**
+ * Whether the agent that a SPEC names is among these, and so are its saved weights if it names any.
+ * @param {AgentInfo[]} agents
+ * @param {string} spec
+ */
+export function isOffered(agents, spec) {
+  const { name, values } = parseSpec(spec);
+  const agent = agents.find((each) => each.name === name);
+  return agent !== undefined && (!values[WEIGHTS] || agent.saved.includes(values[WEIGHTS]));
 }
 
 /**

@@ -1,14 +1,21 @@
 import shutil
+from contextlib import closing
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ai.folders import saved_weights_folder
+from ai.spec import saved_weights
+from ai.training.request import Request
 from ai.training.weights import load_weights
 from games.errors import InputError
 from server.jobs.curve import Curve
-from server.storage.saved_weights import SavedWeights
-from server.web.lab import MAX_RUNS
+from server.storage import lab_runs
+from server.storage.database import Database
+from server.storage.saved_weights import SavedWeights, checked_name
+from server.web.lab import nearest_board
+from tests.support.command import ROOT
 from tests.support.damage import damaged_document
 from tests.support.server import Server, wait_for
 
@@ -35,7 +42,7 @@ def latest(lab, field):
     return next((frame[field] for frame in reversed(lab.frames) if frame.get(field)), None)
 
 
-def test_it_learns_plays_pauses_and_saves_an_agent_that_outlives_the_server(server, lab, tmp_path):
+def test_it_learns_plays_pauses_and_saves_an_agent(server, lab):
     lab.do("train", **BASIC, pace=200)
     lab.wait(lambda: latest(lab, "curve") and latest(lab, "thought"))
     assert len(latest(lab, "thought")["insight"]["candidates"]) == 3
@@ -45,7 +52,7 @@ def test_it_learns_plays_pauses_and_saves_an_agent_that_outlives_the_server(serv
     lab.do("pace", pace=None)
     lab.wait(lambda: latest(lab, "curve")[-1][1] > first + 10)
     lab.do("pause", on=True)
-    assert lab.do("save", name=" Zoë 1 ") == {"spec": "q-learning:weights=Zoë 1"}
+    assert lab.do("save", name=" Zoë 1 ")["spec"] == "q-learning:weights=Zoë 1"
     saved = load_weights(server.data / "weights/snake/q-learning/Zoë 1.npz", "snake", "q-learning")
     shown = len(lab.frames)
     lab.wait(lambda: len(lab.frames) > shown + 5)
@@ -57,31 +64,118 @@ def test_it_learns_plays_pauses_and_saves_an_agent_that_outlives_the_server(serv
     reloaded = lab.visitor.connect("/lab")
     assert reloaded.until(lambda frame: True)["card"]["parameters"]["sensors"] == "basic"
     lab.do("stop")
-
-    shutil.copytree(server.data / "weights", tmp_path / "data/weights")
-    with Server(tmp_path) as another:
-        seat = another.visitor().play("snake", agent="q-learning:weights=Zoë 1", ai=True, seed=1)
-        seat.until(lambda frame: frame["score"] >= 1 and "stand_ins" not in frame)
+    assert lab.do("save", name="after stopping")["spec"] == "q-learning:weights=after stopping"
+    seat = server.visitor().play("snake", agent="q-learning:weights=Zoë 1", ai=True, seed=1)
+    seat.until(lambda frame: frame["score"] >= 1 and "stand_ins" not in frame)
 
 
-def test_runs_are_bounded_in_number_and_their_workers_end_with_them(server):
-    labs = [server.visitor().connect("/lab") for _ in range(MAX_RUNS + 1)]
-    for lab in labs[:-1]:
-        lab.do("train", **BASIC, pace=1)
-    assert f"room for {MAX_RUNS} runs" in labs[-1].call("train", **BASIC)["error"]
-    assert "no run" in labs[-1].call("stop")["error"]
-    for lab in labs[:-1]:
-        lab.do("stop")
+def test_a_run_outlasts_a_new_one_its_page_and_the_server_and_ends_each_spell_in_time(tmp_path):
+    prelude = "import server.jobs.training as lab; lab.MAX_TRAINING_SECONDS = 0.05"
+    with Server(tmp_path, prelude=prelude) as server:
+        (visitor := server.visitor()).get("/lab")
+        lab = visitor.connect("/lab")
+        lab.do("train", **BASIC)
+        first = lab.until(lambda frame: frame["status"] == "finished")
+        lab.do("train", **BASIC, pace=20)
+        steps = lab.until(lambda frame: frame["card"] != first["card"] and frame["steps"] > 4)["steps"]
+        lab.close()
+        assert server.stop() == 0
+        server.start()
+
+        second, earlier = visitor.get("/app/lab").json()["runs"]
+        assert (second["steps"] >= steps, second["running"]) == (True, False)
+        assert (earlier["steps"], earlier["curve"]) == (first["steps"], first["curve"])
+        lab = visitor.connect("/lab")
+        assert lab.until(lambda frame: frame.get("scene"))["card"]["id"] == second["id"]
+        lab.do("open", run=earlier["id"])
+        lab.do("continue", pace=None)
+        later = lab.until(lambda frame: frame["status"] == "finished")
+        assert later["curve"][: len(first["curve"])] == first["curve"]
+        (path := tmp_path / "got.npz").write_bytes(
+            visitor.get(f"/app/lab/weights/{lab.do('save', name='later')['id']}").content
+        )
+        assert load_weights(path, "snake", "q-learning").header.steps == later["steps"] > first["steps"]
+
+
+def test_only_the_owner_or_the_host_stops_or_deletes(server, lab):
+    lab.do("train", **BASIC, pace=100)
+    run = f"/app/lab/runs/{lab.until(lambda frame: frame['stored_steps'])['card']['id']}"
+    weights = f"/app/lab/weights/{lab.do('save', name='mine')['id']}"
+    other = server.visitor()
+    assert other.get("/host?key=guess").status_code == 403
+    assert (kept := other.get("/app/lab").json())["runs"] == kept["others"] == []
+    assert "only whoever" in other.connect("/lab").call("open", run=lab.frame["card"]["id"])["error"]
+    for refused in (other.post(f"{run}/stop"), other.delete(run), other.delete(weights)):
+        assert refused.status_code == 403
+
+    other.get(server.host_link)
+    assert other.get("/app/lab").json()["others"][0]["running"]
+    assert other.post(f"{run}/stop").ok
+    lab.until(lambda frame: frame["status"] == "stopped")
+    assert other.delete(weights).ok
+    assert "mine" not in other.get("/api/v1/games").text.split('"')
+    assert lab.do("save", name="mine")
+    assert lab.visitor.delete(run).ok
+    lab.until(lambda frame: frame["status"] == "idle")
+    assert lab.visitor.get("/app/lab").json()["runs"] == []
     wait_for(lambda: not [worker for worker in server.workers() if "ai.training.lab" in worker.cmdline()])
 
 
-def test_a_run_ends_when_its_time_is_up_and_can_still_be_saved(tmp_path):
-    prelude = "import server.jobs.training as lab; lab.MAX_TRAINING_SECONDS = 0.05"
-    with Server(tmp_path, prelude=prelude) as server:
-        lab = server.visitor().connect("/lab")
-        lab.do("train", **BASIC)
-        lab.until(lambda frame: frame["status"] == "finished")
-        assert lab.do("save", name="brief") == {"spec": "q-learning:weights=brief"}
+def test_runs_take_turns_and_a_client_without_a_cookie_gives_way(tmp_path):
+    with Server(tmp_path, prelude="import server.jobs.lab as lab; lab.MAX_RUNS = 2") as server:
+        greedy = [server.visitor().connect("/lab") for _ in range(3)]
+        for lab in greedy:
+            lab.do("train", **BASIC, pace=1)
+        assert greedy[2].frame["status"] == "waiting"
+        (pupil := server.visitor()).get("/lab")
+        lab = pupil.connect("/lab")
+        lab.do("train", **BASIC, pace=1)
+        lab.until(lambda frame: frame["stored_steps"])
+        assert greedy[0].until(lambda frame: frame["status"] == "waiting" and frame["ahead"])["ahead"] == 1
+        lab.close()
+        greedy[2].until(lambda frame: frame["status"] == "warming")
+        assert [run["running"] for run in pupil.get("/app/lab").json()["runs"]] == [False]
+
+
+def test_released_files_are_taken_in_and_every_server_s_folder_follows_the_database(tmp_path):
+    def names(data):
+        return list(saved_weights(tmp_path / data, "tetris", "champion"))
+
+    folder = saved_weights_folder(tmp_path / "a", "tetris", "champion")
+    folder.mkdir(parents=True)
+    data = shutil.copy(ROOT / "ai/tetris/research.npz", folder / "Old.npz").read_bytes()
+    (folder / "damaged.npz").write_text("not weights")
+    with closing(Database(tmp_path)) as database:
+        first, second = SavedWeights(database, tmp_path / "a"), SavedWeights(database, tmp_path / "b")
+        first.sync()
+        with pytest.raises(InputError, match="is taken"):
+            second.save("ada", "tetris", "champion", "OLD", {}, b"other")
+        assert saved_weights(tmp_path / "b", "tetris", "champion")["Old"].read_bytes() == data
+        (old,) = second.all()
+        assert nearest_board("tetris", old.settings | {"height": 20}) == "Research, 10 rows"
+
+        second.delete(old)
+        first.sync()
+        assert (names("a"), names("b")) == (["damaged"], [])
+        (folder / "Old.npz").write_bytes(data)
+        first.sync()
+        second.sync()
+        assert names("b") == ["Old"]
+
+
+def test_a_full_lab_forgets_the_runs_that_trained_least(tmp_path, monkeypatch):
+    def fill(connection):
+        for seconds in (900, 1, 60):
+            run = lab_runs.LabRun(
+                visitor="v", request=Request("snake", "q-learning", {}, {}, 1), seconds=seconds
+            )
+            lab_runs.save_run(connection, run, lab_runs.RunFiles(b"12345", b"12345"))
+        lab_runs.make_room(connection)
+        return {run.seconds for run in lab_runs.runs_of(connection, "v")}
+
+    monkeypatch.setattr(lab_runs, "MAX_BYTES", 25)
+    with closing(Database(tmp_path)) as database:
+        assert database.run(fill) == {900, 60}
 
 
 @pytest.mark.parametrize(
@@ -104,6 +198,8 @@ def test_damaged_events_never_fail_the_server(server, lab):
         "save": {"name": "a"},
         "pace": {"pace": 1},
         "pause": {"on": True},
+        "open": {"run": "ab"},
+        "continue": {"pace": 1},
     }
 
     @given(st.sampled_from(list(events)), st.data())
@@ -115,19 +211,16 @@ def test_damaged_events_never_fail_the_server(server, lab):
 
 
 @pytest.mark.parametrize("name", ["", "../up", "a/b", "a.b", "a,b", "<b>", "=1+1", "NUL", "x" * 41])
-def test_a_name_can_never_be_a_path_or_break_a_spec(tmp_path, name):
-    with (
-        pytest.raises(InputError, match="cannot be a name"),
-        SavedWeights(tmp_path).reserve("snake", "q-learning", name),
-    ):
-        pass
+def test_a_name_can_never_be_a_path_or_break_a_spec(name):
+    with pytest.raises(InputError, match="cannot be a name"):
+        checked_name(name)
 
 
 def test_a_curve_stays_small_and_averages_what_it_merges():
-    curve = Curve()
+    curve = Curve([])
     for steps in range(1000, 1030, 10):
         curve.add(steps, steps)
-    assert curve.points == [[1020, 1010]]
+    assert curve.points == [(1020, 1010)]
     for steps in range(2000, 2_000_000, 1000):
         curve.add(steps, 1)
     assert len(curve.points) < 300

@@ -82,6 +82,10 @@ class Server:
     def log(self):
         return self._log.read_text(errors="replace")
 
+    @property
+    def host_link(self):
+        return wait_for(lambda: re.search(r"/host\?key=\S+", self.log))[0]
+
     def workers(self):
         children = psutil.Process(self.process.pid).children(recursive=True)
         return [child for child in children if is_running(child)]

@@ -4,8 +4,7 @@
 import { byId, fill, h, iconButton, setText } from "../../ui/dom.js";
 import { createForm } from "../../ui/form.js";
 import { labelOf } from "../../ui/format.js";
-import { createAgentPicker, removable } from "../../ui/picker.js";
-import { parseSpec } from "../../net/spec.js";
+import { createAgentPicker, isOffered, removable } from "../../ui/picker.js";
 
 /**
  * @typedef {object} RunRequest
@@ -67,14 +66,9 @@ export function createSetup(games, last) {
   /** @type {Promise<ChosenFile | null>} */
   let file = Promise.resolve(null);
 
-  /** @param {string} spec */
-  function isOffered(spec) {
-    return game.agents.some(({ name }) => name === parseSpec(spec).name);
-  }
-
   /** @param {RunRequest | null} wanted */
   function showGame(wanted) {
-    const spec = wanted?.opponent && isOffered(wanted.opponent) ? wanted.opponent : "random";
+    const spec = wanted?.opponent && isOffered(game.agents, wanted.opponent) ? wanted.opponent : "random";
     opponent =
       game.seats.length > 1 ? createAgentPicker({ label: "Against", agents: game.agents, spec }) : null;
     fill(byId("opponent"), opponent?.element);
@@ -84,7 +78,7 @@ export function createSetup(games, last) {
     setText(byId("own-file-name"), `Your own ${game.file_setting} file`);
     file = Promise.resolve(wanted?.file ?? null);
     showSettings(wanted?.settings, wanted?.file?.name);
-    const kept = wanted?.agents.filter(isOffered) ?? [];
+    const kept = wanted?.agents.filter((each) => isOffered(game.agents, each)) ?? [];
     showAgents(kept.length > 0 ? kept : firstChoices(game));
   }
 

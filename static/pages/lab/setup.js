@@ -26,14 +26,17 @@ export function createSetup(learners, games, onChoice) {
     fill(byId("settings"), settings.element);
   }
 
-  /** @param {Card} card */
+  /** @param {{game: string, agent: string}} card */
   function learnerOf({ game, agent }) {
     return /** @type {Learner} */ (learners.find((each) => each.game === game && each.agent === agent));
   }
 
-  const options = learners.map((each) =>
-    h("option", { value: `${each.game} ${each.agent}` }, `${gameOf(each).title}: ${each.agent}`),
-  );
+  /** @param {{game: string, agent: string}} card */
+  function nameOf(card) {
+    return `${gameOf(learnerOf(card)).title}: ${card.agent}`;
+  }
+
+  const options = learners.map((each) => h("option", { value: `${each.game} ${each.agent}` }, nameOf(each)));
   fill(select, options);
   // Open on the game that has the most learners to compare.
   const rivals = (/** @type {Learner} */ { game }) => learners.filter((each) => each.game === game).length;
@@ -47,13 +50,14 @@ export function createSetup(learners, games, onChoice) {
   return {
     learner,
     learnerOf,
+    nameOf,
 
     wanted() {
       const { game, agent } = learner();
       return { game, agent, parameters: parameters.values(), settings: settings.values() };
     },
 
-    /** Shows the choices of a run that was found under way. @param {Card} card */
+    /** Shows the choices of a run that was found or opened. @param {Card} card */
     adopt(card) {
       select.selectedIndex = learners.indexOf(learnerOf(card));
       showForms(card);
@@ -68,7 +72,7 @@ export function createSetup(learners, games, onChoice) {
       const changes = Object.entries({ ...card.parameters, ...card.settings })
         .filter(([name, value]) => value !== { ...defaults, ...used.settings }[name])
         .map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`);
-      return [card.agent, ...changes].join(", ");
+      return [nameOf(card), ...changes].join(", ");
     },
   };
 }
