@@ -6,9 +6,8 @@ from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
 
-from server.config import Config, is_loopback
+from server.config import EVERY_ADDRESS, Config, is_loopback
 
-_EVERYWHERE = ("0.0.0.0", "::", "")
 _VIRTUAL_NETWORKS = tuple(map(IPv4Network, ("172.16.0.0/12", "192.168.56.0/24", "100.64.0.0/10")))
 """Where containers, VirtualBox and Tailscale usually get their addresses."""
 _ELSEWHERE = ("192.0.2.1", 9)
@@ -22,7 +21,7 @@ def local_url(config: Config) -> str:
 
 def shared_urls(config: Config) -> list[str]:
     """Returns where other devices may find the server, the likeliest first."""
-    if config.host not in _EVERYWHERE:
+    if config.host not in EVERY_ADDRESS:
         return [] if is_loopback(config.host) else [_url(config.host, config.port)]
     if config.host == "::" and not socket.has_dualstack_ipv6():
         return []

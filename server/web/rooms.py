@@ -1,6 +1,6 @@
 """The routes that open, find and delete games and their rooms."""
 
-from flask import Blueprint, Flask, render_template
+from flask import Blueprint, Flask, render_template, request
 
 from games.engine.live_game import CHAMPION, Seat
 from games.engine.snapshot import Snapshot
@@ -8,15 +8,16 @@ from games.errors import InputError
 from games.game import Game
 from games.match import PERSON
 from games.registry import find_game
-from server.live import controls
+from server.live import analysis, controls
 from server.live.new_game import Start, arrange_seats, new_game, seats_for_replay
 from server.live.registry import RoomRegistry
 from server.live.room import Room
 from server.rates import RateLimit
 from server.services import Services
-from server.storage.record import FRIEND
+from server.storage.record import FRIEND, SavedGame
 from server.web.bodies import read_body
 from server.web.messages import NewGame, NewRoom
+from server.web.relay import servers_asked
 from server.web.visitors import current_visitor
 
 
@@ -29,13 +30,18 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         visitor, wish = current_visitor(), read_body(NewRoom)
         openings.check(visitor)
         game = find_game(wish.game)
-        if wish.replay is not None:
+        if wish.analysis:
+            room = _open_analysis(services, rooms, game, visitor, wish)
+        elif wish.replay is not None:
             room = _open_stored(services, rooms, game, visitor, wish)
         else:
-            resumed = rooms.resume(visitor, game.name) if wish.resume else None
+            resumed = (
+                rooms.resume(visitor, game.name, servers_asked(request.environ)) if wish.resume else None
+            )
             room = resumed or _open_new(services, rooms, game, visitor, wish)
         member = room.member(visitor)
         assert member
+        rooms.hand_over(room)
         return {"room": room.id, "token": member.token}
 
     @routes.post("/app/invitations/<code>")
@@ -43,6 +49,7 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         openings.check(current_visitor())
         room = rooms.inviting(code)
         member = controls.accept_invitation(room, current_visitor())
+        rooms.hand_over(room)
         return {"game": room.game.name, "room": room.id, "token": member.token}
 
     @routes.delete("/app/history/<game_id>")
@@ -53,7 +60,7 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
 
     @routes.get("/watch/<room>")
     def watch(room: str) -> str:
-        return render_template("play.html", game=rooms.find(room).game, mode="watch", subject=room)
+        return render_template("play.html", game=rooms.game_in(room), mode="watch", subject=room)
 
     app.register_blueprint(routes)
 
@@ -82,6 +89,21 @@ def _open_new(services: Services, rooms: RoomRegistry, game: Game, visitor: str,
     return rooms.open(visitor, saved, saved.snapshot, seat or 0, is_stored=False)
 
 
+def _open_analysis(services: Services, rooms: RoomRegistry, game: Game, visitor: str, wish: NewRoom) -> Room:
+    agent = services.catalogue.choose(game.name, wish.agent or CHAMPION).spec
+    if wish.replay is None:
+        return analysis.open_new(rooms, game, read_start(services, game, wish)[0], visitor, agent)
+    saved = _stored_game(services, game, visitor, wish.replay)
+    return analysis.open_stored(rooms, saved, visitor, agent, wish.line, wish.move)
+
+
+def _stored_game(services: Services, game: Game, visitor: str, key: str) -> SavedGame:
+    saved = services.library.replay(key, visitor)
+    if saved.match.rules.name != game.name:
+        raise InputError(f"that replay is a game of {saved.match.rules.name}, not of {game.name}")
+    return saved
+
+
 def _open_stored(services: Services, rooms: RoomRegistry, game: Game, visitor: str, wish: NewRoom) -> Room:
     def is_offered(spec: str) -> bool:
         try:
@@ -89,10 +111,8 @@ def _open_stored(services: Services, rooms: RoomRegistry, game: Game, visitor: s
         except InputError:
             return False
 
-    saved = services.library.replay(wish.replay or "", visitor)
+    saved = _stored_game(services, game, visitor, wish.replay or "")
     record, match = saved.record, saved.match
-    if match.rules.name != game.name:
-        raise InputError(f"that replay is a game of {match.rules.name}, not of {game.name}")
     if not record.finished:
         return rooms.continue_game(visitor, record.id)
     match = match.seek(wish.move or 0, match.main_id if wish.line is None else wish.line)

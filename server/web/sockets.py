@@ -38,6 +38,8 @@ UNJOINED_SECONDS = 5
 """A socket that is in no namespace for between one and two of these is closed, since it holds no place."""
 _REFUSAL_SECONDS = 0.2
 """Time for a refusal to be written, before its socket is closed."""
+_PING_SECONDS, _FAILOVER_PING_SECONDS = 25, 2
+"""A page that hears nothing for two of these leaves its server, which may be frozen."""
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S")
@@ -67,7 +69,7 @@ class _Packet(packet.Packet):  # type: ignore[misc]
         return 0
 
 
-def create_socketio(app: Flask) -> Server:
+def create_socketio(app: Flask, is_one_of_several: bool) -> Server:
     Payload.max_decode_packets = MAX_MESSAGE_BYTES  # Its default drops a polled burst of keys without a word.
     quiet = logging.getLogger("pentacade.sockets")
     quiet.disabled = True  # Or a client could fill the terminal by sending nonsense.
@@ -77,6 +79,7 @@ def create_socketio(app: Flask) -> Server:
         async_handlers=False,  # Or one client's events could overtake each other.
         max_http_buffer_size=MAX_MESSAGE_BYTES,
         cors_allowed_origins=[],  # The guards check the origin of every request.
+        ping_interval=_FAILOVER_PING_SECONDS if is_one_of_several else _PING_SECONDS,
         serializer=_Packet,
         logger=quiet,
         engineio_logger=quiet,
