@@ -56,7 +56,16 @@ def main() -> None:
 
 
 def _start_server(stack: ExitStack, flags: list[str]) -> subprocess.Popen[str]:
-    command = [sys.executable, str(ROOT / "app.py"), "serve", "--no-browser", "--port", "0", *flags]
+    command = [
+        sys.executable,
+        str(ROOT / "app.py"),
+        "serve",
+        "--no-browser",
+        "--port",
+        "0",
+        "--behind-proxy",
+        *flags,
+    ]
     # In a session of its own, so that Ctrl-C reaches only this script, which stops the parts in order.
     server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True)
     stack.enter_context(server)

@@ -24,6 +24,7 @@ def copy_data(folder: Path, database: str) -> None:
     """
     from server.storage.database import FILE_NAME, Database
     from server.storage.folder_lock import exclusive_use
+    from server.storage.saved_weights import SavedWeights
 
     if not (folder / FILE_NAME).is_file():
         raise InputError(f"{folder} is not a data folder: it has no {FILE_NAME}")
@@ -32,6 +33,7 @@ def copy_data(folder: Path, database: str) -> None:
         exclusive_use(folder),
         closing(Database(folder, may_use_memory=False)) as source,
     ):
+        SavedWeights(source, folder).sync()  # An earlier release kept them only as files.
         added = source.copy_to(target, replaces=False)
     counts = [f"{table} {count:,}" for table, count in added.items() if count]
     click.echo(f"Copied. New rows: {', '.join(counts) or 'none'}.")

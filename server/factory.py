@@ -15,6 +15,7 @@ from server.web import (
     analysis,
     api,
     arena,
+    host,
     lab,
     ladder,
     lobby,
@@ -49,6 +50,7 @@ def create_app(config: Config) -> Flask:
     app.after_request(_forbid_storing)
     refusals.install(app)
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(host.blueprint)
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)

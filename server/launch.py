@@ -50,7 +50,7 @@ def launch(config: Config, open_browser: bool) -> None:
             signal.signal(number, lambda number, _: stopping.append(number))
         shared = shared_urls(config)
         services.address = shared[0] if shared else None
-        _announce(url, shared)
+        _announce(url, shared, services.host_key.key)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         gc.freeze()  # The collector need never again walk what was imported, which pauses every room.
@@ -69,8 +69,9 @@ def _listen(config: Config) -> socket.socket:
         raise InputError(f"cannot listen on {config.host}, port {config.port}: {error.strerror}") from None
 
 
-def _announce(url: str, shared: list[str]) -> None:
+def _announce(url: str, shared: list[str], key: str) -> None:
     click.echo(f"Pentacade is at {url}  (Ctrl-C stops it)")
+    click.echo(f"To stop or delete anybody's runs, as the host, open {url}host?key={key}")
     if shared:
         address, *others = shared
         click.echo(f"Other devices on this network can open {address}")

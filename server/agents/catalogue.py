@@ -32,7 +32,7 @@ class Catalogue:
         self.pool.start_plain_workers()
         self.compiler = Compiler(self.pool, config.limits.warm_up_seconds)
         self._own = OwnAgents(config, self.pool)
-        self.listeners = self._own.listeners
+        self.listeners, self.announce = self._own.listeners, self._own.announce
         self._data = config.data
 
     def close(self) -> None:

@@ -91,7 +91,7 @@ class OwnAgents:
         for entry in self._versions.keys() - versions.keys() - self._reading:
             del self._versions[entry]
             self._agents.pop(entry, None)
-            self._announce()
+            self.announce()
         for entry, version in versions.items():
             if entry not in self._reading and self._versions.get(entry) != version:
                 self._versions[entry] = version
@@ -108,7 +108,7 @@ class OwnAgents:
                 self._agents[entry] = self._describe(entry, entrant)
         finally:
             self._reading.discard(entry)
-        self._announce()
+        self.announce()
 
     def _describe(self, entry: Path, entrant: Entrant) -> OwnAgent:
         limits = self._config.limits
@@ -138,7 +138,7 @@ class OwnAgents:
             name = f"my-{name}"
         return name
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
         for listener in self.listeners:
             listener()
 

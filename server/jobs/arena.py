@@ -75,6 +75,9 @@ class Runs:
         """Returns a visitor's runs, newest first."""
         return self._database.browse(partial(load_runs, visitor=visitor))[::-1]
 
+    def all(self) -> list[Run]:
+        return self._database.browse(load_runs)[::-1]
+
     def read(self, run: str, name: str) -> bytes | None:
         return self._database.browse(partial(load_file, run=run, name=name))
 

@@ -58,6 +58,7 @@ class SavedWeights:
 
     def __init__(self, database: Database, data: Path, on_change: Callable[[], None] = lambda: None) -> None:
         self._database, self._data, self._on_change = database, data, on_change
+        self._learners = [(game, agent) for game in PACKAGES for agent in trainers_of(game)]
         self._syncing = runtime.new_lock()
         self._synced: tuple[list[Saved], list[Path]] = ([], [])
 
@@ -147,8 +148,9 @@ class SavedWeights:
         return self._database.run(add)
 
     def _files(self) -> list[Path]:
-        learners = [(game, agent) for game in PACKAGES for agent in trainers_of(game)]
-        return [path for learner in learners for path in saved_weights(self._data, *learner).values()]
+        with suppress(OSError):
+            return [path for each in self._learners for path in saved_weights(self._data, *each).values()]
+        return []
 
 
 def _list(connection: Connection) -> list[Saved]:

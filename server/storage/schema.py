@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "4"
+REVISION = "5"
 
 metadata = MetaData()
 
@@ -179,6 +179,41 @@ arena_files = Table(
 ladders = Table(
     "ladders", metadata, Column("game", Text, primary_key=True), Column("state", JSON, nullable=False)
 )
+
+# The weights and the checkpoint are weights files, and `size` is their bytes together.
+lab_runs = Table(
+    "lab_runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("visitor", Text, nullable=False),
+    Column("request", JSON, nullable=False),
+    Column("curve", JSON, nullable=False),
+    Column("updated", Float, nullable=False),
+    Column("seconds", Float, nullable=False),
+    Column("running", Boolean, nullable=False),
+    Column("steps", BigInteger, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("weights", LargeBinary, nullable=False),
+    Column("checkpoint", LargeBinary, nullable=False),
+    Index("lab_runs_by_visitor", "visitor", "updated"),
+)
+
+# Weights that were deleted keep their row, with no folded name and no data.
+saved_weights = Table(
+    "saved_weights",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("agent", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("folded_name", Text),
+    Column("visitor", Text),
+    Column("settings", JSON, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    Index("saved_weights_by_name", "game", "agent", "folded_name", unique=True),
+)
+
+host_keys = Table("host_keys", metadata, Column("digest", Text, primary_key=True))
 
 # One content of one agent, with its latest standing.
 ladder_versions = Table(

@@ -17,6 +17,7 @@ from server.jobs.arena_request import MAX_AGENTS, MAX_GAMES, MAX_MOVES, RunReque
 from server.services import Services
 from server.storage.arena_runs import Run
 from server.web.bodies import read_body
+from server.web.host import is_host, is_owner_or_host
 from server.web.visitors import current_visitor
 
 _REPORT_STYLES = Path(ai.arena.__file__).with_name("templates") / "report.css"
@@ -30,7 +31,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
 
     def own_run(key: str, doing: str) -> Run:
         if not _is_yours(run := runs.find(key)):
-            raise Forbidden(f"only whoever started a run can {doing} it")
+            raise Forbidden(f"only whoever started a run, or the host, can {doing} it")
         return run
 
     @blueprint.get("/arena")
@@ -44,7 +45,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
 
     @blueprint.get("/app/arena/runs")
     def own_runs() -> dict[str, Any]:
-        return {"runs": [_describe(run) for run in runs.of(current_visitor())]}
+        return {"runs": [_describe(run) for run in (runs.all() if is_host() else runs.of(current_visitor()))]}
 
     @blueprint.post("/app/arena/runs")
     def start() -> dict[str, str]:
@@ -89,7 +90,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
 
 
 def _is_yours(run: Run) -> bool:
-    return run.visitor == current_visitor()
+    return is_owner_or_host(run.visitor)
 
 
 def _downloads(run: Run) -> tuple[str, ...]:
