@@ -86,7 +86,7 @@ def make_room(connection: Connection) -> None:
 def _select(connection: Connection, condition: ColumnElement[bool]) -> list[LabRun]:
     query = select(*(lab_runs.c[name] for name in LabRun.__struct_fields__)).where(condition)
     rows = connection.execute(query.order_by(lab_runs.c.updated.desc()).limit(MAX_LISTED))
-    return [convert(row._asdict(), LabRun) for row in rows]
+    return [convert(dict(zip(LabRun.__struct_fields__, row, strict=True)), LabRun) for row in rows]
 
 
 def _missing() -> NotFound:

@@ -60,7 +60,7 @@ class SavedWeights:
         self._database, self._data, self._on_change = database, data, on_change
         self._learners = [(game, agent) for game in PACKAGES for agent in trainers_of(game)]
         self._syncing = runtime.new_lock()
-        self._synced: tuple[list[Saved], list[Path]] = ([], [])
+        self._synced: tuple[list[Saved], list[Path]] | None = ([], [])
 
     def all(self) -> list[Saved]:
         return [saved for saved in self._database.browse(_list) if saved.folded_name]
@@ -96,13 +96,15 @@ class SavedWeights:
     def sync(self) -> None:
         """Makes the folder and the database agree. What the disk refuses is tried again next time."""
         with self._syncing:
-            rows, files = self._database.browse(_list), runtime.off_hub(self._files)
-            if (rows, files) == self._synced:
+            if (found := self._survey()) == self._synced:
                 return
             with suppress(OSError):
-                self._reconcile(rows, files)
-                self._synced = rows, files
+                self._reconcile(*found)
+                self._synced = found if found == self._survey() else None
                 self._on_change()
+
+    def _survey(self) -> tuple[list[Saved], list[Path]]:
+        return self._database.browse(_list), runtime.off_hub(self._files)
 
     def _reconcile(self, rows: list[Saved], files: list[Path]) -> None:
         deleted = {saved.id for saved in rows if not saved.folded_name}

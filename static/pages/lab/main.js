@@ -163,5 +163,7 @@ slider.oninput = () => {
 };
 pauseButton.onclick = () => connection.send("pause", { on: status !== "paused" });
 stopButton.onclick = () =>
-  (isLive() ? connection.ask("stop") : connection.ask("continue", { pace: paceOf(learner) })).catch(toastError);
+  (isLive() ? connection.ask("stop") : connection.ask("continue", { pace: paceOf(learner) })).catch(
+    toastError,
+  );
 showLearner(learner);

@@ -87,7 +87,9 @@ export function createRunLists({ learnerOf, describe }, { onCompare, onOpen, onC
     byId("hosting").hidden = !kept.host;
     const nobody = h("li", { class: "muted" }, "Nobody else has a run.");
     fill(byId("other-runs"), kept.others.length > 0 ? kept.others.map(othersRow) : nobody);
-    onCompare(drawn.map((run, index) => ({ label: describe(run), colour: COLOURS[index], curve: run.curve })));
+    onCompare(
+      drawn.map((run, index) => ({ label: describe(run), colour: COLOURS[index], curve: run.curve })),
+    );
   }
 
   return { show };

@@ -39,7 +39,8 @@ export function listSaved(all, learnerName, onChange) {
     const download = `Download ${saved.name}`;
 
     async function remove() {
-      if (!(await confirmDeletion(`The weights “${saved.name}” will be gone from every list of agents.`))) return;
+      if (!(await confirmDeletion(`The weights “${saved.name}” will be gone from every list of agents.`)))
+        return;
       fill(byId("saved"));
       request(address, undefined, "DELETE").catch(toastError).finally(onChange);
     }
@@ -47,12 +48,23 @@ export function listSaved(all, learnerName, onChange) {
     return h(
       "li",
       { "data-testid": "lab-weights" },
-      h("span", { class: "lab-name" }, h("b", {}, saved.name), h("span", { class: "muted" }, learnerName(saved))),
+      h(
+        "span",
+        { class: "lab-name" },
+        h("b", {}, saved.name),
+        h("span", { class: "muted" }, learnerName(saved)),
+      ),
       h("a", { href: watchAddress(saved), "aria-label": `Watch ${saved.name}` }, "Watch"),
       saved.board && h("a", { href: raceAddress(saved), "aria-label": `Race ${saved.name}` }, "Race"),
       h(
         "a",
-        { href: address, download: true, class: "button quiet square", "aria-label": download, title: download },
+        {
+          href: address,
+          download: true,
+          class: "button quiet square",
+          "aria-label": download,
+          title: download,
+        },
         icon("download"),
       ),
       saved.deletable && iconButton("trash", `Delete ${saved.name}`, remove),
