@@ -4,6 +4,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import zip_longest
 from operator import attrgetter
 from typing import Any, Generic, Literal, NamedTuple
 
@@ -12,20 +13,26 @@ from msgspec.structs import replace
 
 from games.chance import Chance
 from games.errors import InputError
-from games.rules import A, Rules, S
+from games.rules import A, Rules, S, Stamp
 
 PERSON = "person"
 OPENING = "opening"
 """Makes the random moves that vary a two-player game in the arena."""
 
-Help = Literal["seed", "position", "race", "hint", "thinking", "rewind"]
-"""A known seed, a start in mid-game, an agent on the same seed, a hint, an agent's thinking, a variation."""
+Help = Literal["seed", "position", "race", "hint", "thinking", "rewind", "pause"]
+"""A known seed, a start in mid-game, an agent on the same seed, a hint, an agent's thinking, a variation,
+a clock that was stopped."""
+
+MAX_STAMP_TICKS = 3_600_000
+MAX_STAMP_PRESSES = 10_000
 
 _FIRST = attrgetter("first")
 
 
-def advance(rules: Rules[S, A], state: S, action: A, seed: int) -> S:
+def advance(rules: Rules[S, A], state: S, action: A, seed: int, stamp: Stamp | None = None) -> S:
     """Returns the state after `action` in the match with this seed."""
+    if stamp:
+        state = rules.stamped(rules.with_mover(state, stamp.seat), action, stamp)
     return rules.step(state, action, Chance(seed, state.draws))
 
 
@@ -55,12 +62,14 @@ class Segment(NamedTuple, Generic[S, A]):
     actions: tuple[A, ...] = ()
     is_stated: bool = False
     """A person said what chance did on the way to `start`, so the seed does not lead there."""
+    stamps: tuple[Stamp | None, ...] = ()
+    """For each action, as far as the last that has one."""
 
     def actions_json(self, rules: Rules[S, A]) -> list[Any]:
         return list(map(rules.action_to_json, self.actions))
 
     def pack(self, rules: Rules[S, A]) -> bytes:
-        fields = [rules.position(self.start), self.actions_json(rules), self.is_stated]
+        fields = [rules.position(self.start), self.actions_json(rules), self.is_stated, self.stamps]
         return zlib.compress(json.encode(fields), level=1)
 
 
@@ -68,6 +77,7 @@ class _Unpacked(Struct, array_like=True):
     start: Raw
     actions: list[Raw]
     is_stated: bool = False
+    stamps: tuple[Stamp | None, ...] = ()
 
 
 class PackedSegment(Generic[S, A]):
@@ -86,12 +96,17 @@ class PackedSegment(Generic[S, A]):
         return self._unpack().is_stated
 
     @cached_property
+    def stamps(self) -> tuple[Stamp | None, ...]:
+        return self._unpack().stamps
+
+    @cached_property
     def actions(self) -> tuple[A, ...]:
         state, actions = self.start, []
         try:
-            for stored in self._unpack().actions:
+            for stored, stamp in zip_longest(self._unpack().actions, self.stamps):
+                state = self._rules.with_mover(state, stamp.seat) if stamp else state
                 actions.append(self._rules.legal_action(state, json.decode(stored)))
-                state = advance(self._rules, state, actions[-1], self._seed)
+                state = advance(self._rules, state, actions[-1], self._seed, stamp)
         except InputError as error:
             raise InputError(f"the stored game is damaged: {error}") from None
         return tuple(actions)
@@ -133,6 +148,10 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
         segment = self.segment_at(index)
         return segment.actions[index - segment.first]
 
+    def stamp_at(self, index: int) -> Stamp | None:
+        segment = self.segment_at(index)
+        return segment.stamps[index - segment.first] if index - segment.first < len(segment.stamps) else None
+
     def run_at(self, index: int) -> Run:
         return self.runs[bisect_right(self.runs, index, key=_FIRST) - 1]
 
@@ -143,10 +162,15 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
             if end > first:
                 yield run, end - max(run.first, first)
 
-    def extended(self, rules: Rules[S, A], action: A, mover: Mover, end: S, is_stated: bool) -> "Line[S, A]":
+    def extended(
+        self, rules: Rules[S, A], action: A, mover: Mover, end: S, is_stated: bool, stamp: Stamp | None
+    ) -> "Line[S, A]":
         """Returns the line with one more move, which leads to `end`. A stated one becomes a keyframe."""
-        body, runs, seat = self.body, self.runs, rules.mover(self.end)
-        tail = Segment(self.tail.first, self.tail.start, (*self.tail.actions, action), self.tail.is_stated)
+        body, runs, seat = self.body, self.runs, stamp.seat if stamp else rules.mover(self.end)
+        last, stamps = self.tail, self.tail.stamps
+        if stamp:
+            stamps = (*stamps, *[None] * (len(last.actions) - len(stamps)), stamp)
+        tail = Segment(last.first, last.start, (*last.actions, action), last.is_stated, stamps)
         if is_stated or len(tail.actions) >= rules.keyframe_interval:
             body, tail = (*body, tail), Segment(self.length + 1, end, (), is_stated)
         if not runs or runs[-1].seat != seat or runs[-1].mover != mover:
@@ -156,9 +180,10 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
     def branched(self, parent: int, fork: int, state: S) -> "Line[S, A]":
         """Returns a new line of the first `fork` moves, which lead to `state`. `parent` is this one's id."""
         cut = self.segment_at(fork)
+        kept = fork - cut.first
         return Line(
             self.body[: bisect_right(self.body, cut.first - 1, key=_FIRST)],
-            Segment(cut.first, cut.start, cut.actions[: fork - cut.first], cut.is_stated),
+            Segment(cut.first, cut.start, cut.actions[:kept], cut.is_stated, cut.stamps[:kept]),
             fork,
             state,
             self.runs[: bisect_right(self.runs, fork - 1, key=_FIRST)],

@@ -1,7 +1,7 @@
 """A match: a seed, a tree of lines that begin at one position, and a cursor in that tree."""
 
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import Any, Generic
 
 from msgspec import Struct
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from games.chance import Chance
 from games.errors import InputError
 from games.line import OPENING, PERSON, Line, Mover, Segment, advance
-from games.rules import A, Rules, S
+from games.rules import A, Rules, S, Stamp
 
 __all__ = ["MAX_LINES", "OPENING", "PERSON", "AnyMatch", "Match", "Mover", "advance", "opening"]
 
@@ -65,19 +65,37 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
         """The moves that lead to the cursor."""
         return [action for segment in self.line.segments for action in segment.actions][: self.index]
 
-    def play(self, action: A, mover: Mover, result: S | None = None) -> "Match[S, A]":
+    @property
+    def next_seat(self) -> int:
+        """The seat that made the move after the cursor or, at a line's end, the one whose turn it is."""
+        return self.rules.mover(self.line.end) if self.at_end else self.line.run_at(self.index).seat
+
+    def with_mover(self, seat: int) -> "Match[S, A]":
+        """Has that seat make the next move, in a game whose seats move at once."""
+        if self.rules.mover(self.state) == seat:
+            return self
+        return replace(self, state=self.rules.with_mover(self.line.end if self.at_end else self.state, seat))
+
+    def play(
+        self, action: A, mover: Mover, result: S | None = None, stamp: Stamp | None = None
+    ) -> "Match[S, A]":
         """Makes a move at the cursor. Short of a line's end, that starts a variation. Raises InputError.
 
         `result`, one of the rules' `possible_results`, says what chance did, in place of the seed.
         """
         line_id, line, next_id = self.line_id, self.line, self.next_id
-        state = advance(self.rules, self.state, action, self.seed) if result is None else result
+        if stamp is None and self.rules.simultaneous:
+            stamp = Stamp(self.rules.mover(self.state))
+        state = advance(self.rules, self.state, action, self.seed, stamp) if result is None else result
         if self.index < line.length:
             if len(self.lines) >= MAX_LINES:
                 raise InputError(f"a game may have {MAX_LINES:,} lines; delete one to try another")
             line = line.branched(line_id, self.index, self.state)
             line_id, next_id = next_id, next_id + 1
-        lines = {**self.lines, line_id: line.extended(self.rules, action, mover, state, result is not None)}
+        lines = {
+            **self.lines,
+            line_id: line.extended(self.rules, action, mover, state, result is not None, stamp),
+        }
         return Match(self.rules, self.seed, lines, line_id, self.index + 1, state, next_id)
 
     def seek(self, index: int | None = None, line_id: int | None = None) -> "Match[S, A]":
@@ -94,16 +112,18 @@ class Match(Struct, Generic[S, A], frozen=True, eq=False):
         if line_id == self.line_id and reached < self.index <= index:
             reached, state = self.index, self.state
         for number in range(reached, index):
-            state = advance(self.rules, state, segment.actions[number - segment.first], self.seed)
+            state = advance(self.rules, state, line.action_at(number), self.seed, line.stamp_at(number))
+        if self.rules.simultaneous:
+            state = self.rules.with_mover(state, line.run_at(index).seat)
         return replace(self, line_id=line_id, index=index, state=state)
 
     def history(self) -> Iterator[tuple[S, A | None]]:
         """Yields each state up to the cursor with the action played in it. The last has none."""
         for segment in takewhile(lambda segment: segment.first < self.index, self.line.segments):
-            state = segment.start
-            for action in segment.actions[: self.index - segment.first]:
-                yield state, action
-                state = advance(self.rules, state, action, self.seed)
+            state, count = segment.start, self.index - segment.first
+            for action, stamp in zip_longest(segment.actions[:count], segment.stamps[:count]):
+                yield self.rules.with_mover(state, stamp.seat) if stamp else state, action
+                state = advance(self.rules, state, action, self.seed, stamp)
         yield self.state, None
 
     def line_playing(self, action: A, result: S | None = None) -> int | None:

@@ -6,8 +6,10 @@ from typing import Any, Protocol
 from msgspec import Raw, json, to_builtins
 
 from games.engine import display
-from games.engine.live_game import Countdown, LiveGame, Running, Thought
+from games.engine.commands import must_wait
+from games.engine.live_game import Countdown, LiveGame, Ready, Running, Thought
 from games.engine.page_clock import PageClock
+from games.engine.stopwatch import clock_rate, reading
 
 MAX_UNACKNOWLEDGED = 16
 _CAUGHT_UP = 8
@@ -95,6 +97,12 @@ class SceneBuilder:
             "pace": display.pace(live),
             "status": display.status(live),
             "countdown": display.countdown(live, tick),
+            **({"clock": reading(live, tick), "clock_rate": clock_rate(live)} if live.stopwatch else {}),
+            **(
+                {"seats": [_describe_seat(each, tick) for each in live.for_moving_seats()]}
+                if live.other
+                else {}
+            ),
         }
 
     def thought(self, live: LiveGame, person: str | None) -> Raw:
@@ -113,9 +121,28 @@ class SceneBuilder:
 
 def describe_timing(live: LiveGame, clock: PageClock) -> Fields:
     """Returns what a page needs to play a real-time game ahead of the server."""
+    if not live.other:
+        return _describe_driver(live, clock)
+    return {
+        "timings": [
+            _describe_driver(each, clock) | {"waits": must_wait(live)} for each in live.for_moving_seats()
+        ]
+    }
+
+
+def _describe_seat(live: LiveGame, tick: int) -> Fields:
+    """Returns what differs between seats that move at once."""
+    match, last_move = live.match, live.match.index
+    if match.index and (run := match.line.run_at(match.index - 1)).seat != live.turn:
+        last_move = run.first
+    is_ready = isinstance(live.phase, Ready) and live.turn in live.phase.pressed
+    return {"view": display.view(live, tick), "last_move": last_move, "ready": is_ready}
+
+
+def _describe_driver(live: LiveGame, clock: PageClock) -> Fields:
     if not live.driver.realtime or live.is_automatic:
         return {}
-    phase, at = live.phase, None
+    phase, at, clock = live.phase, None, clock.of_seat(live.turn)
     if clock.offset is not None and isinstance(phase, Running | Countdown):
         at = (phase.since if isinstance(phase, Running) else phase.ends) - clock.offset
     driver = to_builtins(live.driver, enc_hook=lambda _rules: None)
@@ -133,7 +160,7 @@ def _describe_state(live: LiveGame) -> Fields:
         "winner": rules.winner(state),
     }
     status = display.status(live)
-    in_turbo = live.speed == "turbo" and live.is_automatic and status in ("running", "playback")
+    in_turbo = live.tempo == "turbo" and live.is_automatic and status in ("running", "playback")
     if match.index and not (in_turbo and status == "playback"):  # Which would unpack every move.
         action = match.line.action_at(match.index - 1)
         fields["action"] = rules.action_to_json(action)

@@ -157,16 +157,13 @@ class Runner:
             runtime.in_slices(play_batch())
         else:
             # If it was the server that stalled, the page's stamps are waiting to be read.
-            if self._clock.is_timing(self.live):
+            if self._clock.is_timing(self.live) or self._clock.seats:
                 runtime.sleep(_READ_SECONDS)
             self.send(Event())
 
     def _show_and_schedule(self, tick: int, at_once: bool) -> None:
         live, request = self.live, self.live.next_move
-        if self._clock.is_timing(live):
-            wakes = [(deadline := self._clock.deadline(live)) and deadline + 1]
-        else:
-            wakes = [display.next_change(live, tick)]
+        wakes = [self._clock.next_wake(live, tick)]
         if isinstance(request, Request) and tick < request.tick + _WARMING_TICKS:
             wakes.append(request.tick + _WARMING_TICKS)
         if at_once or tick >= (show_at := self._next_frame()):
@@ -188,7 +185,7 @@ class Runner:
         live, coming = self.live, self.live.next_move
         if not live.is_automatic:
             return 0
-        if live.speed == "turbo" and isinstance(coming, Request | Answer):
+        if live.tempo == "turbo" and isinstance(coming, Request | Answer):
             return self._shown_at + (_MID_BATCH_TICKS if isinstance(coming, Answer) else 2 * TURBO_TICKS)
         if display.pace(live) < 2 * _FRAME_TICKS:
             return self._shown_at + _FRAME_TICKS
@@ -203,7 +200,7 @@ class Runner:
         if isinstance(request, Request) and tick >= request.tick + _WARMING_TICKS:
             agent = self._agents.get(request.seat)
             is_ready = (agent and agent.ready) or self.stand_ins[request.seat]
-            if self.frame["status"] == "running" and not is_ready:
+            if self.frame["status"] == "running" and not is_ready and not live.other:
                 self.frame["status"] = "warming"
         if isinstance(request, Request):
             self._note_wait(self._agents.get(request.seat), tick)
@@ -237,7 +234,8 @@ class Runner:
                 may_skip_insight=is_opponent,
                 past=lambda: (match.start, match.actions),
             )
-            printed, answer = thought.printed, Answer(tuple(thought.actions), *thought[1:4])
+            printed = thought.printed
+            answer = Answer(tuple(thought.actions), *thought[1:4], agent.chosen.pace)
             reply: Event = Answered(request.id, answer)
             if key is not None and self._is_wanted(request):
                 self._note_wait(agent, now())
@@ -252,7 +250,7 @@ class Runner:
         self.send(reply)
 
     def _is_wanted(self, request: Request) -> bool:
-        return not self.closed and (request is self.live.next_move or request is self.live.hint)
+        return not self.closed and any(request is each for each in self.live.requests)
 
 
 def _is_persons_opponent(live: LiveGame, request: Request) -> bool:

@@ -10,8 +10,10 @@ from msgspec import convert
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, or_, select
 
 from games.engine.credit import KINDS, Credit, Kind
+from games.registry import rules
+from games.rules import Position
 from server.storage.record import Record, outcome_for
-from server.storage.schema import games, scores, visitors
+from server.storage.schema import games, lines, scores, visitors
 from server.storage.upserts import upsert
 
 PAGE_LENGTH = 50
@@ -45,6 +47,11 @@ class Player(TypedDict):
     """The nickname of each other person, if they have one."""
     agents: list[str]
     kind: Kind
+
+
+class BestRun(TypedDict):
+    ticks: int
+    end: Position
 
 
 def describe_player(credit: Credit, visitor: str | None, names: Mapping[str, str]) -> Player:
@@ -109,6 +116,21 @@ def best_scores(connection: Connection, visitor: str, game: str, record: Record)
     return dict(connection.execute(query).all())
 
 
+def best_run(connection: Connection, visitor: str, game: str, record: Record) -> BestRun | None:
+    """Returns a visitor's quickest other game with this record's settings. One without help comes first."""
+    if not rules(game).is_ranked_by_time(record.settings):
+        return None
+    query = (
+        select(scores.c.score, lines.c.end)
+        .join(lines, (lines.c.game_id == scores.c.game_id) & (lines.c.line == scores.c.line))
+        .where(scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key)
+        .where(scores.c.game_id != record.id, scores.c.kind != "ai")
+        .order_by(scores.c.kind != "human", scores.c.score.desc())
+    )
+    row = connection.execute(query.limit(1)).first()
+    return BestRun(ticks=-row.score, end=row.end) if row else None
+
+
 def nicknames(connection: Connection, people: Iterable[str]) -> dict[str, str]:
     return dict(connection.execute(select(visitors).where(visitors.c.id.in_(list(people)))).all())
 
@@ -124,7 +146,7 @@ def _score_entry(row: Row[Any]) -> dict[str, Any]:
     fields = {
         name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")
     }
-    return {"id": row.game_id, **fields, "finished": _date(row.finished)}
+    return {"id": row.game_id, **fields, "ticks": _ticks(row), "finished": _date(row.finished)}
 
 
 def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dict[str, Any]:
@@ -133,6 +155,7 @@ def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dic
     return {
         **{name: getattr(row, name) for name in ("id", "game", "origin", "score", "moves")},
         "settings": json.loads(row.settings),
+        "ticks": _ticks(row),
         "seat": seat,
         "players": [describe_player(credit, visitor, {**names, **row.nicknames}) for credit in credits],
         "outcome": outcome_for(seat, row.outcome),
@@ -140,6 +163,12 @@ def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dic
         "replay": row.finished is not None,
         "played": _date(row.updated),
     }
+
+
+def _ticks(row: Row[Any]) -> int | None:
+    """Returns the time of a win against the clock, which is stored as minus its score."""
+    is_timed = row.score < 0 and rules(row.game).is_ranked_by_time(json.loads(row.settings))
+    return -row.score if is_timed else None
 
 
 def _date(seconds: float) -> str:

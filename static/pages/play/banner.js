@@ -68,7 +68,16 @@ function messageFor(session) {
   if (room.origin === "analysis" && ["over", "paused"].includes(frame.status)) return pill("");
   switch (session.status) {
     case "over": {
-      const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best];
+      const facts = [
+        frame.record,
+        frame.line,
+        room.role,
+        room.rematch,
+        room.players,
+        room.tally,
+        room.best,
+        room.best_run?.ticks,
+      ];
       return [JSON.stringify(facts), () => gameOverCard(session, now)];
     }
     case "waiting":
@@ -80,6 +89,12 @@ function messageFor(session) {
     case "countdown":
       return [`count ${frame.countdown}`, () => h("p", { class: "countdown title" }, frame.countdown)];
     case "ready":
+      if (ours && frame.waits) {
+        const isReady = frame.seats?.[room.seat].ready || room.ai;
+        return pill(
+          isReady ? "Waiting for your friend to be ready" : `${firstTouch(session)} when you are ready`,
+        );
+      }
       return pill(room.realtime ? (ours ? `${firstTouch(session)} to start` : "Waiting for the player") : "");
     case "paused":
       return ours ? pauseMessage(session, now) : pill("");
