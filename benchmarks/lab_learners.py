@@ -1,4 +1,4 @@
-"""What each learner shows in its first minute in the lab: `python -m benchmarks.lab_learners [SEEDS]`."""
+"""What each learner shows in its first minute in the lab: `python -m benchmarks.lab_learners [GAME]...`."""
 
 import sys
 from time import process_time
@@ -10,6 +10,7 @@ from ai.training.weights import Header
 
 FIRST_PACE = 10**1.5
 """The lab's slider starts at this many times a learner's slowest pace."""
+SEED = 1
 MOMENTS = (2, 10, 30, 60)
 
 
@@ -30,14 +31,14 @@ def scores(game: str, agent: str, seed: int) -> list[float]:
     return shown
 
 
-def main(seeds: int) -> None:
+def main(games: list[str]) -> None:
     print(f"The curve after {', '.join(map(str, MOMENTS))} s:")
-    for game in PACKAGES:
+    for game in games:
         for agent, trainer in trainers_of(game).items():
-            for seed in range(1, seeds + 1) if trainer.slowest_pace else ():
-                figures = ", ".join(f"{score:,.1f}" for score in scores(game, agent, seed))
-                print(f"{game} {agent}, seed {seed}: {figures} {trainer.score_unit}", flush=True)
+            if trainer.slowest_pace:
+                figures = ", ".join(f"{score:,.1f}" for score in scores(game, agent, SEED))
+                print(f"{game} {agent}: {figures} {trainer.score_unit}", flush=True)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 1)
+    main(sys.argv[1:] or list(PACKAGES))
