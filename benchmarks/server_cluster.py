@@ -5,6 +5,7 @@ nginx, PostgreSQL and the players share the servers' machine. At the end, one se
 
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -89,12 +90,13 @@ def measure_play(
         print(f"  input to frame: {percentiles(take_delays(players))} inputs")
         print(f"  of a core: {', '.join(shares)}")
         print(f"  PostgreSQL's log: {(log_bytes() - logged) / seconds / 1e6:.2f} MB a second")
-    print(f"  refusals: {sum(len(each.refusals) for each in players)}; dropped: {loop.dropped}")
+    refusals = Counter(text for each in players for text in each.refusals)
+    print(f"  dropped: {loop.dropped}; refusals: {refusals.total()} {refusals.most_common(2) or ''}")
 
 
 def measure_failover(loop: Loop, site: Served, players: Sequence[Person], victim: Served) -> None:
     """The other players play on meanwhile."""
-    began = perf_counter()
+    players, began = [each for each in players if not each.closed], perf_counter()
     victim.process.kill()
     returned: dict[Person, float] = {}
     stranded: set[Person] = set()
@@ -123,7 +125,7 @@ def main(games: int = GAMES, seconds: float = SECONDS) -> None:
         print(f"{games} people play on two servers, with {psutil.cpu_count()} cores for everything:")
         loop = Loop()
         players = people(loop, site, games)
-        loop.wait(lambda: all(player.frames for player in players), 60)
+        loop.wait(lambda: all(each.frames or each.closed or each.refusals for each in players), 30)
         loop.run(_SETTLING_SECONDS)
         measure_play(loop, players, servers, database, seconds)
         measure_failover(loop, site, players, servers[0])
