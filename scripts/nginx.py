@@ -41,8 +41,10 @@ def nginx(server_ports: Sequence[int], host: str = "127.0.0.1", port: int = 0) -
         raise OSError("nginx is not installed; on Debian: apt install nginx")
     with socket.create_server((host, port)) as trial:
         port = trial.getsockname()[1]
-    servers = "".join(f"    server 127.0.0.1:{each};\n" for each in server_ports)
-    site = re.sub(r"(    server 127.*\n)+", servers, SITE.read_text(encoding="utf-8"))
+    site = SITE.read_text(encoding="utf-8")
+    examples = re.findall(r"    server 127.*\n", site)
+    servers = "".join(re.sub(r":\d+", f":{each}", examples[0]) for each in server_ports)
+    site = site.replace("".join(examples), servers)
     site = site.replace("listen 80;", f"listen {host}:{port};")
     temporary = " ".join(f"{name}_temp_path {name};" for name in _TEMPORARY)
     with tempfile.TemporaryDirectory(prefix="pentacade-nginx-") as name:

@@ -1,14 +1,36 @@
 """The statements behind leases, which only PostgreSQL runs. A lease whose server has no row is free."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
-from sqlalchemy import ARRAY, BigInteger, ColumnElement, Connection, any_, delete, func, literal, select, text
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    Connection,
+    Executable,
+    any_,
+    bindparam,
+    delete,
+    func,
+    select,
+    text,
+)
 
 from server.errors import Holder, Unavailable
 from server.storage.schema import leases, servers
 from server.storage.upserts import dialect_insert
 
 _IS_FREE = leases.c.server.not_in(select(servers.c.id))
+_IS_AMONG = (leases.c.server == bindparam("server")) & (
+    leases.c.epoch == any_(bindparam("epochs", type_=ARRAY(BigInteger)))
+)
+_LOCK = select(leases.c.epoch).where(_IS_AMONG).with_for_update(read=True)
+_RELEASE = delete(leases).where(_IS_AMONG)
+_OTHER_HOLDER = (
+    select(servers.c.id, servers.c.host, servers.c.port)
+    .join(leases, leases.c.server == servers.c.id)
+    .where(leases.c.name == bindparam("name"), servers.c.id != bindparam("server"))
+)
 
 
 def beat(
@@ -36,9 +58,14 @@ def evict(connection: Connection, server: str, last_beat: int) -> None:
 
 
 def other_holder(connection: Connection, name: str, server: str) -> Holder | None:
-    query = select(servers.c.id, servers.c.host, servers.c.port).join(leases, leases.c.server == servers.c.id)
-    row = connection.execute(query.where(leases.c.name == name, servers.c.id != server)).first()
+    row = connection.execute(_OTHER_HOLDER, {"name": name, "server": server}).first()
     return Holder(*row) if row else None
+
+
+def record(connection: Connection, server: str, epochs: Mapping[str, int]) -> None:
+    """Takes those of the leases that are free. `epochs` is by name."""
+    if rows := [{"name": name, "server": server, "epoch": epoch} for name, epoch in epochs.items()]:
+        connection.execute(_take_if_free(), rows)
 
 
 def take(connection: Connection, name: str, server: str, epoch: int) -> Holder | None:
@@ -46,11 +73,8 @@ def take(connection: Connection, name: str, server: str, epoch: int) -> Holder |
     # Looking first takes no lock, and so does not wait for the holder's transaction.
     if holder := other_holder(connection, name, server):
         return holder
-    owner = {"server": server, "epoch": epoch}
-    statement = dialect_insert("postgresql", leases).values(name=name, **owner)
-    may_take = _IS_FREE | (leases.c.server == server)
-    statement = statement.on_conflict_do_update(index_elements=["name"], set_=owner, where=may_take)
-    if connection.scalar(statement.returning(leases.c.name)):
+    record(connection, server, {name: epoch})
+    if lock_own(connection, server, [epoch]):
         return None
     if holder := other_holder(connection, name, server):
         return holder
@@ -59,12 +83,11 @@ def take(connection: Connection, name: str, server: str, epoch: int) -> Holder |
 
 def lock_own(connection: Connection, server: str, epochs: Sequence[int]) -> set[int]:
     """Returns those of the epochs that the server still holds, and keeps them so until the commit."""
-    query = select(leases.c.epoch).where(_is_among(server, epochs)).with_for_update(read=True)
-    return set(connection.scalars(query))
+    return set(connection.scalars(_LOCK, {"server": server, "epochs": epochs}))
 
 
 def release(connection: Connection, server: str, epochs: Sequence[int]) -> None:
-    connection.execute(delete(leases).where(_is_among(server, epochs)))
+    connection.execute(_RELEASE, {"server": server, "epochs": epochs})
 
 
 def leave(connection: Connection, server: str) -> None:
@@ -76,5 +99,9 @@ def forget_unowned(connection: Connection) -> None:
     connection.execute(delete(leases).where(_IS_FREE))
 
 
-def _is_among(server: str, epochs: Sequence[int]) -> ColumnElement[bool]:
-    return (leases.c.server == server) & (leases.c.epoch == any_(literal(list(epochs), ARRAY(BigInteger))))
+@cache
+def _take_if_free() -> Executable:
+    statement = dialect_insert("postgresql", leases)
+    owner = {"server": statement.excluded.server, "epoch": statement.excluded.epoch}
+    may_take = _IS_FREE | (leases.c.server == statement.excluded.server)
+    return statement.on_conflict_do_update(index_elements=["name"], set_=owner, where=may_take)

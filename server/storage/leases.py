@@ -84,7 +84,8 @@ class Leases:
             del self.held[name]
         lease = self.claim(name)
         if not lease.is_recorded:
-            if holder := self._database.run(partial(self._record, lease=lease)):
+            take = partial(lease_rows.take, name=name, server=self.server, epoch=lease.epoch)
+            if holder := self._database.run(take):
                 self._forget(lease)
                 raise HeldElsewhere(holder)
             lease.is_recorded = True
@@ -103,9 +104,8 @@ class Leases:
         lost = [lease for lease in needed if lease.is_lost]
 
         def fenced(connection: Connection) -> T:
-            for lease in needed:
-                if not (lease.is_recorded or lease.is_lost):
-                    self._record(connection, lease)
+            new = {lease.name: lease.epoch for lease in needed if not (lease.is_recorded or lease.is_lost)}
+            lease_rows.record(connection, self.server, new)
             epochs = lease_rows.lock_own(connection, self.server, [lease.epoch for lease in needed])
             lost.extend(lease for lease in needed if lease.epoch not in epochs)
             if lost:
@@ -148,9 +148,6 @@ class Leases:
         if self.is_shared:
             with suppress(Unavailable):
                 self._database.run(partial(lease_rows.leave, server=self.server))
-
-    def _record(self, connection: Connection, lease: Lease) -> Holder | None:
-        return lease_rows.take(connection, lease.name, self.server, lease.epoch)
 
     def _forget(self, lease: Lease) -> None:
         lease.is_lost = True
