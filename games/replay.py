@@ -1,7 +1,7 @@
 """The replay file: a match as versioned JSON, checked by playing it again."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby, repeat
+from itertools import chain, groupby, repeat, zip_longest
 from typing import Annotated, Any, Literal
 
 from msgspec import json
@@ -9,10 +9,10 @@ from pydantic import Field
 
 from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
-from games.line import Help, Line
+from games.line import MAX_STAMP_PRESSES, MAX_STAMP_TICKS, Help, Line
 from games.match import MAX_LINES, PERSON, AnyMatch, Match, Mover
 from games.registry import rules as rules_of
-from games.rules import AnyRules, Count, Outcome, Position
+from games.rules import AnyRules, Count, Outcome, Position, Stamp
 from games.text import Nickname, decode_json
 
 FORMAT = "pentacade-replay"
@@ -20,6 +20,10 @@ VERSION = 2
 MAX_REPLAY_BYTES = 64 * 2**20
 
 Name = Annotated[str, Field(max_length=1000)]
+Ticks = Annotated[int, Field(strict=True, ge=0, le=MAX_STAMP_TICKS)]
+Presses = Annotated[
+    dict[Name, Annotated[int, Field(strict=True, ge=0, le=MAX_STAMP_PRESSES)]], Field(max_length=20)
+]
 
 
 class ReplayMismatch(InputError):
@@ -40,6 +44,8 @@ class Moves(Model):
     """A seat, a kind of help, and the first move that the seat made with it."""
     stated: list[tuple[Count, Position]] = []
     """A move after which a person said what chance did, and the position that it led to."""
+    stamps: list[tuple[Count, Ticks | None, Presses] | None] = []
+    """In a game with a clock, for each action: its seat, the ticks that it took, and the keys pressed."""
     result: Result
     end: Position | None = None
     """The last position, by which a change of rules would be noticed."""
@@ -109,6 +115,8 @@ def parse_replay(data: bytes) -> Replay:
     for moves in (replay, *replay.variations):
         if sum(count for _, count in moves.movers) != len(moves.actions):
             raise InputError("the replay is damaged: it does not name one mover for each action")
+        if len(moves.stamps) not in (0, len(moves.actions)):
+            raise InputError("the replay is damaged: it does not have one stamp for each action")
     return replay
 
 
@@ -143,6 +151,8 @@ def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
         for each in line.segments
         if each.first > line.fork and each.is_stated
     ]
+    has_clock = rules.clock(line.end) is not None
+    stamps = [line.stamp_at(index) for index in range(line.fork, line.length)] if has_clock else []
     return {
         "result": _result(rules, line.end).model_dump(),
         "end": rules.position(line.end),
@@ -154,6 +164,7 @@ def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
         "help": sorted((seat, given, move) for (seat, given), move in helped.items()),
         "actions": actions[line.fork - first :],
         **({"stated": stated} if stated else {}),
+        **({"stamps": stamps} if any(stamps) else {}),
     }
 
 
@@ -161,12 +172,16 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
     rules, helps, stated = match.rules, list(moves.help), dict(moves.stated)
     if match.start.moves:  # A file of version 1 does not say so.
         helps += [(seat, "position", 0) for seat in range(len(rules.seats))]
-    for action, name in zip(moves.actions, _names(moves), strict=True):
+    for action, name, stored in zip_longest(moves.actions, _names(moves), moves.stamps):
+        if stamp := stored and Stamp(*stored):
+            if stamp.seat >= len(rules.seats) or rules.clock(match.state) is None:
+                raise ReplayMismatch(f"the replay is damaged{where}: a stamp fits no seat with a clock")
+            match = match.with_mover(stamp.seat)
         seat = rules.mover(match.state)
         given = frozenset(kind for to, kind, first in helps if to == seat and first <= match.index)
         mover = Mover(name, person_in(seat) if name == PERSON else "", given)
         try:
-            match = _play_move(match, action, mover, stated.pop(match.index, None))
+            match = _play_move(match, action, mover, stated.pop(match.index, None), stamp)
         except InputError as error:
             raise ReplayMismatch(f"the replay is damaged at move {match.index + 1}{where}: {error}") from None
     if stated:
@@ -182,13 +197,15 @@ def _play_moves(match: AnyMatch, moves: Moves, where: str) -> AnyMatch:
     return match
 
 
-def _play_move(match: AnyMatch, given: object, mover: Mover, stated: Position | None) -> AnyMatch:
+def _play_move(
+    match: AnyMatch, given: object, mover: Mover, stated: Position | None, stamp: Stamp | None
+) -> AnyMatch:
     rules = match.rules
     action = rules.legal_action(match.state, given)
     result = None if stated is None else rules.parse(stated)
     if result is not None and result not in rules.possible_results(match.state, action):
         raise InputError("no chance leads to the position that is stated for it")
-    return match.play(action, mover, result)
+    return match.play(action, mover, result, stamp)
 
 
 def _names(moves: Moves) -> Iterator[str]:

@@ -27,7 +27,9 @@ def test_a_seed_gives_the_same_game_as_in_the_arena(visitor, game):
 
     agents = [choose(game.name, "random").create() for _ in game.rules.seats]
     start = opening(game.rules, 7, **game.page_settings)
-    assert played.actions == play_match(game.rules, *agents, seed=7, start=start).actions
+    assert played.start == start
+    if not game.rules.simultaneous:  # In real time, their order depends on how long each agent thinks.
+        assert played.actions == play_match(game.rules, *agents, seed=7, start=start).actions
     assert seat.frame["position"] == as_json(game.rules.position(played.state))
 
 
@@ -37,8 +39,8 @@ def test_insight_comes_before_the_move_that_it_explains(visitor, game):
     seat.do("speed", speed=0.25)
     seat.emit("switch", {"on": True})
     seat.do("pause", on=True)
-    thought = seat.until(lambda frame: frame["thought"])["thought"]
-    assert (thought["index"], seat.frame["index"], thought["agent"], thought["seat"]) == (0, 0, "random", 0)
+    thought = seat.until(lambda frame: frame["thought"] and frame["thought"]["seat"] == 0)["thought"]
+    assert (thought["index"], seat.frame["index"], thought["agent"]) == (0, 0, "random")
     assert thought["insight"]["plan"] == [thought["action"]]
     seat.do("step")
     after = seat.until(lambda frame: frame["index"] == 1)

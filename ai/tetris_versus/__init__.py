@@ -1,0 +1,14 @@
+"""Agents for Tetris versus."""
+
+from ai.tetris_versus.search_space import VersusSpace
+from ai.tetris_versus.solo import Champion, Dellacherie, Greedy, Lookahead
+
+AGENTS = {"champion": Champion, "greedy": Greedy, "lookahead": Lookahead, "dellacherie": Dellacherie}
+STAND_IN = "dellacherie"
+SEARCH_SPACE = VersusSpace
+
+# A battle is too long for the agent of `new-agent` to play out.
+STARTER_EVALUATION = (
+    "own = state.sides[turn.state.turn]",
+    "return own.attack - sum(own.incoming) - len(own.well.rows)",
+)
