@@ -100,6 +100,11 @@ class ProcessBot:
         except EOFError:
             self._fail_by_death(self._process)
 
+    def tell(self, text: str) -> None:
+        """Sends text that gets no answer. If the process has gone, the next question says so."""
+        if pipes := self._pipes:
+            pipes.tell(text)
+
     def take_printed(self) -> Printed:
         self._catch_up()
         tail, size = printable(self._unread[-KEPT_OUTPUT_CHARACTERS:]), self._unread_bytes

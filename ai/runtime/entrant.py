@@ -11,6 +11,7 @@ from pydantic import Field
 
 from ai.registry import agents_of
 from ai.runtime import folder
+from ai.runtime.limits import MAX_THINK_SECONDS, THINK_SECONDS
 from ai.runtime.loader import read_source
 from ai.spec import WEIGHTS, choose, parse_spec
 from games.errors import InputError, Model, quoted, validated
@@ -83,6 +84,7 @@ class BotFile(Model):
     command: Annotated[list[Annotated[str, Field(pattern=r"^[^\x00]*$")]], Field(min_length=1)] | None = None
     url: str | None = None
     protocol: str = "json"
+    think_seconds: float = Field(THINK_SECONDS, ge=0, le=MAX_THINK_SECONDS)
 
 
 def read_bot_file(path: Path) -> BotFile:
@@ -100,6 +102,8 @@ def read_bot_file(path: Path) -> BotFile:
     bot = validated(BotFile, table, path.name)
     if (bot.command is None) == (bot.url is None):
         raise InputError(f"{path.name} should give either a command or a url")
+    if "think_seconds" in table and bot.protocol != "tbp":
+        raise InputError(f"{path.name}: only the protocol tbp has think_seconds")
     if bot.url is not None:
         _check_url(bot.url)
         if bot.protocol != "json":

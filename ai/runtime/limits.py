@@ -5,6 +5,11 @@ LOAD_SECONDS = 20.0
 """For running a file and its `prepare`."""
 START_SECONDS = 5.0
 """Added to the limit on a program's first answer, since it cannot say when it has started."""
+THINK_SECONDS = 0.05
+"""What a Tetris bot is given for each piece, unless its file says otherwise."""
+MAX_THINK_SECONDS = 5.0
+END_SECONDS = 1.0
+"""For tidying up once its game is over."""
 
 MEMORY_BYTES = 2 * 2**30
 DISK_BYTES = 256 * 2**20

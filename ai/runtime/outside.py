@@ -16,7 +16,7 @@ from ai.runtime.entrant import BotFile, Entrant, read_bot_file
 from ai.runtime.faults import AgentFault, Fault, Kind
 from ai.runtime.folder import is_toml
 from ai.runtime.launcher import home_of, is_confined, locate_command
-from ai.runtime.limits import LOAD_SECONDS, MOVE_SECONDS
+from ai.runtime.limits import END_SECONDS, LOAD_SECONDS, MOVE_SECONDS
 from ai.runtime.protocols import DEFAULT_AGENT, Adapter, JsonAdapter, Past, find_adapter, read_reply
 from ai.runtime.text import one_line, printable, shortened
 from ai.runtime.web import WebBot
@@ -24,7 +24,6 @@ from games.errors import IllegalAction, InputError, Model, validated
 from games.registry import find_game
 from games.rules import AnyRules
 
-_SECONDS_TO_END = 1
 _MAX_FAULT_CHARACTERS = 800
 _DENIAL = re.compile(
     "permission ?(denied|error)|not permitted|access ?denied|EACCES|EPERM|ENOENT|no such file|not found"
@@ -67,6 +66,9 @@ class PythonAdapter(Adapter):
         move = validated(_HostMove, result, "the agent's reply")
         return Move(move.action, min(max(move.seconds, 0), perf_counter() - began), move.insight)
 
+    def end(self) -> None:
+        self.bot.ask('{"ask": "end"}', END_SECONDS)
+
 
 class OutsideSeat:
     """With `seed_globals`, an agent that draws from `random`, NumPy or PyTorch is repeatable too."""
@@ -99,7 +101,9 @@ class OutsideSeat:
             )
             self._adapter = adapter(rules, bot, seed, self._move_seconds)
             bot.start()
-            if not file:
+            if file:
+                self._adapter.think_seconds = file.think_seconds
+            else:
                 arguments = {
                     "game": rules.name,
                     "values": entrant.values,
@@ -125,10 +129,9 @@ class OutsideSeat:
 
     def close(self) -> None:
         bot, self._bot = self._bot, None
-        if isinstance(bot, ProcessBot) and isinstance(self._adapter, PythonAdapter):
-            with suppress(AgentFault):
-                bot.ask('{"ask": "end"}', _SECONDS_TO_END)
         if bot:
+            with suppress(AgentFault):
+                self._adapter.end()
             bot.stop()
 
 

@@ -63,13 +63,13 @@ class Pipes:
     """A subprocess's input and output. A thread does the waiting, since Windows gives pipes no deadline."""
 
     def __init__(self, stdin: IO[bytes], stdout: IO[bytes], max_line_bytes: int = -1) -> None:
-        self._questions: SimpleQueue[bytes | None] = SimpleQueue()
+        self._questions: SimpleQueue[tuple[bytes, bool] | None] = SimpleQueue()
         self._answers: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=self._relay, args=[stdin, stdout, max_line_bytes], daemon=True).start()
 
     def ask(self, question: str, seconds: float | None = None) -> bytes:
-        """Sends text, and returns the next line that is not blank. Raises TimeoutError or EOFError."""
-        self._questions.put(f"{question}\n".encode())
+        """Sends any text, and returns the next line that is not blank. Raises TimeoutError or EOFError."""
+        self._questions.put((f"{question}\n".encode() if question else b"", True))
         try:
             answer = self._answers.get(timeout=seconds)
         except Empty:
@@ -78,6 +78,10 @@ class Pipes:
             raise EOFError
         return answer
 
+    def tell(self, text: str) -> None:
+        """Sends text that gets no answer."""
+        self._questions.put((f"{text}\n".encode(), False))
+
     def close(self) -> None:
         """Ends a question in progress too."""
         self._questions.put(None)
@@ -85,10 +89,12 @@ class Pipes:
 
     def _relay(self, stdin: IO[bytes], stdout: IO[bytes], max_line_bytes: int) -> None:
         with suppress(OSError), stdout, stdin:
-            for question in iter(self._questions.get, None):
+            for question, is_answered in iter(self._questions.get, None):
                 with suppress(OSError):  # If it has gone, the end of its output says so.
                     stdin.write(question)
                     stdin.flush()
+                if not is_answered:
+                    continue
                 while (line := stdout.readline(max_line_bytes)).isspace():
                     continue
                 self._answers.put(line)

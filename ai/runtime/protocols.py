@@ -15,13 +15,13 @@ from typing import Any
 from ai.player import Move
 from ai.registry import package_of
 from ai.runtime.bot import Bot
-from ai.runtime.limits import MAX_REPLY_BYTES
+from ai.runtime.limits import MAX_REPLY_BYTES, THINK_SECONDS
 from games.chance import MAX_SEED
 from games.errors import InputError, quoted
 from games.rules import AnyRules
 from games.text import decode_json
 
-GAME_PROTOCOLS = ("codingame",)
+GAME_PROTOCOLS = ("codingame", "tbp")
 DEFAULT_AGENT = "champion"
 
 Past = Callable[[], tuple[Any, Sequence[Any]]]
@@ -31,12 +31,18 @@ Past = Callable[[], tuple[Any, Sequence[Any]]]
 class Adapter(ABC):
     """Speaks one protocol with one bot for one game. `seed` is the agent's own."""
 
+    think_seconds = THINK_SECONDS
+    """For a bot that thinks until it is asked."""
+
     def __init__(self, rules: AnyRules, bot: Bot, seed: int, move_seconds: float) -> None:
         self.rules, self.bot, self.rng, self.move_seconds = rules, bot, Random(seed), move_seconds
 
     @abstractmethod
     def move(self, state: Any, explain: bool, past: Past | None) -> Move:
         """Returns the bot's answer in JSON values, unchecked. Raises AgentFault or InputError."""
+
+    def end(self) -> None:  # noqa: B027
+        """Tells the bot that the game is over, if the protocol has a way to. May raise AgentFault."""
 
 
 class JsonAdapter(Adapter):

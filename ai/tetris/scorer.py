@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.agent import Decision
 from ai.insight import Candidate, Insight, Shape
-from ai.tetris import explain
+from ai.tetris import explain, lines
 from ai.tetris.cross_entropy import Floats
 from ai.tetris.kernels.beam import LOST
 from ai.tetris.kernels.marathon_features import (
@@ -72,17 +72,13 @@ class Scorer:
         rivals = planner.first_moves(planner.begins_with_hold)
         ranked = sorted(rivals, key=lambda placement: (placement != best, -rivals[placement]))
         parts = [self._parts(state, piece, placement) for placement in ranked[:2]]
-        plan = _as_actions(state, planner.line, candidates[0].action)
+        plan = lines.as_actions(state, planner.line, candidates[0].action)
         return Insight(
             candidates=candidates,
             unit="points",
             plan=plan,
-            why=_why(state, planner.line, plan[0] == HOLD),
-            shapes=[
-                *_stack_marks(state.board),
-                *explain.ghosts(ranked),
-                *explain.numbered_plan(state.board, [placement.cells for _, placement in planner.line]),
-            ],
+            why=lines.why(state, planner.line, plan[0] == HOLD),
+            shapes=lines.shapes(state.board, ranked, planner.line),
             features=explain.contrast(("points", *Weights._fields), parts[0], parts[-1]),
             work=planner.work(),
         )
@@ -96,44 +92,6 @@ class Scorer:
             move = rate_move(alone, PIECES.index(piece), spin, rows)
             parts.append((move + rate_stack(alone, stack.copy(), state.height)) / UNIT)
         return parts
-
-
-def _as_actions(state: TetrisState, line: list[tuple[str, Placement]], chosen: Action) -> list[Action]:
-    actions: list[Action] = []
-    held, waiting = state.hold or "", state.piece + state.queue
-    for piece, placement in line:
-        if piece != waiting[0] or (chosen == HOLD and not actions):
-            actions.append(HOLD)
-            held, waiting = waiting[0], held + waiting[1:]
-        actions.append(placement)
-        waiting = waiting[1:]
-    return [chosen, *actions[1:]]
-
-
-def _why(state: TetrisState, line: list[tuple[str, Placement]], holds: bool) -> str:
-    piece, first = line[0]
-    placing = explain.describe(state._replace(piece=piece), first)
-    if holds:
-        placing = f"Holds the {state.piece} and {placing[0].lower()}{placing[1:]}"
-    board = state.board
-    for number, (_, placement) in enumerate(line, start=1):
-        after, cleared = clear_rows(board | mask_of(placement.cells))
-        if is_difficult(len(cleared), placement.spin):
-            if number == 1:
-                return f"{placing}{', back to back' if state.back_to_back else ''}."
-            return (
-                f"{placing}, building towards a {explain.clear_name(board, placement)} with piece {number}."
-            )
-        board = after
-    return f"{placing}, which leads to the best stack that it can see."
-
-
-def _stack_marks(board: int) -> list[Shape]:
-    """Returns a T-slot, and the holes apart from it."""
-    column, level = find_t_slot(stack_of(board))
-    slot = () if column == NO_SLOT else cells_at("T", pose_of(POINTING_DOWN, column, level))
-    marks: list[Shape] = [{"kind": "cell", "at": list(cell), "tone": "good"} for cell in slot]
-    return marks + [hole for hole in explain.hole_marks(board) if tuple(hole["at"]) not in slot]
 
 
 @cache

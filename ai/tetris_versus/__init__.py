@@ -1,8 +1,21 @@
 """Agents for Tetris versus."""
 
+from ai.tetris_versus.champion import Beginner, Champion, Easy, Hard, Medium, Unbeatable
 from ai.tetris_versus.search_space import VersusSpace
-from ai.tetris_versus.solo import Champion, Dellacherie, Greedy, Lookahead
+from ai.tetris_versus.solo import Dellacherie, Greedy, Lookahead
+from ai.tetris_versus.trainer import ChampionTrainer
 
-AGENTS = {"champion": Champion, "greedy": Greedy, "lookahead": Lookahead, "dellacherie": Dellacherie}
+AGENTS = {
+    "champion": Champion,
+    "beginner": Beginner,
+    "easy": Easy,
+    "medium": Medium,
+    "hard": Hard,
+    "unbeatable": Unbeatable,
+    "greedy": Greedy,
+    "lookahead": Lookahead,
+    "dellacherie": Dellacherie,
+}
+TRAINERS = {"champion": ChampionTrainer}
 STAND_IN = "dellacherie"
 SEARCH_SPACE = VersusSpace

@@ -4,9 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from ai.agent import Agent, Turn
-from ai.parameters import param
-from ai.tetris import champion, textbook
-from games.tetris_versus.position import MAX_PPS
+from ai.tetris import textbook
+from ai.tetris_versus.champion import pps_param
 from games.tetris_versus.rules import TETRIS
 
 
@@ -14,16 +13,10 @@ class InOwnWell(Agent):
     """Stands before a Tetris agent among the bases of a class, and gives it the mover's well."""
 
     game = "tetris-versus"
-    pps: float = param(
-        0.0, low=0, high=MAX_PPS, help="Pieces a second in the page; 0 follows the battle's setting"
-    )
+    pps: float = pps_param()
 
     def decide(self, turn: Turn[Any, Any]) -> Any:
         return super().decide(replace(turn, state=turn.state.own.well, rules=TETRIS))  # type: ignore[safe-super]
-
-
-class Champion(InOwnWell, champion.Champion):
-    """Builds T-spins and tetrises back to back as in a marathon, and pays garbage no heed until it rises."""
 
 
 class Dellacherie(InOwnWell, textbook.Dellacherie):

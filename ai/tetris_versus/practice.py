@@ -1,0 +1,116 @@
+"""Fitted value iteration: each well's rating is fitted to what a search from it then finds.
+
+The practice game deals six pieces at a time and plays a whole line of them. So the wells that it learns from
+are those at the end of a search, and it never knows the pieces that follow them, just as in a battle.
+"""
+
+from random import Random
+
+import numpy as np
+
+from ai.tetris.cross_entropy import Floats
+from ai.tetris.kernels.moves import entry
+from ai.tetris.kernels.stack import END, FIRST, SPAN, WALL, Integers, stack_of
+from ai.tetris_versus.kernels.beam import (
+    EARNED,
+    LEVEL,
+    LOST,
+    NEVER,
+    NODE_SIZE,
+    UNIT,
+    USUAL_LEVEL,
+    Problem,
+    new_beam,
+    search,
+)
+from ai.tetris_versus.kernels.features import RISEN, SIZE, SPARE, TABLES
+from ai.tetris_versus.problem import entries_of, padded, pieces_in_line, t_waits, whole_weights
+from games.tetris.pieces import PIECES
+from games.tetris.position import STANDARD_HEIGHT
+
+PLIES = 6
+_ATTACKS = {0: 800, 1: 44, 2: 36, 3: 12, 4: 28, 5: 56, 6: 10, 7: 8, 10: 6}
+"""How often in a thousand pieces the imagined rival sends each number of rows."""
+_EXPLORATION = 0.25
+"""The share of lines that are drawn from the whole beam."""
+_RESTART_ODDS = 0.02
+_PULL_TO_GUESS, _SMOOTHING = 20, 400
+"""In searches' worth of evidence: how an entry is held to the first guess, and to its neighbours."""
+
+GUESS = np.concatenate([(table.slope or 0) * np.arange(table.size, dtype=np.float64) for table in TABLES])
+
+
+class Evidence:
+    """The normal equations of the least-squares fit."""
+
+    def __init__(self) -> None:
+        self.products, self.sums = np.zeros((SIZE, SIZE)), np.zeros(SIZE)
+
+    def add(self, entries: Integers, target: float) -> None:
+        np.add.at(self.products.reshape(-1), (entries[:, None] * SIZE + entries).ravel(), 1.0)
+        np.add.at(self.sums, entries, target)
+
+    def fade(self, kept: float) -> None:
+        self.products *= kept
+        self.sums *= kept
+
+    def fit(self) -> Floats:
+        system = self.products + _PULL_TO_GUESS * np.eye(SIZE)
+        for table in TABLES:
+            if table.slope is not None:
+                span = slice(table.first, table.first + table.size)
+                steps = np.diff(np.eye(table.size), axis=0)
+                system[span, span] += _SMOOTHING * steps.T @ steps
+        fitted: Floats = GUESS + np.linalg.solve(system, self.sums - self.products @ GUESS)
+        return fitted
+
+
+class Practice:
+    """One well under random attack, which starts afresh when it is lost."""
+
+    def __init__(self, values: Floats, width: int, rng: Random) -> None:
+        self._weights, self._beam, self._rng = whole_weights(values), new_beam(width), rng
+        self._restart()
+
+    def step(self) -> tuple[Integers, float]:
+        """Plays a line. Returns the entries of the well that it began from, and the value that was found."""
+        rng, beam, well = self._rng, self._beam, self._well
+        entries = entries_of(well, t_waits("", self._bag)[0])
+        self._open_holes()
+        line = "".join(self._draw() for _ in range(PLIES))
+        arrivals = rng.choices(list(_ATTACKS), list(_ATTACKS.values()), k=PLIES)
+        self._attacks = [*self._attacks[-PLIES:], *filter(None, arrivals)]
+        pieces = pieces_in_line(line)
+        falling = entry(well, int(pieces[0]), STANDARD_HEIGHT)
+        well[LEVEL], well[EARNED] = USUAL_LEVEL, 0
+        beam.nodes[0, 0] = well
+        waits = t_waits(line, self._bag)
+        problem = Problem(self._weights, STANDARD_HEIGHT, pieces, waits, padded(arrivals), PLIES, falling, True)
+        if falling.level < 0 or search(problem, beam) < PLIES:
+            self._restart()
+            return entries, LOST / UNIT
+        values = beam.values[PLIES]
+        place = rng.choice(np.flatnonzero(values > NEVER)) if rng.random() < _EXPLORATION else values.argmax()
+        self._well = beam.nodes[PLIES, place].copy()
+        if rng.random() < _RESTART_ODDS:
+            self._restart()
+        return entries, max(values.max(), LOST) / UNIT
+
+    def _restart(self) -> None:
+        self._bag, self._attacks = "", list[int]()
+        self._well = np.zeros(NODE_SIZE, np.int64)
+        self._well[:SPAN], self._well[SPARE] = stack_of(), PIECES.index(self._draw())
+
+    def _draw(self) -> str:
+        piece = self._rng.choice(self._bag or PIECES)
+        self._bag = (self._bag or PIECES).replace(piece, "")
+        return piece
+
+    def _open_holes(self) -> None:
+        """Turns the rows that rose during the last line into real garbage."""
+        well = self._well
+        while well[RISEN]:
+            rows = min(self._attacks.pop(), well[RISEN]) if self._attacks else well[RISEN]
+            well[FIRST:END] = ((well[FIRST:END] + 1 << rows) - 1) & WALL
+            well[self._rng.randrange(FIRST, END)] ^= (1 << rows) - 1
+            well[RISEN] -= rows
