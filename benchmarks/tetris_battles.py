@@ -60,7 +60,9 @@ def play_battle(bot: Seat, champion: Champion, seed: int, seat: int, ours: Usage
     player, result, bot_seconds = Player(RULES, champion, agent_seed(seed, seat)), "", 0.0
     bot.begin(agent_seed(seed, 1 - seat))
     try:
-        while RULES.actions(state := match.state):  # The list is cached, so the champion is not charged for it.
+        while RULES.actions(
+            state := match.state
+        ):  # The list is cached, so the champion is not charged for it.
             if RULES.mover(state) == seat:
                 began = thread_time()
                 action = player.move(state).action
@@ -80,7 +82,9 @@ def play_battle(bot: Seat, champion: Champion, seed: int, seat: int, ours: Usage
 @click.command(help=__doc__)
 @click.argument("agent_file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--battles", type=click.IntRange(1), default=200)
-@click.option("--share", type=click.FloatRange(0.01, 10), default=1.0, help="The champion's time over the bot's.")
+@click.option(
+    "--share", type=click.FloatRange(0.01, 10), default=1.0, help="The champion's time over the bot's."
+)
 @click.option("--seed", type=click.IntRange(1, 2**30), default=1000, help="The first pair's seed.")
 @click.option("--weights", default="", help="The champion's, if not the shipped ones.")
 def main(agent_file: Path, battles: int, share: float, seed: int, weights: str) -> None:
@@ -97,7 +101,9 @@ def main(agent_file: Path, battles: int, share: float, seed: int, weights: str) 
                 width = min(max(round(granted / ours.pieces * share * theirs.ms / ours.ms), 1), MAX_WIDTH)
                 if (number + 1) % 10 == 0 or number + 1 == battles:
                     wins = sum(count for result, count in results.items() if result.startswith("won"))
-                    click.echo(f"Won {wins_of(wins, number + 1)}, {dict(results)}, in {ours.pieces:,} pieces a side")
+                    click.echo(
+                        f"Won {wins_of(wins, number + 1)}, {dict(results)}, in {ours.pieces:,} pieces a side"
+                    )
                     click.echo(f"  champion: {ours}, at width {width}; bot: {theirs}")
 
 

@@ -57,5 +57,3 @@ def _stack_marks(board: int) -> list[Shape]:
     slot = () if column == NO_SLOT else cells_at("T", pose_of(POINTING_DOWN, column, level))
     marks: list[Shape] = [{"kind": "cell", "at": list(cell), "tone": "good"} for cell in slot]
     return marks + [hole for hole in explain.hole_marks(board) if tuple(hole["at"]) not in slot]
-
-

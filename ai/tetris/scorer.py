@@ -5,13 +5,11 @@ from functools import cache
 import numpy as np
 
 from ai.agent import Decision
-from ai.insight import Candidate, Insight, Shape
+from ai.insight import Candidate, Insight
 from ai.tetris import explain, lines
 from ai.tetris.cross_entropy import Floats
 from ai.tetris.kernels.beam import LOST
 from ai.tetris.kernels.marathon_features import (
-    NO_SLOT,
-    POINTING_DOWN,
     UNIT,
     Weights,
     find_t_slot,
@@ -19,7 +17,6 @@ from ai.tetris.kernels.marathon_features import (
     rate_stack,
     weights_of,
 )
-from ai.tetris.kernels.moves import pose_of
 from ai.tetris.kernels.stack import stack_of
 from ai.tetris.planner import Planner
 from ai.tetris.textbook import TetrisTurn
@@ -27,9 +24,9 @@ from games.match import opening
 from games.tetris import GAME
 from games.tetris.board import clear_rows, mask_of
 from games.tetris.motion import SPINS
-from games.tetris.pieces import PIECES, cells_at
+from games.tetris.pieces import PIECES
 from games.tetris.rules import can_hold
-from games.tetris.scoring import is_difficult, lock_points
+from games.tetris.scoring import lock_points
 from games.tetris.state import HOLD, Action, Placement, TetrisState
 
 

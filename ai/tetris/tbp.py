@@ -172,7 +172,9 @@ def _played(well: TetrisState, choice: Choice) -> Played:
 
 def _without_choice(well: TetrisState, moves: list[BotMove], seconds: float) -> Move:
     """A bot cannot be told that a person has moved the piece, so that alone is no fault of its own."""
-    if not _first_legal(well._replace(active=entry_pose(well.rules, well.board, well.piece, well.height)), moves):
+    if not _first_legal(
+        well._replace(active=entry_pose(well.rules, well.board, well.piece, well.height)), moves
+    ):
         first = f"; its first was {quoted(list(moves[0].location.model_dump().values()))}" if moves else ""
         raise IllegalAction(f"the bot has no legal suggestion among the {len(moves)} that it made{first}")
     action: Action = HOLD

@@ -57,7 +57,9 @@ def start_message(well: TetrisState) -> Message:
         "queue": list(well.piece + well.queue),
         "combo": well.combo,
         "back_to_back": well.back_to_back,
-        "board": [[None if cell == EMPTY else cell if cell in PIECES else "G" for cell in row] for row in rows],
+        "board": [
+            [None if cell == EMPTY else cell if cell in PIECES else "G" for cell in row] for row in rows
+        ],
         "randomizer": {"type": "seven_bag", "bag_state": list(well.bag or PIECES)},
     }
 

@@ -19,9 +19,7 @@ _LARGEST_WEIGHT = 1e6
 
 
 def pps_param() -> float:
-    return param(
-        0.0, low=0, high=MAX_PPS, help="Pieces a second in the page; 0 follows the battle's setting"
-    )
+    return param(0.0, low=0, high=MAX_PPS, help="Pieces a second in the page; 0 follows the battle's setting")
 
 
 class Champion(Agent):

@@ -1,6 +1,5 @@
 """The champion's play: the first step of the best line, and its reasons."""
 
-from collections import Counter
 from functools import cache
 
 import numpy as np

@@ -6,7 +6,7 @@ import numpy as np
 
 from ai.tetris.kernels.beam import NO_PIECE
 from ai.tetris.kernels.moves import move_of, placement_of
-from ai.tetris.kernels.stack import END, FIRST, SPAN, Integers, stack_of
+from ai.tetris.kernels.stack import SPAN, Integers, stack_of
 from ai.tetris.lines import Line
 from ai.tetris_versus.kernels import beam as kernel
 from ai.tetris_versus.kernels.features import CHAIN, COMBO, SPARE, WAITING
@@ -55,7 +55,9 @@ class Planner:
         # When every move loses, the first one listed will do.
         moves = [node[kernel.MOVE] for node in self.nodes] or [beam.root_moves[0]]
         self.line = [placement_of(int(move)) for move in moves]
-        self.begins_with_hold = any(node[kernel.ROOT] >= beam.counts[kernel.UNHELD_ROOTS] for node in self.nodes)
+        self.begins_with_hold = any(
+            node[kernel.ROOT] >= beam.counts[kernel.UNHELD_ROOTS] for node in self.nodes
+        )
         self.nodes.insert(0, root)
 
     def first_moves(self, held: bool) -> dict[Placement, float]:

@@ -5,6 +5,7 @@ are those at the end of a search, and it never knows the pieces that follow them
 """
 
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,21 +24,30 @@ from ai.tetris_versus.kernels.beam import (
     new_beam,
     search,
 )
-from ai.tetris_versus.kernels.features import RISEN, SIZE, SPARE, TABLES
+from ai.tetris_versus.kernels.features import RISEN, SIZE, SPARE, TABLES, WAITING
 from ai.tetris_versus.problem import entries_of, padded, pieces_in_line, t_waits, whole_weights
 from games.tetris.pieces import PIECES
 from games.tetris.position import STANDARD_HEIGHT
 
 PLIES = 6
-_ATTACKS = {0: 800, 1: 44, 2: 36, 3: 12, 4: 28, 5: 56, 6: 10, 7: 8, 10: 6}
-"""How often in a thousand pieces the imagined rival sends each number of rows."""
+_ATTACKS = {0: 1000, 1: 44, 2: 36, 3: 12, 4: 28, 5: 56, 6: 10, 7: 8, 10: 6}
+"""The relative odds of each number of rows that the imagined rival sends with a piece."""
 _EXPLORATION = 0.25
 """The share of lines that are drawn from the whole beam."""
 _RESTART_ODDS = 0.02
-_PULL_TO_GUESS, _SMOOTHING = 20, 400
-"""In searches' worth of evidence: how an entry is held to the first guess, and to its neighbours."""
+_PULL_ON_SHAPES, _PULL_ON_COUNTS, _SMOOTHING = 60, 0.5, 100
+"""In searches' worth of evidence: how entries are held to the guess, and counts to a straight line."""
+_CALM_HEIGHT = 7
 
 GUESS = np.concatenate([(table.slope or 0) * np.arange(table.size, dtype=np.float64) for table in TABLES])
+
+
+class Sample(NamedTuple):
+    entries: Integers
+    """Of the well that a search began from."""
+    target: float
+    """The value that it found."""
+    height: int
 
 
 class Evidence:
@@ -46,21 +56,26 @@ class Evidence:
     def __init__(self) -> None:
         self.products, self.sums = np.zeros((SIZE, SIZE)), np.zeros(SIZE)
 
-    def add(self, entries: Integers, target: float) -> None:
-        np.add.at(self.products.reshape(-1), (entries[:, None] * SIZE + entries).ravel(), 1.0)
-        np.add.at(self.sums, entries, target)
+    def add(self, sample: Sample) -> None:
+        entries, target, height = sample
+        # A high well is now and then lost, which makes its target far noisier.
+        trust = 1 / (1 + (max(height - _CALM_HEIGHT, 0) / 3) ** 2)
+        np.add.at(self.products.reshape(-1), (entries[:, None] * SIZE + entries).ravel(), trust)
+        np.add.at(self.sums, entries, trust * target)
 
     def fade(self, kept: float) -> None:
         self.products *= kept
         self.sums *= kept
 
     def fit(self) -> Floats:
-        system = self.products + _PULL_TO_GUESS * np.eye(SIZE)
+        system = self.products.copy()
         for table in TABLES:
-            if table.slope is not None:
-                span = slice(table.first, table.first + table.size)
-                steps = np.diff(np.eye(table.size), axis=0)
-                system[span, span] += _SMOOTHING * steps.T @ steps
+            span, identity = slice(table.first, table.first + table.size), np.eye(table.size)
+            if table.slope is None:
+                system[span, span] += _PULL_ON_SHAPES * identity
+            else:
+                bends = np.diff(identity, 2, axis=0)
+                system[span, span] += _PULL_ON_COUNTS * identity + _SMOOTHING * bends.T @ bends
         fitted: Floats = GUESS + np.linalg.solve(system, self.sums - self.products @ GUESS)
         return fitted
 
@@ -72,11 +87,12 @@ class Practice:
         self._weights, self._beam, self._rng = whole_weights(values), new_beam(width), rng
         self._restart()
 
-    def step(self) -> tuple[Integers, float]:
-        """Plays a line. Returns the entries of the well that it began from, and the value that was found."""
+    def step(self) -> Sample:
+        """Searches, and plays a whole line."""
         rng, beam, well = self._rng, self._beam, self._well
         entries = entries_of(well, t_waits("", self._bag)[0])
         self._open_holes()
+        height = int(well[FIRST:END].max()).bit_length() + int(well[WAITING])
         line = "".join(self._draw() for _ in range(PLIES))
         arrivals = rng.choices(list(_ATTACKS), list(_ATTACKS.values()), k=PLIES)
         self._attacks = [*self._attacks[-PLIES:], *filter(None, arrivals)]
@@ -85,16 +101,18 @@ class Practice:
         well[LEVEL], well[EARNED] = USUAL_LEVEL, 0
         beam.nodes[0, 0] = well
         waits = t_waits(line, self._bag)
-        problem = Problem(self._weights, STANDARD_HEIGHT, pieces, waits, padded(arrivals), PLIES, falling, True)
+        problem = Problem(
+            self._weights, STANDARD_HEIGHT, pieces, waits, padded(arrivals), PLIES, falling, True
+        )
         if falling.level < 0 or search(problem, beam) < PLIES:
             self._restart()
-            return entries, LOST / UNIT
+            return Sample(entries, LOST / UNIT, height)
         values = beam.values[PLIES]
         place = rng.choice(np.flatnonzero(values > NEVER)) if rng.random() < _EXPLORATION else values.argmax()
         self._well = beam.nodes[PLIES, place].copy()
         if rng.random() < _RESTART_ODDS:
             self._restart()
-        return entries, max(values.max(), LOST) / UNIT
+        return Sample(entries, max(values.max(), LOST) / UNIT, height)
 
     def _restart(self) -> None:
         self._bag, self._attacks = "", list[int]()

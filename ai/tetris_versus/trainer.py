@@ -20,12 +20,12 @@ class ChampionTrainer(Trainer):
 
     step_unit = "searches"
     score_unit = "rows"
-    default_steps = 300_000
+    default_steps = 160_000
     slowest_pace = 100
 
     width: int = param(12, low=1, high=200, help="Lines of play kept after each piece")
-    batch: int = param(2000, low=100, high=100_000, help="Searches between fits")
-    memory: float = param(0.25, low=0, high=1, help="Roughly, the share of the run so far that a fit draws on")
+    batch: int = param(2500, low=100, high=100_000, help="Searches between fits")
+    memory: float = param(0.3, low=0, high=1, help="Roughly, the share of the run so far that a fit draws on")
 
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
         from ai.tetris_versus.champion import checked_values
@@ -45,9 +45,9 @@ class ChampionTrainer(Trainer):
     def advance(self, steps: int) -> Progress:
         targets = []
         for _ in range(steps):
-            entries, target = self._practice.step()
-            self._evidence.add(entries, target)
-            targets.append(target)
+            sample = self._practice.step()
+            self._evidence.add(sample)
+            targets.append(sample.target)
             self._searches += 1
             if self._searches % self.batch == 0:
                 self._values = self._evidence.fit()

@@ -12,7 +12,7 @@ from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.beam import MAX_PLIES, NO_PIECE, locks_out
 from ai.tetris.kernels.marathon_features import chain_after
 from ai.tetris.kernels.moves import MAX_MOVES, Move, Poses, entry, generate, new_poses, unpack
-from ai.tetris.kernels.stack import END, FIRST, SPAN, Integers, Stack, lock, occupied_rows
+from ai.tetris.kernels.stack import BOX, END, FIRST, SPAN, Integers, Stack, holes_in, lock, occupied_rows
 from ai.tetris_versus.kernels.features import (
     CHAIN,
     COMBO,
@@ -52,10 +52,10 @@ _ATTACK = np.array(
         for spin in SPINS
     ]
 )
-_LEVELS = 128
-_PRESSURE = np.cumsum([UNIT + UNIT * min(max(level - 10, 0), 12) // 8 for level in range(_LEVELS)])
+LEVELS = 128
+_PRESSURE = np.cumsum([UNIT + UNIT * min(max(level - 10, 0), 12) // 8 for level in range(LEVELS)])
 """What it is worth to bring the rival to each height. Rows count for more near the top, so bursts pay."""
-_EXPOSURE = np.array([UNIT * min(max(level - 11, 0), 10) ** 2 // 20 for level in range(_LEVELS)])
+_EXPOSURE = np.array([UNIT * min(max(level - 11, 0), 10) ** 2 // 20 for level in range(LEVELS)])
 """What it costs to stand at each height for one piece, during which an unforeseen attack may come."""
 
 
@@ -111,17 +111,22 @@ def _play(problem: Problem, node: Integers, child: Integers, move: Move, ply: in
     rows = popcount(lock(child, move.piece, move.rotation, move.column, move.level))
     waiting, attack = node[WAITING] + problem.arrivals[ply - 1], 0
     if rows:
-        attack = _ATTACK[move.spin, rows, node[CHAIN]] + _COMBO_ATTACK[min(node[COMBO], len(_COMBO_ATTACK) - 1)]
+        attack = (
+            _ATTACK[move.spin, rows, node[CHAIN]] + _COMBO_ATTACK[min(node[COMBO], len(_COMBO_ATTACK) - 1)]
+        )
         if occupied_rows(child) == 0 and node[RISEN] == 0:
             attack = PERFECT_CLEAR_ATTACK
     sent = max(attack - waiting, 0)
     child[SENT], child[WAITING] = sent, max(waiting - attack, 0) if rows else 0
     child[RISEN] += 0 if rows else waiting
-    child[CHAIN], child[COMBO] = chain_after(rows, move.spin, node[CHAIN] != 0), node[COMBO] + 1 if rows else 0
+    child[CHAIN], child[COMBO] = (
+        chain_after(rows, move.spin, node[CHAIN] != 0),
+        node[COMBO] + 1 if rows else 0,
+    )
 
-    level = min(node[LEVEL] + sent, _LEVELS - 1)
+    level = min(node[LEVEL] + sent, LEVELS - 1)
     child[LEVEL] = level - (level > USUAL_LEVEL)
-    standing = min(middle_height(child) + child[RISEN], _LEVELS - 1)
+    standing = min(middle_height(child) + child[RISEN], LEVELS - 1)
     gain = _PRESSURE[level] - _PRESSURE[node[LEVEL]] - _EXPOSURE[standing]
     child[EARNED] += gain * _DISCOUNTS[ply - 1] // UNIT
 
@@ -135,9 +140,18 @@ def _play(problem: Problem, node: Integers, child: Integers, move: Move, ply: in
 
 
 @inline_kernel
-def _rerank(beam: Beam, ply: int, entry: int) -> None:
-    left, right = beam.worst[2 * entry], beam.worst[2 * entry + 1]
-    beam.worst[entry] = left if beam.values[ply, left] <= beam.values[ply, right] else right
+def _is_careless(node: Integers, child: Integers, move: Move) -> bool:
+    """Tells whether a move clears nothing and makes holes in two columns, which no T-slot calls for."""
+    spoilt = 0
+    for column in range(move.column, move.column + BOX):
+        spoilt += holes_in(child[column]) & ~holes_in(node[column]) != 0
+    return spoilt >= 2 and child[COMBO] == 0
+
+
+@inline_kernel
+def _rerank(beam: Beam, ply: int, match: int) -> None:
+    left, right = beam.worst[2 * match], beam.worst[2 * match + 1]
+    beam.worst[match] = left if beam.values[ply, left] <= beam.values[ply, right] else right
 
 
 @inline_kernel
@@ -156,10 +170,10 @@ def _admit(beam: Beam, ply: int, value: int) -> None:
     beam.places[slot], beam.keys[place], beam.values[ply, place] = place, key, value
     for field in range(NODE_SIZE):
         beam.nodes[ply, place, field] = child[field]
-    entry = (place + len(beam.keys)) >> 1
-    while entry:
-        _rerank(beam, ply, entry)
-        entry >>= 1
+    match = (place + len(beam.keys)) >> 1
+    while match:
+        _rerank(beam, ply, match)
+        match >>= 1
 
 
 @kernel
@@ -174,7 +188,8 @@ def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, sp
             root = beam.counts[ROOTS]
             beam.counts[ROOTS] += 1
             beam.root_moves[root], beam.root_values[root], beam.root_plies[root] = code, LOST, 0
-        if not _play(problem, node, child, unpack(code), ply):
+        move = unpack(code)
+        if not _play(problem, node, child, move, ply) or (ply > 1 and _is_careless(node, child, move)):
             continue
         child[SPARE], child[ROOT], child[PARENT], child[MOVE] = spare, root, parent, code
         rating = 0
@@ -195,8 +210,8 @@ def search(problem: Problem, beam: Beam) -> int:
     for ply in range(1, problem.plies + 1):
         for place in range(width):
             beam.values[ply, place], beam.worst[width + place] = NEVER, place
-        for entry_above in range(width - 1, 0, -1):
-            _rerank(beam, ply, entry_above)
+        for match in range(width - 1, 0, -1):
+            _rerank(beam, ply, match)
         for parent in range(width if ply > 1 else 1):
             node = beam.nodes[ply - 1, parent]
             for swapped in range(0 if beam.values[ply - 1, parent] == NEVER else 2):

@@ -132,10 +132,11 @@ def _surface(stack: Stack, entries: Integers, count: int) -> tuple[int, int]:
         entries[count] = table + 9 * _step(stack, left, 4) + _step(stack, left + 1, 4)
         entries[count + 1] = table + 80 - 9 * _step(stack, right, 4) - _step(stack, right - 1, 4)
         count += 2
-    shape = 5 * _step(stack, FIRST, 2) + _step(stack, FIRST + 1, 2)
+    first, second = _step(stack, FIRST, 2), _step(stack, FIRST + 1, 2)
     for column in range(FIRST + 2, END - 1):
-        shape = shape % 25 * 5 + _step(stack, column, 2)
-        entries[count] = _QUADS + shape
+        third = _step(stack, column, 2)
+        entries[count] = _QUADS + 25 * first + 5 * second + third
+        first, second = second, third
         count += 1
 
     well = FIRST
