@@ -40,7 +40,7 @@ class ChampionTrainer(Trainer):
             self._evidence.sums += resumed.array("sums", "float64", GUESS.shape)
             self._searches = int(resumed.array("searches", "uint32", (1,))[0])
         self._begin_batch()
-        self._practice.step()
+        self._practice.step()  # This compiles.
 
     def advance(self, steps: int) -> Progress:
         targets = []
