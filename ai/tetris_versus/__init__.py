@@ -19,3 +19,9 @@ AGENTS = {
 TRAINERS = {"champion": ChampionTrainer}
 STAND_IN = "dellacherie"
 SEARCH_SPACE = VersusSpace
+
+# A battle is too long for the agent of `new-agent` to play out.
+STARTER_EVALUATION = (
+    "own = state.sides[turn.state.turn]",
+    "return own.attack - sum(own.incoming) - len(own.well.rows)",
+)

@@ -16,7 +16,7 @@ from games.engine.live_game import (
     Stepping,
     Waiting,
 )
-from games.engine.stopwatch import new_lap, stamp_for
+from games.engine.stopwatch import clock_rate, new_lap, stamp_for
 from games.match import PERSON, Mover
 
 COUNTDOWN_STEPS = 3
@@ -156,7 +156,8 @@ def _resume_between_friends(live: LiveGame, tick: int) -> LiveGame:
 def _begin_round(live: LiveGame) -> LiveGame:
     live = _start_afresh(live)
     if live.stopwatch and isinstance(live.phase, Running):
-        return replace(live, phase=Countdown(live.stopwatch.since + COUNTDOWN_TICKS))
+        ticks = round(COUNTDOWN_TICKS / max(clock_rate(live), 1))
+        return replace(live, phase=Countdown(live.stopwatch.since + ticks))
     return live
 
 

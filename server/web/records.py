@@ -4,17 +4,20 @@ from functools import partial
 from io import BytesIO
 from typing import Any, NotRequired, TypedDict
 
-from flask import Blueprint, Flask, Response, request, send_file
+from flask import Blueprint, Flask, Response, make_response, request, send_file
 
 from games.chance import Chance
 from games.errors import InputError, Model, validated
 from games.registry import find_game
 from games.rules import A, Position, Rules, S
 from games.text import Nickname, decode_text
+from server import runtime
 from server.rates import Quota, RateLimit
 from server.services import Services
 from server.storage import lists
+from server.storage.writer import GAME_LEASE
 from server.web.bodies import game_named, read_body
+from server.web.relay import answer_of_holder
 from server.web.visitors import current_visitor
 
 MAX_UPLOAD_BYTES = 16 * 2**20
@@ -47,6 +50,7 @@ def install(app: Flask, services: Services) -> None:
     previews = RateLimit("previews", rate=5, burst=30)
     uploads = Quota("uploads under way", each=2, total=8)
     downloads = Quota("downloads under way", each=2, total=8)
+    counting_scores = runtime.new_lock()  # One at a time, which leaves connections free for other pages.
 
     @routes.get("/history")
     def history() -> dict[str, Any]:
@@ -58,7 +62,8 @@ def install(app: Flask, services: Services) -> None:
     @routes.get("/scores")
     def scores() -> dict[str, Any]:
         game = find_game(request.args.get("game", "")).name
-        return {"tables": database.browse(lambda connection: lists.score_tables(connection, game))}
+        with counting_scores:
+            return {"tables": database.browse(lambda connection: lists.score_tables(connection, game))}
 
     @routes.get("/nickname")
     def nickname() -> dict[str, Any]:
@@ -106,6 +111,8 @@ def install(app: Flask, services: Services) -> None:
 
     @routes.get("/replays/<replay>")
     def download(replay: str) -> Response:
+        if answer := answer_of_holder(services.leases, GAME_LEASE + replay):
+            return make_response(answer)
         saved = library.replay(replay)
         with downloads.held(current_visitor()):
             data = library.replay_file(saved)

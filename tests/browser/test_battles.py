@@ -11,7 +11,7 @@ def sides(frame):
 
 
 def test_friends_get_ready_trade_garbage_lose_a_round_and_look_back(play, page, visitor):
-    start = battle(side(ONE_BLOCK + ["#####.####"] * 4), side(AT_THE_TOP), rounds=2)
+    start = battle(side(ONE_BLOCK + ["#####.####"] * 4), side(AT_THE_TOP[:12]), rounds=2)
     position = RULES.position(start._replace(sides=(start.sides[0]._replace(wins=1), start.sides[1])))
     host = play("tetris-versus", position, opponent="friend")
     friend = Play.visit(visitor(**PHONE), page.get_by_label("Invitation link").input_value())
@@ -24,8 +24,7 @@ def test_friends_get_ready_trade_garbage_lose_a_round_and_look_back(play, page, 
     host.press("ArrowUp", "Space")
     friend.until(lambda frame: frame["moves"] >= 1)
     assert (sides(friend.frame)[0]["attack"], friend.room["seed"]) == (4, None)
-    if not friend.frame["outcome"]:  # On a slow machine, gravity has locked their piece already.
-        friend.press("Space")
+    wait_until(friend.page, lambda: friend.press("Space") or friend.frame["outcome"])
     expect(host.banner).to_contain_text("You win!")
     expect_on_screen(friend.banner.get_by_text("Rounds 0 : 2"))
 

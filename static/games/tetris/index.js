@@ -39,6 +39,7 @@ export default {
   sounds: SOUNDS,
   createRenderer,
   prediction,
+  editor: () => import("./editor.js"),
   nameAction,
   readBoard,
   announce,

@@ -2,7 +2,7 @@
 
 /** @import { GameInfo, Values } from "../../net/protocol.js" */
 /** @import { Session, RoomAccess } from "./session.js" */
-import { request } from "../../net/http.js";
+import { requestPlace } from "../../net/http.js";
 import { preference, remember } from "../../ui/preferences.js";
 import { toast } from "../../ui/toast.js";
 
@@ -30,8 +30,7 @@ export async function enterFromAddress(session, mode, subject) {
   }
 
   const invitation = query.get("invite");
-  if (invitation)
-    return take(session, await request(`/app/invitations/${encodeURIComponent(invitation)}`, {}));
+  if (invitation) return take(session, `/app/invitations/${encodeURIComponent(invitation)}`, {});
 
   const options = readRoomOptions(query, session.game);
   if (options) return openRoom(session, options);
@@ -46,8 +45,8 @@ export async function enterFromAddress(session, mode, subject) {
  * @param {Session} session
  * @param {object} options What `POST /app/rooms` takes.
  */
-async function openRoom(session, options) {
-  await take(session, await request("/app/rooms", { game: session.game.name, ...options }));
+export async function openRoom(session, options) {
+  await take(session, "/app/rooms", { game: session.game.name, ...options });
 }
 
 /**
@@ -70,9 +69,12 @@ export function rememberChoices(game, choices) {
 /**
  * The room and its token live in the history entry: a reload or Back finds them, and a new tab does not.
  * @param {Session} session
- * @param {RoomAccess} access
+ * @param {string} url
+ * @param {object} body
  */
-async function take(session, { room, token }) {
+async function take(session, url, body) {
+  /** @type {RoomAccess} */
+  const { room, token } = await requestPlace(url, body, (message) => session.waitForPlace(message));
   history.replaceState({ room, token }, "");
   await session.enter({ room, token });
 }
@@ -81,7 +83,7 @@ async function take(session, { room, token }) {
  * @param {Session} session
  * @param {boolean} ai
  */
-async function rejoin(session, ai) {
+export async function rejoin(session, ai) {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   if (!history.state?.token || arrival?.type === "navigate") return false;
   const now = await session.enter(history.state).catch(() => null);
@@ -94,7 +96,7 @@ async function rejoin(session, ai) {
  * @param {URLSearchParams} query
  * @param {GameInfo} game
  */
-function readRoomOptions(query, game) {
+export function readRoomOptions(query, game) {
   const names = game.settings.map(({ name }) => name);
   const strays = [...query.keys()].filter((name) => !names.includes(name) && !OWN_QUERY.includes(name));
   if (strays.length > 0) toast(`${game.title} has no setting called “${strays[0]}”, so it was left out.`);
@@ -114,6 +116,6 @@ function readRoomOptions(query, game) {
  * Text that is no number goes to the server as it is, which says what is wrong with it.
  * @param {string | null} text
  */
-function numberOrText(text) {
+export function numberOrText(text) {
   return text !== null && /^\d+$/.test(text) ? Number(text) : (text ?? undefined);
 }
