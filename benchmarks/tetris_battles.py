@@ -60,9 +60,8 @@ def play_battle(bot: Seat, champion: Champion, seed: int, seat: int, ours: Usage
     player, result, bot_seconds = Player(RULES, champion, agent_seed(seed, seat)), "", 0.0
     bot.begin(agent_seed(seed, 1 - seat))
     try:
-        while RULES.actions(
-            state := match.state
-        ):  # The list is cached, so the champion is not charged for it.
+        # Listing the moves here caches them, so the champion is charged only for its own work.
+        while RULES.actions(state := match.state):
             if RULES.mover(state) == seat:
                 began = thread_time()
                 action = player.move(state).action
@@ -86,8 +85,7 @@ def play_battle(bot: Seat, champion: Champion, seed: int, seat: int, ours: Usage
     "--share", type=click.FloatRange(0.01, 10), default=1.0, help="The champion's time over the bot's."
 )
 @click.option("--seed", type=click.IntRange(1, 2**30), default=1000, help="The first pair's seed.")
-@click.option("--weights", default="", help="The champion's, if not the shipped ones.")
-def main(agent_file: Path, battles: int, share: float, seed: int, weights: str) -> None:
+def main(agent_file: Path, battles: int, share: float, seed: int) -> None:
     with closing(Snapshots()) as snapshots:
         entrant = snapshots.take(Entrant.on_disk(agent_file.stem, agent_file, trusted=True))
         with closing(open_seat(RULES, entrant)) as bot:
@@ -95,7 +93,7 @@ def main(agent_file: Path, battles: int, share: float, seed: int, weights: str) 
             bot.close()
             ours, theirs, results, width, granted = Usage(), Usage(), Counter[str](), FIRST_WIDTH, 0
             for number in range(battles):
-                champion, before = Champion(width=width, weights=weights), ours.pieces
+                champion, before = Champion(width=width), ours.pieces
                 results[play_battle(bot, champion, seed + number // 2, number % 2, ours, theirs)] += 1
                 granted += width * (ours.pieces - before)
                 width = min(max(round(granted / ours.pieces * share * theirs.ms / ours.ms), 1), MAX_WIDTH)

@@ -33,7 +33,7 @@ class Champion(Agent):
     pps: float = pps_param()
     depth: int = param(6, low=1, high=MAX_PREVIEWS + 1, help="Pieces planned")
     width: int = param(100, low=1, high=2000, help="Lines of play kept after each piece")
-    weights: str = param("", help="Weights trained in the lab; empty for the shipped ones")
+    weights: str = param("", help="Trained weights; empty for the shipped ones")
 
     def prepare(self) -> None:
         from ai.tetris_versus.fighter import Fighter
@@ -46,7 +46,7 @@ class Champion(Agent):
 
 
 class Beginner(Champion):
-    """The champion at a piece every two seconds. It looks no further than the piece in its hand."""
+    """The champion at a piece every two seconds. It plans only the piece that it places."""
 
     pps, depth, width = 0.5, 1, 1
 

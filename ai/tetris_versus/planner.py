@@ -1,7 +1,5 @@
 """Runs the beam search on a battle, and reads back what it found."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ai.tetris.kernels.beam import NO_PIECE
@@ -27,8 +25,7 @@ class Planner:
         """The position, and the well after each move of the line. They last until the next search."""
         self.begins_with_hold = False
 
-    def search(self, own: Side, rival: Side, arrivals: Sequence[int] = ()) -> None:
-        """`arrivals` are the rows that the rival is expected to send before each piece."""
+    def search(self, own: Side, rival: Side) -> None:
         beam, well = self._beam, own.well
         waiting = (well.hold or "") + well.queue
         in_line = well.piece + waiting[1:]
@@ -42,7 +39,7 @@ class Planner:
             well.height,
             pieces_in_line(in_line),
             self.t_waits,
-            padded(arrivals),
+            arrivals=padded([]),
             plies=min(self._depth, len(in_line)),
             falling=move_of(well.piece, well.active),
             may_hold=can_hold(well),

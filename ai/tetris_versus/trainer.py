@@ -21,7 +21,6 @@ class ChampionTrainer(Trainer):
     step_unit = "searches"
     score_unit = "rows"
     default_steps = 160_000
-    slowest_pace = 100
 
     width: int = param(12, low=1, high=200, help="Lines of play kept after each piece")
     batch: int = param(2500, low=100, high=100_000, help="Searches between fits")

@@ -67,7 +67,7 @@ class Problem(NamedTuple):
     t_waits: Integers
     """After each ply, how far off a T is."""
     arrivals: Integers
-    """The rows of garbage that join the queue before each ply."""
+    """The rows of garbage that join the queue before each ply. Only training knows of any."""
     plies: int
     falling: Move
     may_hold: bool
