@@ -84,7 +84,7 @@ class BotFile(Model):
     command: Annotated[list[Annotated[str, Field(pattern=r"^[^\x00]*$")]], Field(min_length=1)] | None = None
     url: str | None = None
     protocol: str = "json"
-    think_seconds: float = Field(THINK_SECONDS, ge=0, le=MAX_THINK_SECONDS)
+    think_seconds: Annotated[float, Field(ge=0, le=MAX_THINK_SECONDS)] = THINK_SECONDS
 
 
 def read_bot_file(path: Path) -> BotFile:

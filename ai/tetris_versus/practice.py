@@ -83,6 +83,10 @@ class Evidence:
 class Practice:
     """One well under random attack, which starts afresh when it is lost."""
 
+    _well: Integers
+    _attacks: list[int]
+    """The rows of the latest attacks, from which those that rose are taken."""
+
     def __init__(self, values: Floats, width: int, rng: Random) -> None:
         self._weights, self._beam, self._rng = whole_weights(values), new_beam(width), rng
         self._restart()
@@ -115,7 +119,7 @@ class Practice:
         return Sample(entries, max(values.max(), LOST) / UNIT, height)
 
     def _restart(self) -> None:
-        self._bag, self._attacks = "", list[int]()
+        self._bag, self._attacks = "", []
         self._well = np.zeros(NODE_SIZE, np.int64)
         self._well[:SPAN], self._well[SPARE] = stack_of(), PIECES.index(self._draw())
 

@@ -73,7 +73,9 @@ def suggestion(*places):
         {"location": {"type": piece, "orientation": "north", "x": x, "y": y}, "spin": "none"}
         for piece, x, y in places
     ]
-    return json.dumps({"type": "suggestion", "moves": moves, "move_info": {"nodes": 7, "extra": "x"}}).encode()
+    return json.dumps(
+        {"type": "suggestion", "moves": moves, "move_info": {"nodes": 7, "extra": "x"}}
+    ).encode()
 
 
 def test_a_location_is_the_centre_of_true_rotation():
@@ -111,7 +113,9 @@ def test_a_bot_is_started_again_once_garbage_has_risen(tmp_path):
 
 def test_a_bot_battles_in_bench(tmp_path):
     bot = write_tbp_bot(tmp_path, game="tetris-versus")
-    [agent] = bench(tmp_path / "r.json", "tetris-versus", [bot], "--opponent", "random", "--games", 2)["agents"]
+    [agent] = bench(tmp_path / "r.json", "tetris-versus", [bot], "--opponent", "random", "--games", 2)[
+        "agents"
+    ]
     assert [game["outcome"] for game in agent["games"]] == ["win", "win"]
 
 
@@ -148,7 +152,11 @@ def test_a_bot_is_stopped_while_the_game_stands_still(monkeypatch):
 @pytest.mark.parametrize(
     ("program", "kind", "words"),
     [
-        (GREETING + f"print({suggestion(('T', 4, 5)).decode()!r}, flush=True); input()", "illegal", "no legal"),
+        (
+            GREETING + f"print({suggestion(('T', 4, 5)).decode()!r}, flush=True); input()",
+            "illegal",
+            "no legal",
+        ),
         (GREETING + "raise SystemExit('out of cheese')", "exit", "out of cheese"),
         (GREETING + "while True: input()", "timeout", "the bot's suggestion message took longer"),
         ("""print('{"type": "error", "reason": "unsupported_rules"}')""", "crash", "unsupported_rules"),
@@ -157,7 +165,10 @@ def test_a_bot_is_stopped_while_the_game_stands_still(monkeypatch):
 )
 def test_a_failing_bot_has_a_named_fault(tmp_path, program, kind, words):
     limit = 1 if kind == "timeout" else 10
-    with seated(tmp_path, program, move_seconds=limit) as seat, pytest.raises(AgentFault, match=words) as failed:
+    with (
+        seated(tmp_path, program, move_seconds=limit) as seat,
+        pytest.raises(AgentFault, match=words) as failed,
+    ):
         seat.move(EMPTY_WELL)
     assert failed.value.fault.kind == kind
 

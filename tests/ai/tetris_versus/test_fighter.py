@@ -11,7 +11,7 @@ from ai.tetris_versus.champion import Champion
 from ai.tetris_versus.kernels.beam import SENT
 from ai.tetris_versus.kernels.features import CHAIN, COMBO, RISEN, SIZE, WAITING
 from ai.tetris_versus.planner import Planner
-from ai.tetris_versus.practice import GUESS
+from ai.tetris_versus.practice import GUESS, Practice
 from ai.tetris_versus.problem import entries_of, whole_weights
 from ai.training.run import Run, plan, plan_resumption
 from games.tetris.state import HOLD
@@ -38,7 +38,11 @@ def test_the_search_counts_attack_and_garbage_as_the_rules_do():
         state = step(state, HOLD) if planner.begins_with_hold else state
         after, node = step(state, placement := planner.line[0][1]), planner.nodes[1]
         effects, own = RULES.effects(state, placement, after), after.sides[0]
-        assert (node[SENT], node[RISEN], node[WAITING]) == (effects["sent"], effects["risen"], sum(own.incoming))
+        assert (node[SENT], node[RISEN], node[WAITING]) == (
+            effects["sent"],
+            effects["risen"],
+            sum(own.incoming),
+        )
         assert (node[CHAIN], node[COMBO]) == (own.well.back_to_back, own.well.combo)
         assert node[RISEN] or (node[:SPAN] == stack_of(own.well.board)).all()
         assert 0 <= min(entries := entries_of(node, 4)) <= max(entries) < SIZE
@@ -52,7 +56,7 @@ def test_it_cancels_an_attack_that_would_top_it_out():
 
 
 def test_an_attack_is_worth_more_when_the_rival_is_high():
-    low, high = (battle(side(TETRIS_READY + ["#.########"]), side(rows)) for rows in (ONE_BLOCK, AT_THE_TOP))
+    low, high = (battle(side([*TETRIS_READY, "#.########"]), side(rows)) for rows in (ONE_BLOCK, AT_THE_TOP))
     assert decide(high).insight.candidates[0].value > decide(low).insight.candidates[0].value + 2
     assert "sends 4 rows" in decide(high).insight.why
 
@@ -88,13 +92,23 @@ def test_each_level_is_quicker_and_searches_more_than_the_last():
 
 @pytest.mark.parametrize("seed", range(2))
 def test_it_beats_a_player_that_only_digs(seed):
-    assert RULES.outcome(play_match(RULES, Champion(width=12), AGENTS["dellacherie"](), seed=seed).state) == "win"
+    assert (
+        RULES.outcome(play_match(RULES, Champion(width=12), AGENTS["dellacherie"](), seed=seed).state)
+        == "win"
+    )
 
 
-def test_a_run_learns_to_send_more_and_carries_on_from_its_checkpoint(tmp_path):
-    first = Run(plan("tetris-versus", "champion:width=4,batch=150", {}, seed=1))
-    scores = [first.trainer.advance(150).score for _ in range(5)]
-    assert scores[-1] > scores[0] + 2
+def test_a_run_learns_what_searches_find_and_carries_on_from_its_checkpoint(tmp_path):
+    first = Run(plan("tetris-versus", "champion:width=4,batch=600", {}, seed=1))
+    first.trainer.advance(600)
+    practice = Practice(GUESS, 4, Random(2))
+    unseen = [practice.step() for _ in range(300)]
+    guessed, learnt = (
+        np.median([abs(values[sample.entries].sum() - sample.target) for sample in unseen])
+        for values in (GUESS, first.trainer.weights()["tables"])
+    )
+    assert learnt < 0.8 * guessed
+
     first.save_checkpoint(path := tmp_path / "mine.npz")
     second = Run(*plan_resumption("tetris-versus", "champion", {}, None, path))
     np.testing.assert_equal(second.trainer.checkpoint(), first.trainer.checkpoint())
