@@ -10,6 +10,7 @@ import { createThinking } from "../../ui/thinking/panel.js";
 import { createAdviser } from "./adviser.js";
 
 const CHAMPION = "champion";
+const [MOVES_COMPARED, MIN_SPREAD] = [5, 0.005];
 
 /** @param {AnalysisSession} session */
 export function mountAdvice(session) {
@@ -85,7 +86,7 @@ export function mountAdvice(session) {
 }
 
 /**
- * The panel weighs the moves on the game's readable scale, where it has one.
+ * The panel weighs the moves on the game's readable scale, if it has one that tells them apart.
  * @param {string} agent
  * @param {Advice | undefined} advice
  * @param {any} position
@@ -94,7 +95,9 @@ export function mountAdvice(session) {
 function thoughtOf(agent, advice, position) {
   if (!advice) return null;
   const { action, insight, tree, scale } = advice;
-  const scaled = scale && {
+  const chances = scale?.chances.slice(0, MOVES_COMPARED).map(([, chance]) => chance) ?? [];
+  const differs = Math.max(...chances) - Math.min(...chances) >= MIN_SPREAD;
+  const scaled = scale && differs && {
     unit: `${scale.caption}, in %`,
     candidates: scale.chances.map(([move, chance]) => ({ action: move, value: percent(chance) })),
   };

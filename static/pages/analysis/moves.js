@@ -28,7 +28,7 @@ export function mountMoves(session, picker) {
     try {
       if (result !== undefined) await session.ask("explore", { action, result });
     } finally {
-      if (result !== null) session.setCover(null);
+      if (chance.position && session.cover?.position === chance.position) session.setCover(null);
     }
   }
 
