@@ -14,12 +14,13 @@ from games.engine.page_clock import PageClock, timed_step
 from games.match import opening
 from games.registry import find_game
 from server.live.frames import SceneBuilder, describe_timing
-from tests.support import pacman, tetris
+from tests.support import pacman, tetris, versus
 from tests.support.command import ROOT
 from tests.support.engine import ADA, Rig
 
 INPUTS_AHEAD = 4
 OTHER_HANDLING = {"shift_delay": 40, "shift_repeat": 0, "soft_drop": 100}
+INSTANT_HANDLING = {"shift_repeat": 10, "instant_soft_drop": True}
 
 
 def frame_of(live, clock):
@@ -101,9 +102,13 @@ def tetris_traces():
             "lines": 149 if seed % 4 == 1 else rng.choice([0, 9, 59, 129, 179]),
             "goal": 150 * (seed % 4 == 1),
         }
+        if seed in (5, 10):
+            position |= {"mode": "sprint", "goal": 200}
         if seed % 2:  # It clears a row if it is dropped as it comes.
             position |= {"piece": "I", "active": None}
-        yield trace("tetris", rules.parse(position), seed, 60, OTHER_HANDLING if seed % 3 == 0 else None)
+        yield trace(
+            "tetris", rules.parse(position), seed, 60, [OTHER_HANDLING, INSTANT_HANDLING, None][seed % 3]
+        )
 
 
 def test_tetris_in_javascript():
@@ -130,6 +135,32 @@ def test_tetris_in_javascript():
         seen["kick"] += bool(theirs.get("kick"))
         seen["reset"] += bool(theirs.get("resets"))
     assert all(seen[each] >= 5 for each in ("ending", "unseen piece", "clear", "kick", "reset")), seen
+
+
+def test_a_battle_in_javascript():
+    def own(frame):
+        return frame | frame["timings"][0] | {"seat": 0, "view": frame["seats"][0]["view"]}
+
+    traces, seen = [], Counter()
+    for seed in range(8):
+        first = versus.side(["JJJ....LLL"] * (seed % 2), incoming=[2, 1][: seed % 3])
+        inputs, frames = trace("tetris-versus", versus.battle(first, turn=seed % 2), seed, 30)
+        traces.append((inputs, [own(frame) for frame in frames]))
+    for predicted, frames in forecasts("tetris-versus", traces):
+        if predicted["stopped"]:
+            continue
+        assert_same_move(predicted, frames, "seat", "held", "cleared")
+        ours, truth = (each["position"]["sides"][0]["well"] for each in (predicted, frames[-1]))
+        assert fields(ours, "piece", "hold", "moves", "active") == fields(
+            truth, "piece", "hold", "moves", "active"
+        )
+        assert ours["rows"] == [
+            row.replace(".", "#") if mine == "#" * 10 else row
+            for mine, row in zip(ours["rows"], truth["rows"], strict=True)
+        ]
+        assert predicted["view"]["pose"] == frames[-1]["view"]["pose"]
+        seen["risen" if "#" * 10 in ours["rows"] else "exact"] += 1
+    assert min(seen["risen"], seen["exact"]) >= 5, seen
 
 
 def test_snake_in_javascript():

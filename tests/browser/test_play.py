@@ -16,10 +16,17 @@ SHORT_GAMES = {
     "tictactoe": {"opponent": "easy"},
     "ultimate": {"opponent": "easy"},
     "tetris": {"height": 12},
+    "tetris-versus": {"rounds": 1, "opponent": "greedy:pps=0.5"},
     "2048": {},
     "snake": {"width": 50, "height": 50},
 }
-KEYS = {"pacman": ARROWS, "tetris": ["Space"], "2048": ARROWS, "snake": ["ArrowUp", "ArrowLeft"]}
+KEYS = {
+    "pacman": ARROWS,
+    "tetris": ["Space"],
+    "tetris-versus": ["Space"],
+    "2048": ARROWS,
+    "snake": ["ArrowUp", "ArrowLeft"],
+}
 OPEN_CELLS = ".target[aria-disabled=false]"
 
 
@@ -83,7 +90,7 @@ def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
     expect(game.button("Play again")).to_be_visible()
     expect(game.moves).to_have_text(str(game.frame["moves"]))
     expect(game.score).to_have_text(str(game.frame["score"]))
-    expect(game.score).to_be_visible(visible=name in KEYS)
+    expect(game.score).to_be_visible(visible=len(game.room["players"]) == 1)
     assert game.room["kind"] == "assisted"
 
     game.button("Play again").click()
@@ -98,7 +105,7 @@ def test_every_game_is_played_by_touch(visitor, device):
         assert page.evaluate(FAULTS_OF_LAYOUT) == [], name
         if name not in KEYS:
             page.locator(OPEN_CELLS).first.tap()
-        elif name == "tetris":
+        elif name.startswith("tetris"):
             game.button("Hard drop").tap()
         else:
             for label in ("Up", "Left"):
