@@ -97,10 +97,11 @@ function thoughtOf(agent, advice, position) {
   const { action, insight, tree, scale } = advice;
   const chances = scale?.chances.slice(0, MOVES_COMPARED).map(([, chance]) => chance) ?? [];
   const differs = Math.max(...chances) - Math.min(...chances) >= MIN_SPREAD;
-  const scaled = scale && differs && {
-    unit: `${scale.caption}, in %`,
-    candidates: scale.chances.map(([move, chance]) => ({ action: move, value: percent(chance) })),
-  };
+  const scaled = scale &&
+    differs && {
+      unit: `${scale.caption}, in %`,
+      candidates: scale.chances.map(([move, chance]) => ({ action: move, value: percent(chance) })),
+    };
   return {
     index: 0,
     seat: 0,

@@ -93,7 +93,12 @@ export function mountEditor(session, picker) {
     const { position, tool, cursor } = draft;
     session.setCover({ position, isLegal: Boolean(reading.position) && !reading.outcome });
     const ending = reading.outcome && "The game is over in this position.";
-    setText(note, reading.error ? messageOf(reading.error.replace(/^position\.(\w+): should/, "the $1 should")) : ending || guide);
+    setText(
+      note,
+      reading.error
+        ? messageOf(reading.error.replace(/^position\.(\w+): should/, "the $1 should"))
+        : ending || guide,
+    );
     note.classList.toggle("error", Boolean(reading.error));
     showChips(byId("editor-tools"), editor.tools?.(position) ?? [], (id) => change({ tool: id }), tool);
     showChips(byId("editor-pad"), editor.pad ?? [], (id) => change(editor.press?.(draft, id) ?? {}));

@@ -62,7 +62,7 @@ export class AnalysisSession extends Session {
    */
   send(event, message) {
     if (this.cover) super.send(event, message);
-    else this.inTurn(() => super.send(event, message));
+    else this.inTurn(() => this.inControl && this.ask(event, message));
   }
 
   /**
