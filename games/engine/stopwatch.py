@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from games.engine.live_game import LiveGame, Running, Stopwatch
+from games.engine.live_game import LiveGame, Playback, Running, Stopwatch
 from games.line import MAX_STAMP_PRESSES, MAX_STAMP_TICKS
 from games.rules import Stamp
 
@@ -34,10 +34,13 @@ def new_lap(live: LiveGame) -> LiveGame:
     return replace(live, stopwatch=Stopwatch(live.stopwatch.since), presses={}) if live.stopwatch else live
 
 
-def reading(live: LiveGame, tick: int) -> int | None:
+def reading(live: LiveGame, tick: int) -> int:
     """Returns what the game's clock shows at this tick."""
-    watch = count_time(live, tick).stopwatch
-    return (live.match.rules.clock(live.match.state) or 0) + round(watch.lap) if watch else None
+    match, phase, watch = live.match, live.phase, count_time(live, tick).stopwatch
+    lap = watch.lap if watch else 0
+    if isinstance(phase, Playback) and live.speed != "turbo" and (stamp := match.line.stamp_at(match.index)):
+        lap = min(max(tick - phase.since, 0) * live.speed, stamp.ticks or 0)
+    return (match.rules.clock(match.state) or 0) + round(lap)
 
 
 def stamp_for(live: LiveGame) -> Stamp | None:

@@ -162,7 +162,8 @@ export class Predictor {
 
     const { moves, frame: latest } = forecast || { moves: [], frame: basis };
     const shown = this.frame?.index ?? Infinity;
-    const unseen = [basis, ...moves].filter((each) => each.index > shown && each !== latest);
+    // Where seats move at once, the other seat's moves raise the index, and would bring old frames back.
+    const unseen = (basis.seats ? [] : [basis, ...moves]).filter((each) => each.index > shown && each !== latest);
     for (const frame of [...unseen, latest]) this.#show((this.frame = frame));
   }
 

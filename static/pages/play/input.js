@@ -19,6 +19,9 @@ import { takeShortcut } from "./shortcuts.js";
  */
 export function mountInput(session, board) {
   const { game, module } = session;
+  /** @type {Set<string>} */
+  const held = new Set();
+  let isCountingDown = false;
 
   /**
    * @param {string} key
@@ -26,12 +29,21 @@ export function mountInput(session, board) {
    * @param {number} timeStamp
    */
   function onKey(key, down, timeStamp) {
+    if (!down) held.delete(key);
+    else if (module.prediction?.clock?.holdable.includes(key)) held.add(key);
     if (!session.now?.room.ai) {
       if (!session.now?.frame.outcome) session.input("key", { key, down }, timeStamp);
     } else if (down && session.inControl) {
       toast("The AI is playing. Turn the switch off to take over.");
     }
   }
+
+  // A battle's countdown drops every key, so one that is still held is pressed again when it ends.
+  session.watch(({ room, frame }) => {
+    const hasBegun = isCountingDown && frame.status === "running" && !room.ai;
+    isCountingDown = game.simultaneous && frame.status === "countdown";
+    if (hasBegun) for (const key of held) session.input("key", { key, down: true });
+  });
 
   const { left, right } = createThumbs(module.controls, onKey);
   byId("timeline").after(left, right);

@@ -15,6 +15,7 @@ from games.registry import MODULES, rules
 from games.replay import read_replay, write_replay
 from tests.support.engine import ADA, BOB, Rig
 from tests.support.random_events import random_events
+from tests.support.versus import AT_THE_TOP, battle, side
 
 SEEDS = range(40)
 EVENTS = 250
@@ -234,7 +235,10 @@ def _time_cannot_spin(monkeypatch):
 
 def run(game, seed):
     rng = Random(seed)
-    rig = Rig(game, start=opening(rules(game), seed, **rng.choice(SETTINGS.get(game, [{}]))), seed=seed)
+    start = opening(rules(game), seed, **rng.choice(SETTINGS.get(game, [{}])))
+    if game == "tetris-versus" and seed % 2:  # A round is soon lost, and the next begins.
+        start = battle(*[side(AT_THE_TOP[:14], incoming=[rng.randint(1, 6)]) for _ in range(2)], rounds=2)
+    rig = Rig(game, start=start, seed=seed)
     model = Model(rig)
     for event in random_events(rig, rng, EVENTS):
         model.send(event)
@@ -254,3 +258,4 @@ def test_no_move_is_lost_nobody_moves_in_anothers_seat_and_labels_follow_from_wh
             tuple(move.action for move in moves) for moves in model.lines.values()
         )
     assert all(seen[what] > 5 for what in ("variation", "by hand", "by an agent", "human", "assisted", "ai"))
+    assert seen["end of a round"] > 5 or not rules(game).simultaneous

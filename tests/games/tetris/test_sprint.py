@@ -4,6 +4,7 @@ import pytest
 
 from games.engine.events import Configure, Event, Key, Pause, SetSpeed, Switch
 from games.engine.page_clock import WINDOW_TICKS, PageClock, timed_step
+from games.engine.stopwatch import reading
 from games.errors import InputError
 from games.match import opening
 from games.replay import read_replay, write_replay
@@ -45,6 +46,20 @@ def test_the_clock_runs_from_the_first_key_and_each_tenth_line_is_a_split():
         "splits": (1234,),
     }
     assert read_replay(write_replay(rig.match)).state == rig.match.state
+
+
+def test_a_replay_runs_at_the_pace_at_which_it_was_played():
+    rig = sprint()
+    rig.tap("left")
+    for ticks in (900, 80):
+        rig.wait(ticks)
+        rig.tap("drop")
+    viewer, seen = Rig("tetris", match=read_replay(write_replay(rig.match)).seek(0)), []
+    viewer.send(Pause(ADA, False))
+    for ticks in (899, 1, 79, 1):
+        viewer.wait(ticks)
+        seen.append((viewer.match.index, reading(viewer.live, viewer.tick)))
+    assert seen == [(0, 899), (1, 900), (1, 979), (2, 980)]
 
 
 def test_every_drop_takes_at_most_two_shifts_and_two_turns():
