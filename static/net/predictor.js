@@ -163,7 +163,9 @@ export class Predictor {
     const { moves, frame: latest } = forecast || { moves: [], frame: basis };
     const shown = this.frame?.index ?? Infinity;
     // Where seats move at once, the other seat's moves raise the index, and would bring old frames back.
-    const unseen = (basis.seats ? [] : [basis, ...moves]).filter((each) => each.index > shown && each !== latest);
+    const unseen = (basis.seats ? [] : [basis, ...moves]).filter(
+      (each) => each.index > shown && each !== latest,
+    );
     for (const frame of [...unseen, latest]) this.#show((this.frame = frame));
   }
 
