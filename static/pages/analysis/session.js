@@ -99,7 +99,7 @@ export class AnalysisSession extends Session {
       const still = { position: this.cover.position, record: "cover", index: 0, pace: 0, outcome: null };
       return { scene: still, thought: null, playable: false };
     }
-    const advice = this.advice && { ...this.advice, index: scene.index };
+    const advice = this.advice && { ...this.advice, index: scene.index, seat: this.now?.frame.mover ?? 0 };
     return { scene: this.view ? { ...scene, view: this.view } : scene, thought: advice ?? thought, playable };
   }
 }
