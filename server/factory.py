@@ -15,6 +15,7 @@ from server.web import (
     analysis,
     api,
     arena,
+    host,
     lab,
     ladder,
     lobby,
@@ -38,7 +39,7 @@ mimetypes.add_type("text/javascript", ".js")  # Windows's own table can call a m
 
 def create_app(config: Config) -> Flask:
     """Returns the whole arcade. `app.extensions["pentacade"].closing.close()` stops it."""
-    app = Flask("server", static_folder=_bundled("static"), template_folder=_bundled("templates"))
+    app = Flask(__name__, static_folder=_bundled("static"), template_folder=_bundled("templates"))
     app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     Compress(app)
@@ -49,6 +50,7 @@ def create_app(config: Config) -> Flask:
     app.after_request(_forbid_storing)
     refusals.install(app)
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(host.blueprint)
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)

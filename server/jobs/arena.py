@@ -75,6 +75,9 @@ class Runs:
         """Returns a visitor's runs, newest first."""
         return self._database.browse(partial(load_runs, visitor=visitor))[::-1]
 
+    def all(self) -> list[Run]:
+        return self._database.browse(load_runs)[::-1]
+
     def read(self, run: str, name: str) -> bytes | None:
         return self._database.browse(partial(load_file, run=run, name=name))
 
@@ -166,9 +169,8 @@ class Runs:
                 run.notice = (
                     f"Stopped at the limit of {MAX_SECONDS // 60} minutes; `pentacade bench` has none."
                 )
-        if run.finished and not lease.is_lost:
-            channel.call("finish", _REPLY_SECONDS)
-            run.edition += 1
+        channel.call("finish", _REPLY_SECONDS)
+        run.edition += bool(run.finished)
         if run.finished == run.total:
             run.notice = None
 

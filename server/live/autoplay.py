@@ -65,8 +65,9 @@ class AutoPlay:
         rules, seed = self._game.rules, new_seed()
         match = Match.begin(rules, opening(rules, seed, **self._settings), seed)
         live = begin(self._game, match, self._seats, now())
-        if live.driver.pace(match.state) < self._min_move_ticks:
-            live = replace(live, pace=self._min_move_ticks)
+        # Agents that move at once are compared at one rate, whatever their own.
+        if (usual := live.driver.pace(match.state)) < self._min_move_ticks or live.other:
+            live = replace(live, pace=max(usual, self._min_move_ticks))
         return Runner(live, self._open_agent, self)
 
     def _play_again(self, seconds: float) -> None:

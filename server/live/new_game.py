@@ -72,13 +72,14 @@ def seats_for_replay(
 ) -> tuple[Seat, ...]:
     """Seats whoever opens a finished game where its player sat, against the agent that really played.
 
-    Where a person sat opposite, or an agent that this server does not have, they hold that seat too.
+    Where a person sat opposite, or an agent that this server does not have, they hold that seat too,
+    unless seats move at once. Then the champion has it.
     """
     seats = []
     for seat in range(len(match.rules.seats)):
         credit = credit_of(match.line, seat)
         agent = next((agent for agent in credit.agents[-1:] if is_offered(agent)), None)
-        is_opponent = seat != own and agent is not None and not credit.people
+        is_opponent = seat != own and (match.rules.simultaneous or (agent is not None and not credit.people))
         seats.append(
             Seat(None if is_opponent else visitor, agent or CHAMPION, is_opponent, frozenset({"rewind"}))
         )

@@ -10,6 +10,7 @@ import { createThinking } from "../../ui/thinking/panel.js";
 import { createAdviser } from "./adviser.js";
 
 const CHAMPION = "champion";
+const [MOVES_COMPARED, MIN_SPREAD] = [5, 0.005];
 
 /** @param {AnalysisSession} session */
 export function mountAdvice(session) {
@@ -64,7 +65,8 @@ export function mountAdvice(session) {
     setText(byId("best-move"), advice ? name(advice) : "");
     const ending =
       frame.outcome && !session.cover && (frame.winner ? `${frame.winner} has won` : "The game is over");
-    setText(byId("standing"), advice ? describeStanding(advice) : ending || "");
+    const side = game.seats.length > 1 && !session.cover ? `${game.seats[frame.mover]} · ` : "";
+    setText(byId("standing"), advice ? side + describeStanding(advice) : ending || "");
     const other = findings.beside.advice && `${agentName(room.agent)}: ${name(findings.beside.advice)}`;
     const progress = error ?? (advice ? describeDepth(advice) : position && "The champion is looking");
     setText(byId("depth"), [other, progress].filter(Boolean).join(" · "));
@@ -84,7 +86,7 @@ export function mountAdvice(session) {
 }
 
 /**
- * The panel weighs the moves on the game's readable scale, where it has one.
+ * The panel weighs the moves on the game's readable scale, if it has one that tells them apart.
  * @param {string} agent
  * @param {Advice | undefined} advice
  * @param {any} position
@@ -93,10 +95,13 @@ export function mountAdvice(session) {
 function thoughtOf(agent, advice, position) {
   if (!advice) return null;
   const { action, insight, tree, scale } = advice;
-  const scaled = scale && {
-    unit: `${scale.caption}, in %`,
-    candidates: scale.chances.map((each) => ({ action: each.action, value: percent(each.chance) })),
-  };
+  const chances = scale?.chances.slice(0, MOVES_COMPARED).map(([, chance]) => chance) ?? [];
+  const differs = Math.max(...chances) - Math.min(...chances) >= MIN_SPREAD;
+  const scaled = scale &&
+    differs && {
+      unit: `${scale.caption}, in %`,
+      candidates: scale.chances.map(([move, chance]) => ({ action: move, value: percent(chance) })),
+    };
   return {
     index: 0,
     seat: 0,
@@ -117,7 +122,7 @@ const isDeepest = ({ level, levels }) => level + 1 === levels;
 
 /** @param {Advice} advice */
 function describeStanding({ scale, insight }) {
-  return scale ? `${scale.caption}: ${Math.round(percent(scale.chances[0].chance))}%` : (insight.why ?? "");
+  return scale ? `${scale.caption}: ${Math.round(percent(scale.chances[0][1]))}%` : (insight.why ?? "");
 }
 
 /** @param {Advice} advice */

@@ -4,6 +4,7 @@
 /** @import { GameInfo, Thought } from "../../net/protocol.js" */
 /** @import { Picture } from "../play/board.js" */
 /** @import { Editor } from "./types.js" */
+import { toastError } from "../../ui/toast.js";
 import { Session } from "../play/session.js";
 
 /**
@@ -24,6 +25,10 @@ export class AnalysisSession extends Session {
   onInput = () => {};
   /** @type {(() => void)[]} */
   #coverListeners = [];
+  /** The tasks of `inTurn` that have not finished. */
+  waiting = 0;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
 
   /**
    * @param {GameInfo} game
@@ -49,6 +54,29 @@ export class AnalysisSession extends Session {
     if (this.inControl && !this.cover) this.onInput(message);
   }
 
+  /**
+   * A step along the timeline must not overtake the moves that were made before it.
+   * @override
+   * @param {string} event
+   * @param {object} [message]
+   */
+  send(event, message) {
+    if (this.cover) super.send(event, message);
+    else this.inTurn(() => this.inControl && this.ask(event, message));
+  }
+
+  /**
+   * Runs a task after all earlier ones, since which keys are legal is known only once those are answered.
+   * @param {() => unknown} task
+   */
+  inTurn(task) {
+    this.waiting += 1;
+    this.#queue = this.#queue
+      .then(task)
+      .catch(toastError)
+      .finally(() => (this.waiting -= 1));
+  }
+
   /** @param {Cover | null} cover */
   setCover(cover) {
     this.cover = cover;
@@ -71,7 +99,7 @@ export class AnalysisSession extends Session {
       const still = { position: this.cover.position, record: "cover", index: 0, pace: 0, outcome: null };
       return { scene: still, thought: null, playable: false };
     }
-    const advice = this.advice && { ...this.advice, index: scene.index };
+    const advice = this.advice && { ...this.advice, index: scene.index, seat: this.now?.frame.mover ?? 0 };
     return { scene: this.view ? { ...scene, view: this.view } : scene, thought: advice ?? thought, playable };
   }
 }

@@ -3,6 +3,7 @@
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { RoomState, Session } from "./session.js" */
 import { boundControls } from "../../input/bindings.js";
+import { FULL } from "../../net/connection.js";
 import { byId, fill, h, setText } from "../../ui/dom.js";
 import { agentName, describePlayers, describeStandIn } from "../../ui/players.js";
 import { invitationCard } from "./friend.js";
@@ -53,6 +54,7 @@ export function showFailure(message, game) {
  */
 function messageFor(session) {
   const { link, now, game } = session;
+  if (link.state === "refused" && link.code === FULL) return pill(link.message, "busy");
   if (link.state === "refused") return ["refused", () => failureCard(link.message, game.name)];
   if (link.state === "lost") return pill("Connection lost. Reconnecting", "busy");
   if (!now) return pill("Connecting", "busy");
@@ -66,7 +68,16 @@ function messageFor(session) {
   if (room.origin === "analysis" && ["over", "paused"].includes(frame.status)) return pill("");
   switch (session.status) {
     case "over": {
-      const facts = [frame.record, frame.line, room.role, room.rematch, room.players, room.tally, room.best];
+      const facts = [
+        frame.record,
+        frame.line,
+        room.role,
+        room.rematch,
+        room.players,
+        room.tally,
+        room.best,
+        room.best_run?.ticks,
+      ];
       return [JSON.stringify(facts), () => gameOverCard(session, now)];
     }
     case "waiting":
@@ -78,10 +89,17 @@ function messageFor(session) {
     case "countdown":
       return [`count ${frame.countdown}`, () => h("p", { class: "countdown title" }, frame.countdown)];
     case "ready":
+      if (ours && frame.waits) {
+        const isReady = frame.seats?.[room.seat].ready || room.ai;
+        return pill(
+          isReady ? "Waiting for your friend to be ready" : `${firstTouch(session)} when you are ready`,
+        );
+      }
       return pill(room.realtime ? (ours ? `${firstTouch(session)} to start` : "Waiting for the player") : "");
     case "paused":
       return ours ? pauseMessage(session, now) : pill("");
     default: {
+      if (frame.slowed) return pill("Slowed down: the arcade is busy", "low");
       const seat = frame.stand_ins?.findIndex(Boolean) ?? -1;
       const [standIn, chosen] = [frame.stand_ins?.[seat], room.controllers[seat]];
       return pill(

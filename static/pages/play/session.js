@@ -3,7 +3,7 @@
 /** @import { GameModule } from "../../types.js" */
 /** @import { Connection, Link } from "../../net/connection.js" */
 /** @import { Frame, GameInfo, Room, Thought } from "../../net/protocol.js" */
-import { connect } from "../../net/connection.js";
+import { connect, FULL } from "../../net/connection.js";
 import { Predictor } from "../../net/predictor.js";
 import { toast, toastError } from "../../ui/toast.js";
 
@@ -89,7 +89,7 @@ export class Session {
         // The link counts as open only from its first frame, when there is a game to act on.
         if (link.state === "open") return;
         joining = true;
-        if (link.state === "refused" && !this.now) reject(new Error(link.message));
+        if (link.state === "refused" && link.code !== FULL && !this.now) reject(new Error(link.message));
         else this.#showLink(link);
       });
     });
@@ -162,6 +162,11 @@ export class Session {
     this.#connection?.send("explain", { on });
   }
 
+  /** @param {string} message Why there is none yet. */
+  waitForPlace(message) {
+    this.#showLink({ state: "refused", message, code: FULL });
+  }
+
   /** @param {Link} link */
   #showLink(link) {
     this.link = link;
@@ -207,7 +212,10 @@ export function isOurMove({ room, frame }) {
  * @returns {RoomState}
  */
 function withFrame(before, room, { thought, ...sent }) {
-  const frame = { ...sent, position: sent.position ?? before?.frame.position, record: room.record };
+  const { seat, record } = room;
+  // Where seats move at once, it is always this seat's move.
+  const own = sent.seats && { seat, mover: seat, view: sent.seats[seat].view, ...sent.timings?.[seat] };
+  const frame = { ...sent, ...own, position: sent.position ?? before?.frame.position, record };
   if (!thought) return { room, frame, thought: thought === undefined ? (before?.thought ?? null) : null };
   const about =
     [frame, before?.thought, before?.frame].find((each) => each?.index === thought.index) ?? frame;
