@@ -11,6 +11,6 @@ GAME = Game(
     driver=VersusDriver,
     cabinet="tetris",
     page_settings={"rounds": 2},
-    opponent="easy",
+    opponent="beginner",
     opening_moves=0,
 )
