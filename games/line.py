@@ -16,6 +16,8 @@ from games.errors import InputError
 from games.rules import A, Rules, S, Stamp
 
 PERSON = "person"
+FRIEND = "friend"
+"""As an opponent, someone who is invited by a link. PERSON is someone at the same screen."""
 OPENING = "opening"
 """Makes the random moves that vary a two-player game in the arena."""
 

@@ -5,10 +5,8 @@ import sys
 from bdb import BdbQuit
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 
@@ -16,7 +14,7 @@ from ai.arena.command_line import read_start
 from ai.commands.options import FAILED_CHECK, warn_if_unconfined
 from ai.folders import data_folder
 from ai.player import Move, agent_seed
-from ai.registry import package_of
+from ai.position_text import draw_position
 from ai.runtime.entrant import Entrant, command_line_entrants, is_class_folder
 from ai.runtime.faults import AgentFault, fault_of
 from ai.runtime.folder import is_python
@@ -82,16 +80,6 @@ def decide_once(spec: str, game: str | None, situation: Situation, trust: bool) 
                 click.echo(f"{failed.fault.traceback}{failed.fault.kind}: {failed}", err=True)
             sys.exit(FAILED_CHECK)
     click.echo(printable("\n".join(_explain(rules, move))))
-
-
-def draw_position(rules: AnyRules, state: Any) -> str:
-    """Returns the board, if the game has a module `board_text`, and the position's plain fields."""
-    position, name = rules.position(state), f"{package_of(rules.name).__name__}.board_text"
-    rows, drawn = [], ()
-    if find_spec(name):
-        rows, drawn = import_module(name).draw(position), import_module(name).DRAWN_FIELDS
-    fields = [f"{field}={json.dumps(value)}" for field, value in position.items() if field not in drawn]
-    return "\n".join([*rows, ", ".join(fields)])
 
 
 def _open_seat(entrant: Entrant, game: str | None, stack: ExitStack) -> tuple[AnyRules, Seat]:

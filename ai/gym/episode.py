@@ -12,6 +12,7 @@ from ai.arena.command_line import read_start
 from ai.atomic import atomic_write
 from ai.gym.encoding import Encoding, Observation, game_module
 from ai.gym.registration import environment_id
+from ai.position_text import draw_position
 from games.errors import InputError, quoted
 from games.match import Match, Mover, advance, opening
 from games.registry import rules as rules_of
@@ -85,8 +86,6 @@ class Episode:
 
     def render(self, mode: str | None) -> Frame | None:
         if mode == "ansi":
-            from ai.commands.decision import draw_position
-
             return draw_position(self.rules, self.state)
         return np.array(game_module(self.rules.name, "picture").draw(self.state).image) if mode else None
 

@@ -15,13 +15,13 @@ from ai.runtime.entrant import Entrant
 from ai.runtime.session import Answer
 from ai.runtime.snapshot import Snapshots
 from games.errors import InputError
+from games.line import FRIEND
 from games.match import OPENING, PERSON
 from games.registry import MODULES
 from server import runtime
 from server.agents.pool import Pool
 from server.agents.process import WorkerError
 from server.config import Config
-from server.storage.record import FRIEND
 
 _POLL_SECONDS = 0.5
 _REST_PER_SCAN = 10

@@ -14,9 +14,9 @@ from server import runtime
 from server.agents.pool import CORES
 from server.clients import Source
 from server.errors import Forbidden, HeldElsewhere, TooMany, Unavailable
+from server.jobs.open_run import OpenRun
 from server.jobs.training import Training, lease_name
 from server.live.frames import Client
-from server.live.open_run import OpenRun
 from server.services import Services
 from server.storage import lab_runs
 from server.storage.lab_runs import LabRun

@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from games.engine.events import Reseat
 from games.errors import InputError
+from games.line import FRIEND
 from server.errors import NotFound
 from server.live.new_game import Start, arrange_seats, new_game, opponent_of, opponent_seat
 from server.live.room import Rematch, Room
-from server.storage.record import FRIEND, Member, new_id
+from server.storage.record import Member, new_id
 
 
 def restart(room: Room, person: str, start: Start, seat: int | None = None) -> None:

@@ -11,9 +11,9 @@ from games.engine.live_game import CHAMPION, Seat
 from games.engine.snapshot import Snapshot
 from games.errors import validated
 from games.game import Game
-from games.line import Help
+from games.line import FRIEND, Help
 from games.match import PERSON, AnyMatch, Match, opening
-from server.storage.record import FRIEND, Record, SavedGame
+from server.storage.record import Record, SavedGame
 
 
 class Start(NamedTuple):

@@ -13,6 +13,7 @@ from games.engine.events import Switch
 from games.engine.snapshot import Snapshot
 from games.errors import InputError
 from games.game import Game
+from games.line import FRIEND
 from games.registry import find_game
 from server import runtime
 from server.errors import HeldElsewhere, NotFound, TooMany, Unavailable
@@ -21,7 +22,7 @@ from server.live.recording import Recording
 from server.live.room import Room
 from server.services import Services
 from server.socket_places import KEPT_SECONDS
-from server.storage.record import FRIEND, Member, Record, RoomSetup, SavedGame, SavedRoom, new_id
+from server.storage.record import Member, Record, RoomSetup, SavedGame, SavedRoom, new_id
 from server.storage.writer import GAME_LEASE, ROOM_LEASE
 
 _SWEEP_SECONDS = 1

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from games.engine.credit import credit_of
+from games.line import FRIEND
 from games.match import AnyMatch
 from server.live.frames import Fields
 from server.live.new_game import opponent_of
 from server.live.tally import credits_so_far, tally_of
 from server.storage.lists import describe_player
-from server.storage.record import FRIEND
 
 if TYPE_CHECKING:
     from server.live.room import Room, Viewer

@@ -16,8 +16,6 @@ from games.rules import AnyRules, Outcome
 Origin = Literal["new", "position", "replay", "race", "analysis"]
 """How a game began. Only a new one is ranked, since the others can start with any score."""
 
-FRIEND = "friend"
-"""As an opponent, someone who is invited by a link. PERSON is someone at the same screen."""
 
 _FOR_SECOND_SEAT: dict[Outcome, Outcome] = {"win": "loss", "loss": "win", "draw": "draw"}
 

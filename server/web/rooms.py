@@ -6,6 +6,7 @@ from games.engine.live_game import CHAMPION, Seat
 from games.engine.snapshot import Snapshot
 from games.errors import InputError
 from games.game import Game
+from games.line import FRIEND
 from games.match import PERSON
 from games.registry import find_game
 from server.live import analysis, controls
@@ -14,7 +15,7 @@ from server.live.registry import RoomRegistry
 from server.live.room import Room
 from server.rates import RateLimit
 from server.services import Services
-from server.storage.record import FRIEND, SavedGame
+from server.storage.record import SavedGame
 from server.web.bodies import read_body
 from server.web.messages import NewGame, NewRoom
 from server.web.relay import servers_asked

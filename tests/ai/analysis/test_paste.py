@@ -7,7 +7,7 @@ import pytest
 
 from ai.analysis.board import MAX_PASTE_CHARACTERS, analysis_board_of
 from ai.analysis.grid_text import CellError
-from ai.commands.decision import draw_position
+from ai.position_text import draw_position
 from games.errors import InputError
 from games.match import advance, opening
 from games.registry import MODULES, rules
