@@ -13,6 +13,7 @@ from games.errors import InputError
 from server.jobs.curve import Curve
 from server.storage import lab_runs
 from server.storage.database import Database
+from server.storage.host_key import HostKey
 from server.storage.saved_weights import SavedWeights, checked_name
 from server.web.lab import nearest_board
 from tests.support.command import ROOT
@@ -137,7 +138,7 @@ def test_runs_take_turns_and_a_client_without_a_cookie_gives_way(tmp_path):
         assert [run["running"] for run in pupil.get("/app/lab").json()["runs"]] == [False]
 
 
-def test_released_files_are_taken_in_and_every_server_s_folder_follows_the_database(tmp_path):
+def test_released_files_are_taken_in_and_every_server_s_folder_follows_the_database(tmp_path, database_place):
     def names(data):
         return list(saved_weights(tmp_path / data, "tetris", "champion"))
 
@@ -145,7 +146,7 @@ def test_released_files_are_taken_in_and_every_server_s_folder_follows_the_datab
     folder.mkdir(parents=True)
     data = shutil.copy(ROOT / "ai/tetris/research.npz", folder / "Old.npz").read_bytes()
     (folder / "damaged.npz").write_text("not weights")
-    with closing(Database(tmp_path)) as database:
+    with closing(Database(database_place)) as database:
         first, second = SavedWeights(database, tmp_path / "a"), SavedWeights(database, tmp_path / "b")
         first.sync()
         with pytest.raises(InputError, match="is taken"):
@@ -163,7 +164,15 @@ def test_released_files_are_taken_in_and_every_server_s_folder_follows_the_datab
         assert names("b") == ["Old"]
 
 
-def test_a_full_lab_forgets_the_runs_that_trained_least(tmp_path, monkeypatch):
+def test_a_host_s_key_is_good_on_every_server_until_its_own_stops(database_place):
+    with closing(Database(database_place)) as database:
+        first, second = HostKey(database), HostKey(database)
+        assert (first.accepts(first.key), second.accepts(first.key)) == (True, database.is_shared)
+        first.close()
+        assert not any(map(second.accepts, (first.key, "")))
+
+
+def test_a_full_lab_forgets_the_runs_that_trained_least(database_place, monkeypatch):
     def fill(connection):
         for seconds in (900, 1, 60):
             run = lab_runs.LabRun(
@@ -174,7 +183,7 @@ def test_a_full_lab_forgets_the_runs_that_trained_least(tmp_path, monkeypatch):
         return {run.seconds for run in lab_runs.runs_of(connection, "v")}
 
     monkeypatch.setattr(lab_runs, "MAX_BYTES", 25)
-    with closing(Database(tmp_path)) as database:
+    with closing(Database(database_place)) as database:
         assert database.run(fill) == {900, 60}
 
 
