@@ -56,6 +56,7 @@ def create_app(config: Config) -> Flask:
     records.install(app, services)
     analysis.install(app, services)
     server, registry = create_socketio(app, services.database.is_shared), RoomRegistry(services)
+    relay.install(app, services)  # Inside whatever decides who the visitor is.
     services.closing.callback(registry.close)
     services.closing.callback(AgentGames(services, registry).close)
     rooms.install(app, services, registry)
@@ -64,7 +65,6 @@ def create_app(config: Config) -> Flask:
         part.install(app, server, services)
     Namespace(server, "/agents", services, lambda _connection, _auth: None)
     monitoring.install(app, services, registry)
-    relay.install(app, services)
     app.wsgi_app = Guards(app.wsgi_app, config)  # type: ignore[method-assign]
     return app
 
