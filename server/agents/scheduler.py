@@ -18,6 +18,8 @@ from server import runtime
 
 SLOW_SECONDS = 0.5
 """Longer requests queue apart, since one that has begun cannot be interrupted for a quick one."""
+STARVING_SECONDS = 3
+"""Watched games give up places to people only until the next of them has waited this long."""
 BACKGROUND_REST_SECONDS = 1
 """Between two background requests, while a live game is waiting."""
 _POLL_SECONDS = 0.05
@@ -56,6 +58,7 @@ class Share:
 class _Turn:
     queue: _Queue
     kind: Hashable
+    asked: float
     alarm: runtime.Alarm | None = None
     began: float | None = None
 
@@ -81,7 +84,8 @@ class Scheduler:
     def turn(self, share: Share, priority: Priority, kind: Hashable) -> Iterator[None]:
         """Waits until the block may run. Requests of one `kind` are expected to take about as long."""
         queue = _Queue(priority, self._usual_seconds.get(kind, 0) > SLOW_SECONDS)
-        turn, start = _Turn(queue, kind), max(self._virtual_times[queue], share.virtual_times.get(queue, 0))
+        turn = _Turn(queue, kind, self._clock())
+        start = max(self._virtual_times[queue], share.virtual_times.get(queue, 0))
         heapq.heappush(self._waiting[queue], (start, next(self._order), turn))
         share.waiting_since = monotonic()
         self._dispatch()
@@ -130,6 +134,8 @@ class Scheduler:
             return max(self._cores, 2)
         people = running[_Queue(Priority.PERSON, False)] + running[_Queue(Priority.PERSON, True)]
         if queue.priority is Priority.WATCHED:
+            if now - self._waiting[queue][0][2].asked > STARVING_SECONDS:
+                people = 0
             # One more than the cores, since a quick request spends much of its turn on the way.
             return max(1, self._cores + (not queue.is_slow) - 2 * people)
         if people or self._has_waiting(Priority.WATCHED):

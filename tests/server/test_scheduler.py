@@ -3,7 +3,14 @@
 import pytest
 
 from server import runtime
-from server.agents.scheduler import BACKGROUND_REST_SECONDS, SLOW_SECONDS, Priority, Scheduler, Share
+from server.agents.scheduler import (
+    BACKGROUND_REST_SECONDS,
+    SLOW_SECONDS,
+    STARVING_SECONDS,
+    Priority,
+    Scheduler,
+    Share,
+)
 
 
 class Seats:
@@ -52,6 +59,14 @@ def test_a_person_passes_every_watched_game_and_those_keep_one_place(seats):
     assert list(seats.thinking) == ["person", 3]
     seats.finish("person")
     assert list(seats.thinking) == [3, 4]
+
+
+def test_watched_games_get_their_places_back_once_they_have_waited_long(seats):
+    seats.ask("person", priority=Priority.PERSON)
+    seats.ask(*range(1, 10))
+    assert list(seats.thinking) == ["person", 1]
+    seats.finish(1, 2 * STARVING_SECONDS)
+    assert list(seats.thinking) == ["person", 2, 3]
 
 
 def test_seats_get_equal_time_and_not_equal_turns(seats):
