@@ -123,7 +123,7 @@ class Runs:
         while not (run.notice or self._closed or lease.is_lost):
             try:
                 plan = request.plan(self._services.catalogue, self._services.library)
-                if earlier := self.read(run.id, name := files.results("json", for_owner=True)):
+                if earlier := self.read(run.id, name := files.results("json", with_output=True)):
                     runtime.off_hub(save, self._folder(run) / name, earlier)
                 self._quota.take(run.visitor)
             except InputError as error:

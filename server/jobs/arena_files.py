@@ -4,14 +4,14 @@ FORMATS = ("json", "csv", "html")
 REPLAY_PREFIX = "arena-"
 
 
-def results(kind: str, for_owner: bool) -> str:
-    """Returns a download's name. Only the owner's has what the agents printed and raised."""
-    return f"{'owner' if for_owner else 'shared'}/results.{kind}"
+def results(kind: str, with_output: bool) -> str:
+    """Returns a download's name. One copy has what the agents printed and raised, and one has not."""
+    return f"{'owner' if with_output else 'shared'}/results.{kind}"
 
 
-def report(for_owner: bool) -> str:
+def report(with_output: bool) -> str:
     """Returns the name of the HTML that the page shows."""
-    return results("body.html", for_owner)
+    return results("body.html", with_output)
 
 
 def games(agent: int) -> str:

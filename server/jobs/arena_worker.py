@@ -25,7 +25,7 @@ MAX_JOBS = 4
 _ADVANCE_SECONDS = 0.3
 _REPORT_SECONDS = 1
 _LISTED = ("seed", "seat", "opponent", "outcome", "forfeit", "score", "moves", "replay")
-_WITHHELD = "only whoever started the run sees the details"
+_WITHHELD = "only the server's host sees the details"
 
 
 class Session:
@@ -35,7 +35,7 @@ class Session:
         self._replay_address = files.replay_address(run)
         self._snapshots = Snapshots(within=Path(scratch))
         self._results = Results(Plan(**plan).with_snapshots(self._snapshots))
-        if (earlier := self._folder / files.results("json", for_owner=True)).exists():
+        if (earlier := self._folder / files.results("json", with_output=True)).exists():
             self._results.resume(earlier)
         # One core is left to the rooms.
         self._executor = open_executor(self._results.plan, min(max(core_count() - 1, 1), MAX_JOBS), cluster)
@@ -70,11 +70,11 @@ class Session:
         for index, agent in enumerate(document["agents"]):
             self._keep_games(index, agent["games"])
         document = self._without_folders(document)
-        self._write_results(document, for_owner=True)
+        self._write_results(document, with_output=True)
         for agent in document["agents"]:
             for game in agent["games"]:
                 _withhold(game)
-        self._write_results(document, for_owner=False)
+        self._write_results(document, with_output=False)
 
     def _keep_games(self, agent: int, games: list[dict[str, Any]]) -> None:
         """Gives each game the address of its replay, and writes the list that the page shows."""
@@ -96,10 +96,10 @@ class Session:
             new.unlink()
         return name
 
-    def _write_results(self, document: Document, for_owner: bool) -> None:
+    def _write_results(self, document: Document, with_output: bool) -> None:
         for kind, render in {"json": to_json, "csv": to_csv, "html": to_html}.items():
-            save(self._folder / files.results(kind, for_owner), render(document))
-        save(self._folder / files.report(for_owner), to_html_body(document).encode(errors="replace"))
+            save(self._folder / files.results(kind, with_output), render(document))
+        save(self._folder / files.report(with_output), to_html_body(document).encode(errors="replace"))
 
     def _without_folders(self, document: Document) -> Document:
         """Returns the results without the folders in which agents' files and their copies lie."""

@@ -55,6 +55,8 @@ class Viewer:
     client: Client
     person: str | None
     """The member whom it acts for. A spectator has none."""
+    sees_output: bool
+    """Whether it may be shown what a user's agent prints."""
     explain: bool = True
     input: int = 0
     """The number of its last input that was applied."""
@@ -203,11 +205,12 @@ class Room:
         self._publish()
 
     def on_print(self, runner: Runner, request: Request, text: str) -> None:
-        """What an agent prints is for the person who chose it."""
+        """What an agent prints is for the person who chose it, if they may see it."""
         message = {"index": runner.live.match.index, "agent": request.agent, "text": text}
         for viewer in self.viewers:
             chose_it = viewer.person and runner.live.seats[request.seat].person in (None, viewer.person)
-            if chose_it and self.board_of(viewer.person).runner is runner and not viewer.client.is_backed_up:
+            is_theirs = chose_it and self.board_of(viewer.person).runner is runner
+            if is_theirs and viewer.sees_output and not viewer.client.is_backed_up:
                 viewer.client.emit("printed", message)
 
     def _begin(self, game: SavedGame, snapshot: Snapshot, recording: Recording) -> None:

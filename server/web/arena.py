@@ -13,10 +13,10 @@ from server.errors import Forbidden, NotFound
 from server.jobs import arena_files as files
 from server.jobs.arena import Runs
 from server.jobs.arena_request import MAX_AGENTS, MAX_GAMES, MAX_MOVES, RunRequest
-from server.services import Services
+from server.services import Services, current_services
 from server.storage.arena_runs import Run
 from server.web.bodies import read_body
-from server.web.host import is_host, is_owner_or_host
+from server.web.host import is_host, is_owner_or_host, may_see_output
 from server.web.visitors import current_visitor
 
 _REPORT_STYLES = CODE_FOLDER / "ai" / "arena" / "templates" / "report.css"
@@ -56,7 +56,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
         described = _describe(run)  # Before reading, so that the report is never older than its edition.
         if request.args.get("seen", type=int) == run.edition:
             return {**described, "report": None}
-        return {**described, "report": (runs.read(key, files.report(_is_yours(run))) or b"").decode()}
+        return {**described, "report": (runs.read(key, files.report(_sees_output(run))) or b"").decode()}
 
     @blueprint.delete("/app/arena/runs/<key>")
     def delete(key: str) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
     @blueprint.get("/app/arena/runs/<key>/results.<kind>")
     def download(key: str, kind: str) -> Response:
         run = runs.find(key)
-        if not (data := kind in _downloads(run) and runs.read(key, files.results(kind, _is_yours(run)))):
+        if not (data := kind in _downloads(run) and runs.read(key, files.results(kind, _sees_output(run)))):
             raise NotFound("this run has no such file; its files are offered when it ends")
         # A file leaves the site, so its links to replays need the site's address.
         address = files.replay_address(key).encode()
@@ -90,6 +90,10 @@ def install(app: Flask, _server: Server, services: Services) -> None:
 
 def _is_yours(run: Run) -> bool:
     return is_owner_or_host(run.visitor)
+
+
+def _sees_output(run: Run) -> bool:
+    return _is_yours(run) and may_see_output(current_services(), request.environ)
 
 
 def _downloads(run: Run) -> tuple[str, ...]:

@@ -1,10 +1,14 @@
 """`/host`: the link in the terminal, after which a browser may stop and delete what anybody has made."""
 
+from wsgiref.types import WSGIEnvironment
+
 from flask import Blueprint, redirect, request
 from werkzeug import Response
+from werkzeug.http import parse_cookie
 
+from server.config import is_loopback
 from server.errors import Forbidden
-from server.services import current_services
+from server.services import Services, current_services
 from server.web.visitors import current_visitor
 
 COOKIE = "pentacade_host"
@@ -24,6 +28,17 @@ def become_host() -> Response:
 
 def is_host() -> bool:
     return current_services().host_key.accepts(request.cookies.get(COOKIE, ""))
+
+
+def may_see_output(services: Services, environ: WSGIEnvironment) -> bool:
+    """Tells whether a client may read what users' agents print and raise, which can quote their code.
+
+    That is the host, or whoever sits at the server's own machine. A proxy would make everybody look so.
+    """
+    config = services.config
+    may_be_proxied = config.behind_proxy or config.allowed_origins or "HTTP_X_FORWARDED_FOR" in environ
+    is_local = not may_be_proxied and is_loopback(environ.get("REMOTE_ADDR", "").removeprefix("::ffff:"))
+    return is_local or services.host_key.accepts(parse_cookie(environ).get(COOKIE, ""))
 
 
 def is_owner_or_host(owner: str | None) -> bool:

@@ -20,6 +20,7 @@ from server.live.room import Room, Viewer
 from server.rates import RateLimit
 from server.services import Services
 from server.web import analysis_events, messages
+from server.web.host import may_see_output
 from server.web.rooms import checked_opponent, read_start
 from server.web.sockets import Connection, Namespace
 
@@ -34,7 +35,8 @@ class Page:
         member = next(holders, None)
         if token and not member:
             raise Forbidden("that token holds no seat in this room")
-        self.room, self.viewer = room, Viewer(connection, member.visitor if member else None)
+        sees_output = may_see_output(room.services, connection.environ)
+        self.room, self.viewer = room, Viewer(connection, member.visitor if member else None, sees_output)
         self._reviewer: RemoteAgent | None = None
 
     @property

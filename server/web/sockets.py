@@ -122,7 +122,7 @@ class Connection:
     """One page's socket in one namespace."""
 
     def __init__(self, server: Server, namespace: str, sid: str, environ: WSGIEnvironment) -> None:
-        self.visitor = visitor_of(environ)
+        self.visitor, self.environ = visitor_of(environ), environ
         self.query = dict(parse_qsl(environ.get("QUERY_STRING", "")))
         self.frames = FrameStream(self)
         self._server, self._namespace, self._sid = server, namespace, sid

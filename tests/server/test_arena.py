@@ -76,6 +76,14 @@ def test_only_its_owner_sees_what_an_agent_printed_or_raised(server, ended):
     assert other.delete(run).status_code == 403
 
 
+def test_from_another_machine_even_its_owner_needs_the_hosts_key_to_see_that(server, ended):
+    (owner, run), afar = ended, {"X-Forwarded-For": "192.0.2.7"}
+    assert "my secret" not in owner.get(f"{run}/results.json", headers=afar).text
+    assert "img src" not in owner.get(run, headers=afar).text
+    (host := server.visitor()).get(server.host_link)
+    assert "my secret" in host.get(f"{run}/results.json", headers=afar).text
+
+
 def test_every_game_has_its_replay(server, ended):
     visitor, run = server.visitor(), ended[1]
     listed = [game for agent in (0, 1) for game in visitor.get(f"{run}/games/{agent}").json()["games"]]

@@ -186,6 +186,18 @@ def test_no_stale_move_lands_when_the_switch_is_flipped_during_a_slow_move(serve
     assert movers_of(match_of(server.visitor(), seat.finish()))[:6] == ["person"] * 5 + ["slow"]
 
 
+def test_behind_a_proxy_only_the_host_is_shown_what_an_agent_printed_or_raised(tmp_path):
+    (tmp_path / "ada.py").write_text(AGENT.format("print('my secret'); 1 / 0", ""))
+    with Server(tmp_path, "--behind-proxy", agents=tmp_path) as server:
+        wait_for(lambda: "ada" in listed(server))
+        classmate, host = server.visitor(), server.visitor()
+        host.get(server.host_link)
+        for visitor in (classmate, host):
+            seat = visitor.play("2048", agent="ada", ai=True)
+            assert "ZeroDivisionError" in seat.wait(lambda seat=seat: seat.room["notice"])
+            assert ("my secret" in str(seat.events)) == (visitor is host)
+
+
 def test_an_agent_that_hangs_is_stopped_at_its_deadline(tmp_path):
     (tmp_path / "loops.py").write_text(AGENT.format("while True: pass", ""))
     (tmp_path / "sticks.py").write_text(AGENT.format("sum(range(10**15))", ""))
