@@ -37,6 +37,7 @@ class Trial(NamedTuple):
     textbook: str
     slips: Callable[[AnyRules, Any], Sequence[Any]] = lambda rules, state: rules.actions(state)
     max_moves: int = 3000
+    accuracy_moves: int = 200
     fit_judge: str = "champion"
     """A cheaper agent, where one gives the features that a fit needs. A check always asks the champion."""
     fit_share: float | None = None
@@ -107,9 +108,11 @@ TRIALS = {
         lambda state: min(200 / goal_of(state), 0.5),
         _next_tile,
         games=300,
-        judged_share=0.08,
+        judged_share=0.03,
+        fit_share=0.08,
         textbook="expectimax:depth=2",
         max_moves=20_000,
+        accuracy_moves=1500,
     ),
     "snake": Trial(
         "snake",

@@ -19,6 +19,7 @@ from scipy.special import expit
 from ai.player import Player, play_match
 from ai.review.accuracy import accuracy_of
 from ai.review.judgement import judge, listed_json
+from ai.review.report import moves_of, sample_of
 from ai.review.scale import FittedScale, InsightJson, options_in, scale_of
 from ai.spec import choose
 from benchmarks.review_games import TRIALS, Trial, play, player_of
@@ -30,8 +31,8 @@ SLIPS_JUDGED = 2
 """Times as often as other moves."""
 BANDS = (0.2, 0.4, 0.6, 0.8)
 RIDGE = 0.05
-ACCURACY_GAMES = 4
-ACCURACY_MOVES = 200
+ACCURACY_GAMES = 3
+ACCURACY_JUDGED = 120
 
 
 class Sample(NamedTuple):
@@ -121,15 +122,12 @@ def accuracy(trial: Trial) -> str:
                 choose(trial.game, each).create() for each in (spec, trial.textbook)[: len(rules.seats)]
             ]
             start = opening(rules, seed, **trial.settings[-1 if trial.game == "snake" else 0])
-            match = play_match(rules, *agents, seed=seed, start=start, max_moves=ACCURACY_MOVES)
-            moves = [
-                (state, action) for state, action in list(match.history())[:-1] if not rules.mover(state)
-            ]
-            judged = [
-                (judgement, 1.0)
-                for state, action in moves
-                if (judgement := judge(rules, state, action, insight_into(trial.game, "champion", state)))
-            ]
+            match = play_match(rules, *agents, seed=seed, start=start, max_moves=trial.accuracy_moves)
+            judged = []
+            for index, weight in sample_of(moves_of(match, 0)[0], ACCURACY_JUDGED).items():
+                state, action = match.seek(index).state, match.line.action_at(index)
+                if judgement := judge(rules, state, action, insight_into(trial.game, "champion", state)):
+                    judged.append((judgement, weight))
             if (figure := accuracy_of(judged)) is not None:
                 figures.append(figure)
         cells.append(f"{fmean(figures):.0f} ({min(figures):.0f} to {max(figures):.0f})")

@@ -46,3 +46,7 @@ class Game:
     @property
     def name(self) -> str:
         return self.rules.name
+
+    @property
+    def has_daily(self) -> bool:
+        return len(self.rules.seats) == 1 and not self.cabinet

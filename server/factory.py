@@ -9,11 +9,16 @@ from flask_compress import Compress
 from games.registry import all_games
 from server.config import Config
 from server.jobs.agent_games import AgentGames
+from server.jobs.review import Reviewer
 from server.live.registry import RoomRegistry
 from server.services import Services
 from server.web import (
     analysis,
     api,
+    contests,
+    identity,
+    puzzles,
+    reviews,
     arena,
     lab,
     ladder,
@@ -58,6 +63,11 @@ def create_app(config: Config) -> Flask:
     services.closing.callback(AgentGames(services, registry).close)
     rooms.install(app, services, registry)
     room_events.install(server, services, registry)
+    reviewer = Reviewer(services)
+    reviews.install(app, services, reviewer)
+    puzzles.install(app, services, registry, reviewer)
+    contests.install(app, services, registry)
+    identity.install(app, services)
     for part in (lobby, race, lab, arena, ladder):
         part.install(app, server, services)
     Namespace(server, "/agents", services, lambda _connection, _auth: None)

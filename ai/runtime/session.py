@@ -1,19 +1,19 @@
 """One seat in a worker, as the server's requests reach it."""
 
 import ctypes
-import json
 import os
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from time import perf_counter
-from typing import Any, TypedDict
+from typing import Any
 
 from msgspec import Raw, Struct
 from msgspec.json import encode
 
 from ai.registry import PACKAGES, agents_of
+from ai.review.judgement import Judgement, judge
 from ai.runtime import outside
 from ai.runtime.compiled import has_kernels, note_compiled
 from ai.runtime.entrant import Entrant
@@ -21,7 +21,7 @@ from ai.runtime.faults import AgentFault
 from ai.runtime.seat import Seat, open_seat
 from games.match import advance, opening
 from games.registry import rules as rules_of
-from games.rules import is_stalled
+from games.rules import Position, is_stalled
 
 _CROWD = 2
 _CROWDED_NICENESS = 15
@@ -33,25 +33,14 @@ _loaded: set[tuple[str, str]] = set()
 _in_kernels: set["Session"] = set()
 
 
-class Judgement(TypedDict, total=False):
-    """A move that was played, against the best one. Empty if the agent gave its moves no values."""
-
-    standing: float
-    """The best move's value."""
-    cost: float | None
-    """How much less the played move is worth, if it was weighed."""
-    better: Any
-    why: str | None
-    unit: str | None
-
-
 class Answer(Struct, omit_defaults=True):
     actions: list[Any] = []
     insight: Raw = _NOTHING
     """Already encoded, since the server only passes it on."""
     tree: Raw = _NOTHING
     """Apart, since it is large and wanted only in a pause."""
-    judgement: Judgement = {}
+    judgement: Judgement | None = None
+    position: Position | None = None
     description: dict[str, Any] = {}
     printed: str = ""
     fault: str | None = None
@@ -91,7 +80,7 @@ class Session:
 
     def begin(self, game: str, entrant: dict[str, Any], seed: int, **limits: float) -> Answer:
         agent = Entrant(**entrant)
-        self._rules, self._seed = rules_of(game), seed
+        self._rules = rules_of(game)
         self._seat = open_seat(self._rules, agent, **limits)
         self._has_kernels = agent.kind == "built-in" and has_kernels(game, agent.source)
         try:
@@ -152,35 +141,21 @@ class Session:
         return Answer(actions, _raw(move.insight), _raw(tree), printed=self._seat.take_printed().tail)
 
     def judge(self, position: object, played: object) -> Answer:
-        """Returns what a fresh agent makes of a move that someone else played."""
+        """Returns what the agent makes of a move that someone else played."""
         assert self._seat
         rules = self._rules
         state = rules.parse(position)
         try:
-            self._seat.begin(self._seed)
             with self._thinking():
                 move = self._seat.move(state, explain=True)
         except AgentFault as failed:
             return self._failure(failed)
-        insight = move.insight or {}
-        valued = [candidate for candidate in insight.get("candidates", []) if "value" in candidate]
-        if not valued:
-            return Answer()
-        own = json.loads(encode(rules.action_to_json(move.action)))
-        listed = json.loads(
-            encode(rules.action_to_json(rules.listed_action(state, rules.legal_action(state, played))))
-        )
-        best = max(valued, key=lambda candidate: (candidate["value"], candidate["action"] == own))
-        cost = next((best["value"] - each["value"] for each in valued if each["action"] == listed), None)
-        return Answer(
-            judgement=Judgement(
-                standing=best["value"],
-                cost=cost,
-                better=best["action"],
-                why=insight.get("why"),
-                unit=insight.get("unit"),
-            )
-        )
+        return Answer(judgement=judge(rules, state, rules.legal_action(state, played), move.insight or {}))
+
+    def play_on(self, position: object, game_seed: int, moves: int, seconds: float) -> Answer:
+        """Does as `play`, but returns only the position that the moves lead to."""
+        answer = self.play(position, game_seed, moves, seconds, explain=False, past=False)
+        return answer if answer.fault else Answer(position=self._rules.position(self._state))
 
     def cancel(self) -> None:
         """Ends the thinking, from another thread: at once in Python code, and in a kernel when it returns."""

@@ -160,7 +160,7 @@ def _hint(event: events.Hint, live: LiveGame, tick: int) -> LiveGame:
     if live.is_automatic or (live.driver.realtime and not isinstance(live.phase, Ready)):
         live = pause(live, tick, automatic=True)
     serial, state = live.serial + 1, live.driver.situation(live.match.state)
-    request = Request(serial, tick, live.turn, CHAMPION, state, explain=True, hint_for=event.by)
+    request = Request(serial, tick, live.turn, event.agent, state, explain=True, hint_for=event.by)
     return replace(live, hint=request, serial=serial, notice=None)
 
 

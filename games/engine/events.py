@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from games.engine.live_game import Answer, Request, Seat, Speed
+from games.engine.live_game import CHAMPION, Answer, Request, Seat, Speed
 
 
 class Event(Struct, frozen=True):
@@ -64,7 +64,7 @@ class StepForward(Command, frozen=True):
 
 
 class Hint(Command, frozen=True):
-    pass
+    agent: str = CHAMPION
 
 
 class MakeMainLine(Command, frozen=True):

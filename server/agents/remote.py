@@ -13,7 +13,8 @@ from msgspec import Raw
 
 from ai.registry import package_of
 from ai.runtime.compiled import forget_kernels, has_kernels
-from ai.runtime.session import Answer, Judgement
+from ai.runtime.session import Answer
+from ai.review.judgement import Judgement
 from games.driver import TICKS_PER_SECOND
 from games.errors import InputError
 from games.registry import find_game
@@ -22,7 +23,7 @@ from server import runtime
 from server.agents.catalogue import Catalogue, ChosenAgent
 from server.agents.process import Channel, WorkerError, WorkerLost
 
-__all__ = ["AgentFailed", "Judgement", "RemoteAgent", "Thought"]
+__all__ = ["AgentFailed", "RemoteAgent", "Thought"]
 
 _TRIES = 3
 _LOAD_WAIT_SECONDS = 0.4
@@ -135,9 +136,14 @@ class RemoteAgent:
             answer.actions, self.chosen.spec, answer.insight or None, answer.tree or None, answer.printed
         )
 
-    def judge(self, state: Any, played: Any) -> Judgement:
+    def judge(self, state: Any, played: Any) -> Judgement | None:
         """Returns what the agent itself makes of a move that was played. Raises AgentFailed."""
         return self._ask("judge", state, False, played=self._rules.action_to_json(played)).judgement
+
+    def play_on(self, state: Any, game_seed: int, moves: int) -> Any:
+        """Returns the state after about a second of its moves. Raises AgentFailed."""
+        answer = self._ask("play_on", state, False, game_seed=game_seed, moves=moves, seconds=1)
+        return self._rules.parse(answer.position)
 
     def close(self) -> None:
         """Ends the agent without waiting. A call in progress raises AgentFailed."""

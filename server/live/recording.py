@@ -25,7 +25,7 @@ class Recording:
         return live.match.lines is not self._match.lines
 
     def copy_for(self, visitor: str, seat: int) -> None:
-        owner = {"visitor": visitor, "guest": None, "deleted_by": None, "seat": seat}
+        owner = {"visitor": visitor, "guest": None, "deleted_by": None, "contest": None, "seat": seat}
         origin = "analysis" if self.record.origin == "analysis" else "replay"
         self.record = replace(self.record, id=new_id(), origin=origin, **owner)
         self.read_only, self._stored = False, None

@@ -21,6 +21,7 @@ from server.agents.remote import RemoteAgent
 from server.live.frames import Client
 from server.live.new_game import Start
 from server.live.recording import Recording
+from server.live.restrictions import check_command
 from server.live.room_view import describe_room
 from server.live.runner import Runner, now
 from server.live.tally import credits_so_far, result_of
@@ -136,6 +137,7 @@ class Room:
     def command(self, command: events.Command, stamp: int | None = None) -> None:
         """Raises InputError."""
         person, record = command.by, self.board.recording.record
+        check_command(self.board.recording, self.live, command)
         looks_back = isinstance(command, _TIMELINE_COMMANDS) and record.finished
         if looks_back and self.live.between_friends and person not in self._own_boards:
             seats = tuple(replace(seat, person=person, ai=False) for seat in self.live.seats)
@@ -216,6 +218,8 @@ class Room:
 
         live = restore(untimed(self.game) if self.is_analysis else self.game, game.match, snapshot, now())
         live = replace(live, max_agent_moves=self.services.config.limits.game_moves, explain=True)
+        if game.record.origin == "puzzle":
+            live = replace(live, hold_at=1)
         return Board(Runner(live, open_agent, self), recording)
 
     def _save(self, has_ended: bool = False) -> None:

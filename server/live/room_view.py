@@ -22,6 +22,7 @@ def describe_room(room: "Room", viewer: "Viewer") -> Fields:
     names = {**room.nicknames, **record.nicknames}
     credits = credits_so_far(live)
     opponent = opponent_of(room.live.seats, seat)
+    shows_seed = not record.is_sealed and (record.finished or "seed" in live.seats[seat].help)
     return {
         "id": room.id,
         "game": room.game.name,
@@ -32,7 +33,9 @@ def describe_room(room: "Room", viewer: "Viewer") -> Fields:
         "role": "player" if person else "spectator",
         "seats": live.seats_of(person),
         "seat": seat,
-        "seed": live.match.seed if record.finished or "seed" in live.seats[seat].help else None,
+        "contest": record.contest,
+        "sealed": record.is_sealed,
+        "seed": live.match.seed if shows_seed else None,
         "ai": any(live.seats[index].ai for index in live.seats_of(person or room.host)),
         "agent": live.seats[seat].agent,
         "opponent": opponent,

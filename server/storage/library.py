@@ -18,7 +18,7 @@ from games.rules import AnyRules
 from server import runtime
 from server.agents.pool import Pool
 from server.config import Limits
-from server.errors import NotFound, Unavailable
+from server.errors import Forbidden, NotFound, Unavailable
 from server.storage.database import Database
 from server.storage.leases import Leases
 from server.storage.lists import in_history_of, nicknames
@@ -61,7 +61,13 @@ class Library:
     def replay(self, key: str, visitor: str | None = None) -> SavedGame:
         """Returns a game that has ended, or is this visitor's own. Any other would give away its seed."""
         saved = self.game(key)
-        if saved.record.finished or (visitor and visitor in (saved.record.visitor, saved.record.guest)):
+        if visitor and visitor in (saved.record.visitor, saved.record.guest):
+            return saved
+        if saved.record.is_sealed:
+            raise Forbidden(
+                "a daily game's replay would give away its seed, so it opens when the day is over"
+            )
+        if saved.record.finished:
             return saved
         raise _unknown(key)
 
@@ -121,7 +127,7 @@ class Library:
         query = (
             select(games.c.id, games.c.origin, games.c.credits)
             .join(rooms, rooms.c.game_id == games.c.id)
-            .where(in_history_of(visitor), games.c.game == game)
+            .where(in_history_of(visitor), games.c.game == game, games.c.contest.is_(None))
             .where(games.c.finished.is_(None), or_(games.c.length > 0, games.c.guest.is_not(None)))
             .order_by(games.c.updated.desc())
             .limit(_RESUMABLE_GAMES)

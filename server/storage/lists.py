@@ -1,6 +1,7 @@
 """History, high scores and nicknames. Each function takes the connection of a transaction."""
 
 import json
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
@@ -53,8 +54,10 @@ def describe_player(credit: Credit, visitor: str | None, names: Mapping[str, str
 
 
 def in_history_of(visitor: str) -> ColumnElement[bool]:
-    return or_(games.c.visitor == visitor, games.c.guest == visitor) & games.c.deleted_by.is_distinct_from(
-        visitor
+    return (
+        (games.c.origin != "puzzle")
+        & or_(games.c.visitor == visitor, games.c.guest == visitor)
+        & games.c.deleted_by.is_distinct_from(visitor)
     )
 
 
@@ -138,6 +141,7 @@ def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dic
         "outcome": outcome_for(seat, row.outcome),
         "lines": row.line_count,
         "replay": row.finished is not None,
+        "sealed": time.time() < (row.sealed_until or 0),
         "played": _date(row.updated),
     }
 

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from collections.abc import Mapping
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from games.line import Line
 from games.match import AnyMatch
 from games.rules import AnyRules, Outcome
 
-Origin = Literal["new", "position", "replay", "race", "analysis"]
+Origin = Literal["new", "position", "replay", "race", "analysis", "daily", "challenge", "puzzle"]
 """How a game began. Only a new one is ranked, since the others can start with any score."""
 
 FRIEND = "friend"
@@ -49,6 +50,19 @@ class Record(Struct, frozen=True, kw_only=True):
     finished: float | None = None
     """When a line first reached an end. From then on its seed is no secret."""
     updated: float = 0
+    contest: str | None = None
+    """The daily game or the challenge in which its first line is the visitor's one try."""
+    sealed_until: float | None = None
+    """Until then its seed stays a secret even once it is finished, since others have yet to play it."""
+
+    @property
+    def is_try(self) -> bool:
+        """It is a try that is still under way."""
+        return self.contest is not None and not self.finished
+
+    @property
+    def is_sealed(self) -> bool:
+        return time.time() < (self.sealed_until or 0)
 
     @property
     def settings_key(self) -> str:

@@ -58,6 +58,8 @@ def changed_rows(saved: SavedGame, stored: AnyMatch | None) -> Iterator[tuple[Ta
                 yield schema.segments, {**key, "first": segment.first, "data": segment.pack(rules)}
         if not (earlier and earlier.end is line.end) and record.is_ranked(rules, line):
             yield schema.scores, {**key, **_score(record, rules, line)}
+        if record.contest and record.finished and line_id == 0:
+            yield schema.contest_results, _contest_result(record, rules, line)
 
 
 def select_rows(connection: Connection, key: str) -> GameRows | None:
@@ -123,6 +125,12 @@ def _score(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
         "agents": credit.agents,
         "finished": record.updated,
     }
+
+
+def _contest_result(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
+    who = {"contest": record.contest, "visitor": record.visitor, "kind": credit_of(line, 0).kind}
+    result = {"score": rules.score(line.end), "moves": line.end.moves, "finished": record.finished}
+    return {**who, **result, "replay": record.id}
 
 
 def _played_out(rules: AnyRules, segment: PackedSegment[Any, Any], seed: int) -> Any:

@@ -14,7 +14,7 @@ from sqlalchemy import (
     Text,
 )
 
-REVISION = "4"
+REVISION = "5"
 
 metadata = MetaData()
 
@@ -77,6 +77,8 @@ games = Table(
     Column("outcome", Text),
     Column("agent_bytes", BigInteger),  # Its size if only agents moved, or else 0. Null until it is measured.
     Index("games_by_agent_bytes", "agent_bytes", "id"),
+    Column("contest", Text),
+    Column("sealed_until", Float),
     Index("games_by_visitor", "visitor", "updated"),
     Index("games_by_guest", "guest", "updated"),
 )
@@ -210,4 +212,71 @@ ladder_games = Table(
     Index("ladder_games_by_game", "game", "played"),
     Index("ladder_games_by_version", "version"),
     Index("ladder_games_by_opponent", "opponent"),
+)
+
+# The report is JSON, deflated. The fingerprint tells whether the line is still the one that was reviewed.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("line", Integer, primary_key=True),
+    Column("fingerprint", Text, nullable=False),
+    Column("accuracies", JSON, nullable=False),
+    Column("report", LargeBinary, nullable=False),
+)
+
+puzzles = Table(
+    "puzzles",
+    metadata,
+    Column("visitor", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("game_id", Text),
+    Column("puzzle", JSON, nullable=False),
+    Column("due", Float),
+    Column("solves_left", Integer, nullable=False),
+    Index("puzzles_by_game", "game_id"),
+)
+
+# Daily games and challenges.
+contests = Table(
+    "contests",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("seed", BigInteger, nullable=False),
+    Column("settings", JSON, nullable=False),
+    Column("start", JSON, nullable=False),
+    Column("ends", Float),
+    Column("champion_score", BigInteger),
+)
+
+# A row outlasts its game, whose id is `replay`.
+contest_results = Table(
+    "contest_results",
+    metadata,
+    Column("contest", Text, primary_key=True),
+    Column("visitor", Text, primary_key=True),
+    Column("replay", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("score", BigInteger, nullable=False),
+    Column("moves", BigInteger, nullable=False),
+    Column("finished", Float, nullable=False),
+)
+
+identity_codes = Table(
+    "identity_codes",
+    metadata,
+    Column("visitor", Text, primary_key=True),
+    Column("digest", Text, nullable=False),
+    Column("made", Float, nullable=False),
+    Index("identity_codes_by_digest", "digest"),
+)
+
+identity_links = Table(
+    "identity_links",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("visitor", Text, nullable=False),
+    Index("identity_links_by_visitor", "visitor"),
 )

@@ -28,7 +28,7 @@ _LAST_TRY_SECONDS = 10
 """How long a server that is stopping waits for PostgreSQL to come back."""
 _DELETE_LINE = [
     delete(table).where(table.c.game_id == bindparam("key"), table.c.line == bindparam("line_id"))
-    for table in (schema.lines, schema.segments, schema.scores)
+    for table in (schema.lines, schema.segments, schema.scores, schema.reviews)
 ]
 _DELETE_GAME = [
     delete(table).where(column == bindparam("key")) for table, column in schema.game_columns().items()

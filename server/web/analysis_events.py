@@ -26,7 +26,7 @@ def install(namespace: "Namespace[Page]", services: Services) -> None:
         runner, recording = room.board_of(person)
         match, record = runner.live.match, recording.record
         # The lines bring the seed, which tells what is to come in a game that is under way.
-        is_public = describe_room(room, page.viewer)["replay"] is not None
+        is_public = describe_room(room, page.viewer)["replay"] is not None and not record.is_sealed
         if is_public and (room.is_analysis or count_moves(match) <= MAX_LINKED_MOVES):
             is_link = room.is_analysis and record.visitor is None
             key = record.id if is_link else store_lines(services.library, record, match)

@@ -9,13 +9,14 @@ from socketio import Server
 from ai.player import agent_seed
 from games.engine import events
 from games.engine.live_game import CHAMPION
+from games.line import OPENING, PERSON
 from games.errors import InputError, Model
 from server import runtime
 from server.agents.remote import AgentFailed, RemoteAgent
 from server.errors import Forbidden, NotFound
-from server.jobs.review import review
 from server.live import controls
 from server.live.registry import RoomRegistry
+from server.live.restrictions import BY_HAND
 from server.live.room import Room, Viewer
 from server.rates import RateLimit
 from server.services import Services
@@ -34,8 +35,9 @@ class Page:
         member = next(holders, None)
         if token and not member:
             raise Forbidden("that token holds no seat in this room")
+        if not member and room.board.recording.record.is_sealed:
+            raise Forbidden("a daily game cannot be watched, since that would show the day's luck")
         self.room, self.viewer = room, Viewer(connection, member.visitor if member else None)
-        self._reviewer: RemoteAgent | None = None
 
     @property
     def person(self) -> str:
@@ -49,7 +51,6 @@ class Page:
         self.room.join(self.viewer)
 
     def leave(self) -> None:
-        self._stop_review()
         self.room.leave(self.viewer)
 
     def key(self, event: messages.Key) -> None:
@@ -77,7 +78,6 @@ class Page:
         if event.settings is None and event.position is None:
             start = controls.next_start(room, event.seed, event.same_start)
         controls.restart(room, person, start, seat)
-        self._stop_review()
         room.announce()
 
     def decline(self, _: Model) -> None:
@@ -89,33 +89,20 @@ class Page:
         self.viewer.explain = event.on
         self.room.attend()
 
-    def review(self, _: Model) -> None:
-        room, client = self.room, self.viewer.client
-        runner, recording = room.board_of(self.person)
-        if not recording.record.finished:
-            raise InputError("a game can be reviewed once it is over")
-        match, seat, catalogue = runner.live.match, room.seat_of(self.person), room.services.catalogue
-        self._stop_review()
-        chosen = catalogue.choose(room.game.name, CHAMPION)
-        agent = self._reviewer = RemoteAgent(catalogue, chosen, agent_seed(match.seed))
-
-        def work() -> None:
-            try:
-                verdict = review(agent, match, seat, lambda share: client.emit("review", {"progress": share}))
-                report = {"progress": 1, **verdict}
-            except AgentFailed as error:
-                report = {"error": str(error)}
-            if self._reviewer is agent:
-                self._stop_review()
-                client.emit("review", report)
-
-        client.emit("review", {"progress": 0})
-        runtime.spawn(work)
-
-    def _stop_review(self) -> None:
-        if self._reviewer:
-            self._reviewer.close()
-        self._reviewer = None
+    def thinking(self, _: Model) -> dict[str, str | None]:
+        """Asks whoever made the next move about its position, or else the champion."""
+        person, room = self.person, self.room
+        runner, recording = room.board_of(person)
+        match, missing = runner.live.match, None
+        if not recording.record.finished or match.at_end:
+            raise InputError("thinking is shown for a move of a game that is over")
+        spec = match.line.run_at(match.index).mover.name
+        try:
+            room.services.catalogue.choose(room.game.name, spec)
+        except InputError:
+            spec, missing = CHAMPION, None if spec in (PERSON, OPENING) else spec
+        room.command(events.Hint(person, spec))
+        return {"missing": missing}
 
     def _input(self, command: events.Command, number: int, stamp: int | None = None) -> None:
         """The frame that shows an input names it, so its number goes in first."""
@@ -135,6 +122,8 @@ def install(server: Server, services: Services, rooms: RoomRegistry) -> None:
 
     def share(page: Page, _: Model) -> dict[str, str]:
         links.check(page.viewer.client.visitor)
+        if page.room.board.recording.record.is_try:
+            raise Forbidden(BY_HAND)
         match = page.room.board_of(page.viewer.person).runner.live.match
         return {"position": services.library.add_position(match.rules, match.state)}
 
@@ -162,6 +151,6 @@ def install(server: Server, services: Services, rooms: RoomRegistry) -> None:
     namespace.on("restart", messages.Restart, Page.restart)
     namespace.on("decline", Model, Page.decline)
     namespace.on("explain", messages.Toggle, Page.explain)
-    namespace.on("review", Model, Page.review)
+    namespace.on("thinking", Model, Page.thinking)
     namespace.on("share", Model, share)
     analysis_events.install(namespace, services)

@@ -10,6 +10,7 @@ from games.match import PERSON
 from games.registry import find_game
 from server.live import analysis, controls
 from server.live.new_game import Start, arrange_seats, new_game, seats_for_replay
+from server.errors import Forbidden
 from server.live.registry import RoomRegistry
 from server.live.room import Room
 from server.rates import RateLimit
@@ -55,6 +56,9 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
     @routes.delete("/app/history/<game_id>")
     def delete_game(game_id: str) -> dict[str, str]:
         openings.check(current_visitor())
+        record = services.library.game(game_id).record
+        if record.is_try and (record.is_sealed or record.origin == "challenge"):
+            raise Forbidden("this is your one try, so it can be deleted only once it is over")
         rooms.delete_game(current_visitor(), game_id)
         return {}
 

@@ -10,12 +10,16 @@ from werkzeug.http import parse_cookie
 
 COOKIE = "pentacade_visitor"
 _COOKIE_VALUE = re.compile(r"[\w-]{32}", re.ASCII)
-_COOKIE_SECONDS = 400 * 24 * 3600
+COOKIE_SECONDS = 400 * 24 * 3600
+LINKED_VISITOR = "pentacade.linked_visitor"
+"""In a request's environment, whom the browser acts for after it has entered their code."""
 _NEW_COOKIE = "pentacade.new_cookie"
 
 
 def visitor_of(environ: dict[str, Any]) -> str:
     """The id of whoever sent a request: a hash, so that the database holds nobody's cookie."""
+    if linked := environ.get(LINKED_VISITOR):
+        return str(linked)
     value = parse_cookie(environ).get(COOKIE, "")
     if not _COOKIE_VALUE.fullmatch(value):
         value = environ.setdefault(_NEW_COOKIE, secrets.token_urlsafe(24))
@@ -32,5 +36,5 @@ def remember_visitor(response: Response) -> Response:
         current_visitor()
     value = request.environ.get(_NEW_COOKIE)
     if value and not request.path.startswith("/api/"):
-        response.set_cookie(COOKIE, value, max_age=_COOKIE_SECONDS, httponly=True, samesite="Lax")
+        response.set_cookie(COOKIE, value, max_age=COOKIE_SECONDS, httponly=True, samesite="Lax")
     return response

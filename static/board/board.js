@@ -19,6 +19,8 @@ export class Board {
   /** @type {Shape[]} */
   #shapes = [];
   #shapesEnd = Infinity;
+  /** @type {Shape[]} */
+  #marks = [];
   /** @type {{picture: HTMLCanvasElement, since: number} | null} */
   #takenBack = null;
   #overlay = true;
@@ -102,6 +104,13 @@ export class Board {
     return this.#renderer.locate(point, width, width / this.aspect());
   }
 
+  /** @param {Shape[]} marks Drawn until they are replaced, whether or not the AI's thinking is. */
+  setMarks(marks) {
+    if (marks.length + this.#marks.length === 0) return;
+    this.#marks = marks;
+    this.#wake();
+  }
+
   /** @param {boolean} on Whether the AI's thinking is drawn. */
   setOverlay(on) {
     this.#overlay = on;
@@ -181,6 +190,7 @@ export class Board {
       drawShapes(context, this.#shapes, this.#locate, look, opacity);
       moving ||= this.#shapesEnd < Infinity;
     }
+    drawShapes(context, this.#marks, this.#locate, look, 1);
     if (this.#takenBack && now >= this.#takenBack.since + TAKE_BACK_MS) this.#takenBack = null;
     if (this.#takenBack) {
       context.globalAlpha = 1 - (now - this.#takenBack.since) / TAKE_BACK_MS;

@@ -74,7 +74,9 @@
  * @property {Values} settings
  * @property {boolean} realtime
  * @property {string} record
- * @property {"new" | "position" | "replay" | "race" | "analysis"} origin
+ * @property {"new" | "position" | "replay" | "race" | "analysis" | "daily" | "challenge" | "puzzle"} origin
+ * @property {string | null} contest The daily game or the challenge that this is a try in.
+ * @property {boolean} sealed Whether its seed is still a secret, though it may be over.
  * @property {"player" | "spectator"} role
  * @property {number[]} seats The seats that this client may move in.
  * @property {number} seat

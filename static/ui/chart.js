@@ -14,6 +14,11 @@ export const SERIES_COLOURS = ["ai", "person", "good", "pink", "violet", "danger
 /** Lines differ in more than colour, for those who asked for it. */
 const DASHES = [[], [9, 5], [2, 4], [12, 4, 2, 4], [5, 5], [16, 6], [1, 7]];
 
+const WHOLE_STEPS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((power) => [power, 2 * power, 5 * power]);
+
+/** @type {uPlot.Range.Function} */
+const countedRange = (_plot, first, last) => [first - 0.5, last + 0.5];
+
 await new Promise((resolve) => {
   const href = "/static/vendor/uplot/uPlot.min.css";
   document.head.append(h("link", { rel: "stylesheet", href, onload: resolve, onerror: resolve }));
@@ -26,10 +31,13 @@ await new Promise((resolve) => {
  * @param {string} options.x The name of the horizontal axis.
  * @param {Line[]} options.lines
  * @param {number} [options.height]
+ * @param {boolean} [options.counted] Whether x counts things, so that only whole numbers are labelled.
+ * @param {(x: number) => string} [options.nameX]
+ * @param {boolean} [options.percent] Whether y runs from 0 to 100.
  * @param {(x: number) => void} [options.onPick] Hears of a click, by the nearest x of the data.
  * @param {Partial<uPlot.Options>} [options.more] Further options for uPlot.
  */
-export function createChart(box, { label, x, lines, height = 220, onPick, more = {} }) {
+export function createChart(box, { label, x, lines, height = 220, counted, nameX, percent, onPick, more = {} }) {
   /** @type {uPlot.AlignedData} */
   let data = [[], ...lines.map(() => [])];
   let plot = build();
@@ -38,12 +46,15 @@ export function createChart(box, { label, x, lines, height = 220, onPick, more =
 
   function build() {
     const look = currentLook();
+    /** @type {uPlot.Options} */
     const options = {
       width: box.clientWidth,
       height,
-      scales: { x: { time: false } },
+      scales: { x: { time: false, ...(counted && { range: countedRange }) }, y: percent ? { range: [-5, 105] } : {} },
       cursor: { y: false, drag: { x: false, y: false } },
-      axes: [axis(look, 30), axis(look, 52)],
+      axes: [
+{ ...axis(look, 30, nameX), ...(counted && { incrs: WHOLE_STEPS }), space: nameX ? 90 : 50 },
+ percent ? { ...axis(look, 36), splits: [0, 50, 100] } : axis(look, 52)],
       series: [{ label: x, value: legendValue }, ...lines.map((line, index) => series(line, index, look))],
       ...more,
     };
@@ -90,16 +101,17 @@ function legendValue(_plot, value) {
 /**
  * @param {Look} look
  * @param {number} size
+ * @param {(mark: number) => string} [name]
  * @returns {uPlot.Axis}
  */
-function axis({ theme }, size) {
+function axis({ theme }, size, name = formatCompact) {
   return {
     size,
     stroke: theme.muted,
     font: `12px ${theme.font}`,
     grid: { stroke: theme.line, width: 1 },
     ticks: { show: false },
-    values: (_plot, marks) => marks.map((mark) => (mark == null ? "" : formatCompact(mark))),
+    values: (_plot, marks) => marks.map((mark) => (mark == null ? "" : name(mark))),
   };
 }
 

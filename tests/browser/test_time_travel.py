@@ -109,11 +109,13 @@ def test_a_review_finds_the_losing_move_and_offers_another_try(play, page):
     # X lets O complete the middle row, with its third move.
     game.mark(0, 4, 8, 3, 2, 5)
     game.banner.get_by_role("button", name="Review").click()
-    expect(page.get_by_role("img", name="How X stood")).to_be_visible()
+    expect(page.get_by_role("img", name="Chance of winning")).to_be_visible()
+    expect(page.get_by_test_id("accuracy")).to_have_count(2)
+    expect(page.locator("#timeline-marks .blunder")).to_have_count(page.locator(".mistakes li").count())
     blunder = page.locator(".mistakes li", has_text="Move 5")
-    blunder.locator(".mistake").click()
-    shown = game.until(lambda frame: frame["index"] == 4 and frame.get("thought"))
-    assert shown["thought"]["action"] == 5
+    blunder.locator(".fault").click()
+    game.until(lambda frame: frame["index"] == 4)
+    expect(blunder.get_by_text("50% with the green move, 0% with the red")).to_be_visible()
 
     blunder.get_by_role("button", name="Try again from here").click()
     game.mark(5)

@@ -141,10 +141,10 @@ def test_after_the_game_each_looks_back_alone_and_can_try_again(friends):
     host, guest = friends
     win_as_x(host, guest)
     host.do("restart")
-    mistake = guest.review()["mistakes"][0]
+    mistake = guest.review()["faults"][0]
     assert mistake["index"] % 2 == 1
     guest.do("seek", index=mistake["index"])
-    guest.do("act", action=mistake["better"])
+    guest.do("act", action=mistake["judgement"]["advice"]["better"])
     host.do("release")
     assert (host.frame["index"], host.frame["status"], len(host.room["lines"])) == (5, "over", 1)
     assert (guest.frame["line"], guest.room["rematch"]) == (1, "received")

@@ -50,13 +50,17 @@ def good_events(game):
 def test_every_event_is_fuzzed():
     handled = re.findall(r'on(?:_command)?\("(\w+)"', (ROOT / "server/web/room_events.py").read_text())
     # These two would have every game's champion compile, so they are tried below on one game.
-    assert {name for name, _ in good_events(all_games()[0])} | {"hint", "review"} == {*handled, "ack", "key"}
+    assert {name for name, _ in good_events(all_games()[0])} | {"hint", "thinking"} == {
+        *handled,
+        "ack",
+        "key",
+    }
 
 
 @GAMES
 def test_any_sequence_of_events_leaves_a_game_that_replays(arcade, game):
     good = st.sampled_from(
-        good_events(game) + [("hint", {}), ("review", {})] * 3 * (game.name == "tictactoe")
+        good_events(game) + [("hint", {}), ("thinking", {})] * 3 * (game.name == "tictactoe")
     )
     damaged = good.flatmap(lambda event: st.tuples(st.just(event[0]), damaged_document(event[1])))
     against = {"opponent": "random"} if game.opponent else {}

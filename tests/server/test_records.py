@@ -220,7 +220,7 @@ def test_a_loss_as_o_is_still_that_after_a_download_and_an_upload(visitor):
     seat = visitor.play("tictactoe", replay=visitor.post("/app/replays", data=file).json()["id"])
     assert (seat.room["seats"], seat.room["opponent"]) == ([1], "champion")
     assert [each["agents"] for each in seat.room["players"]] == [["champion"], []]
-    assert seat.review()["mistakes"]
+    assert seat.review()["faults"]
 
 
 def test_a_game_played_by_the_ai_is_never_the_persons(visitor):

@@ -132,7 +132,7 @@ def test_the_opponent_answers_and_the_person_picks_a_side(visitor):
         ("restart", {"seed": -1}, "restart.seed"),
         ("restart", {"position": "missing"}, "no stored position"),
         ("configure", {"preferences": {"x": 1}}, "no preference 'x'"),
-        ("review", {}, "once it is over"),
+        ("thinking", {}, "a game that is over"),
         ("switch", {"on": "yes"}, "switch.on"),
         ("teleport", {}, "unknown event 'teleport'"),
     ],

@@ -1,7 +1,7 @@
 import pytest
 
 from games.registry import rules
-from server.jobs.review import REVIEWED_MOVES, sample_of
+from ai.review.report import sample_of
 from tests.support.playing import as_json, match_of, move, play_out
 from tests.support.server import Server
 from tests.support.variants import movers_of
@@ -91,19 +91,39 @@ def test_a_review_finds_the_move_that_lost(visitor):
     seat.do("speed", speed="turbo")
     match = match_of(visitor, play_out(seat))
     assert seat.frame["winner"] == "O"
+    address = f"/app/reviews/{seat.room['record']}/0"
+    assert visitor.get(address).json()["report"] is None
     review = seat.review()
-    assert [index for index, _ in review["standing"]] == list(range(0, len(match.actions), 2))
-    worst = review["mistakes"][0]
-    assert worst["cost"] > 0
-    assert worst["played"] == match.actions[worst["index"]] != worst["better"]
-    assert rules("tictactoe").parse(worst["position"]) == match.seek(worst["index"]).state
+    assert [index for index, _, _ in review["chances"]] == list(range(len(match.actions)))
+    own, opponent = review["sides"]
+    assert (own["counts"], opponent["counts"], opponent["accuracy"]) == ({"blunder": 1}, {}, 100)
+    assert own["accuracy"] < 50
+    (fault,) = review["faults"]
+    advice = fault["judgement"]["advice"]
+    assert advice["played"] == match.actions[fault["index"]] not in advice["good"]
+    assert rules("tictactoe").parse(fault["position"]) == match.seek(fault["index"]).state
+    assert visitor.get(address).json()["report"] == review
+    assert visitor.get("/app/progress").json()["results"][0]["accuracy"] == own["accuracy"]
+
+    for index, agent in enumerate(("champion", "alphabeta")):
+        seat.do("seek", index=index)
+        assert seat.do("thinking") == {"missing": None}
+        thought = seat.until(lambda frame: frame["thought"])["thought"]
+        assert (thought["index"], thought["agent"]) == (index, agent)
+
+
+def test_a_game_under_way_is_not_reviewed(visitor):
+    seat = visitor.play("tictactoe", opponent="person")
+    seat.do("act", action=4)
+    assert "once it is over" in visitor.post(f"/app/reviews/{seat.room['record']}/0").json()["error"]
 
 
 def test_a_long_game_is_reviewed_from_a_sample_that_ends_with_its_last_moves():
-    sample = sample_of(range(50_000))
-    assert len(set(sample)) == REVIEWED_MOVES
-    assert (sample[0], list(sample[-200:])) == (0, list(range(49_800, 50_000)))
-    assert sample_of([3, 5]) == [3, 5]
+    sample = sample_of([range(10_000), range(20_000, 60_000)], 600)
+    assert (len(sample), sum(sample.values())) == (600, pytest.approx(50_000))
+    assert (min(sample), list(sample)[-200:]) == (0, list(range(59_800, 60_000)))
+    assert not any(10_000 <= index < 20_000 for index in sample)
+    assert sample_of([range(3, 4), range(5, 6)], 600) == {3: 1, 5: 1}
 
 
 def test_a_paused_search_shows_its_tree(visitor):

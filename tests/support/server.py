@@ -256,8 +256,8 @@ class Seat(Socket):
         self.do("key", key=key, down=False, seq=self._seq)
 
     def review(self):
-        self.do("review")
-        return self.wait(lambda: next((each for each in self.events["review"] if "mistakes" in each), None))
+        address = f"/app/reviews/{self.room['record']}/{self.frame['line']}"
+        return wait_for(lambda: self.visitor.post(address).json()["report"], "the review")
 
     def finish(self):
         """Lets the AI play to the end, and gives the id of the replay."""

@@ -15,17 +15,22 @@ const SPINS = { mini: "mini T-spin", full: "T-spin" };
 export const nameClear = (spin, rows) => `${SPINS[spin ?? ""] ?? ""} ${CLEARS[rows]}`.trim();
 
 /**
- * A placement's columns, with its spin or the way that it points.
+ * A placement's columns, with its spin or the way that it points, and its row if it lies under the stack.
  * @param {any} action
+ * @param {any} [position]
  */
-export function nameAction(action) {
+export function nameAction(action, position) {
   if (!action?.cells) return "hold";
   /** @type {Point[]} */
   const cells = action.cells;
   const [xs, ys] = [cells.map(([x]) => x + 1), cells.map(([, y]) => y + 1)];
   const [left, right, bottom, top] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const columns = left === right ? `col ${left}` : `col ${left}–${right}`;
-  return `${columns} ${action.spin ? SPINS[action.spin] : facing(xs, ys, right - left > top - bottom)}`.trim();
+  /** @type {string[]} */
+  const rows = position?.rows ?? [];
+  const isTucked = cells.some(([x, y]) => rows.slice(0, -y - 1).some((row) => row[x] !== "."));
+  const parts = [columns, facing(xs, ys, right - left > top - bottom), isTucked && `row ${bottom}`, SPINS[action.spin]];
+  return parts.filter(Boolean).join(" ");
 }
 
 /**

@@ -21,12 +21,13 @@ import { messageOf } from "../../ui/toast.js";
  * @property {"win" | "loss" | "draw" | null} outcome For that seat.
  * @property {number} lines
  * @property {boolean} replay Whether it has a file.
+ * @property {boolean} sealed Whether that file has to wait for the end of a daily game's day.
  * @property {string} played
  */
 
 const KINDS = { human: ["Human", "person"], assisted: ["Assisted", ""], ai: ["AI", "ai"] };
 /** @type {Record<string, string>} */
-const ORIGINS = { position: "From a position", replay: "From a replay", race: "In a race" };
+const ORIGINS = { position: "From a position", replay: "From a replay", race: "In a race", analysis: "Analysis", daily: "Daily game", challenge: "Challenge" };
 
 const rows = byId("rows");
 const more = byId("more", HTMLButtonElement);
@@ -56,6 +57,15 @@ async function loadPage(before) {
   more.disabled = false;
 }
 
+async function loadProgress() {
+  const { game } = byId("history").dataset;
+  /** @type {{results: import("./progress.js").Result[]}} */
+  const { results } = await request("/app/progress");
+  const chosen = results.filter((result) => !game || result.game === game);
+  if (chosen.length > 0) (await import("./progress.js")).showProgress(chosen, await catalogue);
+  byId("progress").hidden = chosen.length === 0;
+}
+
 function showEmpty() {
   byId("games").hidden = rows.children.length === 0;
   byId("empty").hidden = rows.children.length > 0 || !more.hidden;
@@ -82,6 +92,7 @@ function rowOf(entry, { title, seats }) {
       await request(`/app/history/${id}`, undefined, "DELETE");
       row.remove();
       showEmpty();
+      await loadProgress();
     } catch (error) {
       showFault(error);
     }
@@ -96,7 +107,7 @@ function rowOf(entry, { title, seats }) {
   const resume = `/replay/${id}${replay ? "?move=last" : ""}`;
   const actions = [
     outcome === null && h("a", { class: "button", href: resume }, "Continue"),
-    replay && h("a", { class: "button quiet square", title: "Download", ...download }, icon("download")),
+    replay && !entry.sealed && h("a", { class: "button quiet square", title: "Download", ...download }, icon("download")),
     iconButton("trash", `Delete ${which}`, remove),
   ];
   const row = h(
@@ -117,7 +128,7 @@ function rowOf(entry, { title, seats }) {
       outcome === null && h("small", {}, "Unfinished"),
     ),
     h("td", { class: "number wide" }, formatNumber(moves)),
-    h("td", { class: "wide muted" }, h("time", { datetime: played }, formatMoment(played))),
+    h("td", { class: "played muted" }, h("time", { datetime: played }, formatMoment(played))),
     h("td", {}, h("div", { class: "row end" }, actions)),
   );
   return row;
@@ -153,3 +164,4 @@ addEventListener("drop", (event) => {
   upload(event.dataTransfer?.files[0]);
 });
 await loadPage(null);
+await loadProgress().catch(showFault);

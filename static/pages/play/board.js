@@ -55,6 +55,9 @@ export function mountBoard(session, present = (picture) => picture) {
     setText(tag, describeTurn(now, agent, game.seats));
     setData("shape", board.aspect() <= NARROW_ASPECT ? "narrow" : "wide");
     setData("role", room.role);
+    setData("origin", room.origin);
+    page.toggleAttribute("data-restricted", room.origin === "puzzle" || Boolean(room.contest && !room.replay));
+    page.toggleAttribute("data-sealed", room.sealed);
     setData("steering", `${room.realtime && !room.ai && frame.status === "running"}`);
   });
 
@@ -93,6 +96,7 @@ function movingAgent({ room, frame }) {
  */
 function describeTurn(now, agent, seats) {
   const { room, frame } = now;
+  if (room.origin === "puzzle") return seats.length > 1 ? `Puzzle · ${seats[room.seat]} to move` : "Puzzle";
   if (frame.outcome) return "Game over";
   if (frame.status === "waiting") return "Waiting";
   if (frame.status === "playback") return agent ? `Replaying · ${agentName(agent)}` : "Replaying";

@@ -1,10 +1,11 @@
-// The card that ends a game: how it went, and what to do next.
+// The card under the board that ends a game: how it went, and what to do next.
 
 /** @import { RoomState, Session } from "./session.js" */
 import { button, byId, h, iconButton } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { playerName, playerNames } from "../../ui/players.js";
+import { comparison, shareButton } from "./contest.js";
 import { rematchButtons } from "./friend.js";
 import { bestOf, tallyOf } from "./scoreboard.js";
 
@@ -25,14 +26,18 @@ export function gameOverCard(session, now) {
   const card = h(
     "div",
     { class: style },
-    iconButton("close", "Look at the board", () => (card.hidden = true)),
-    h("h2", { class: "title" }, headline(now, seats)),
-    reason && h("p", {}, reason),
-    solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
-    h("p", { class: "muted" }, solo ? describeRun(now) : describeTally(now, seats)),
+    iconButton("close", "Close the result", () => (card.hidden = true)),
+    h(
+      "div",
+      { class: "result" },
+      h("h2", { class: "title" }, headline(now, seats)),
+      solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
+      h("p", { class: "muted" }, [reason, solo ? describeRun(now) : describeTally(now, seats)].filter(Boolean).join(" ")),
+    ),
+    comparison,
     room.role === "player" && nextSteps(session, now),
   );
-  if (room.role === "player" && solo && room.players[0].you && room.origin === "new") offerNickname(card);
+  if (room.role === "player" && solo && room.players[0].you && (room.origin === "new" || room.contest)) offerNickname(card);
   return card;
 }
 
@@ -56,6 +61,7 @@ function describeRun({ room, frame }) {
   const name = playerName(room.players[0]);
   const moves = counted(frame.moves, "move") + (name === "You" || frame.length === 0 ? "" : ` by ${name}`);
   const best = bestOf(room);
+  if (room.contest) return moves;
   if (room.origin !== "new") return `${moves} · unranked`;
   if (!best || best < frame.score || room.players[0].people.length > 0) return moves;
   const whose = room.kind === "ai" ? "the AI’s best" : "your best";
@@ -75,7 +81,8 @@ function describeTally({ room }, seats) {
  * @param {Session} session
  * @param {RoomState} now
  */
-function nextSteps(session, { room, frame }) {
+function nextSteps(session, now) {
+  const { room, frame } = now;
   const review = frame.length > 0 && button("Review", () => byId("open-review").click());
   if (room.opponent === "friend") {
     const offer = room.rematch && h("p", {}, OFFERS[room.rematch]);
@@ -88,11 +95,10 @@ function nextSteps(session, { room, frame }) {
   // Play again keeps a maze of the player's own, so there the second button would only repeat the first.
   const { file_setting } = session.game;
   const onOwnFile = file_setting && !(file_setting in room.settings) && !room.help.includes("position");
-  const repeatable = room.origin !== "new" && frame.length > 0 && !onOwnFile;
-  return [
-    h("div", { class: "row" }, again, review),
-    repeatable && button("Same position again (unranked)", repeat),
-  ];
+  const canShare = session.game.seats.length === 1 && room.players[0].you;
+  const repeatable = room.origin !== "new" && !room.contest && frame.length > 0 && !onOwnFile;
+  const more = repeatable ? button("Same position again (unranked)", repeat) : canShare && shareButton(session, now);
+  return h("div", { class: "row" }, again, review, more);
 }
 
 /** @param {HTMLElement} card */

@@ -21,6 +21,12 @@ export async function enterFromAddress(session, mode, subject) {
     await session.enter({ room: subject });
     return;
   }
+  if (mode === "daily" || mode === "challenge") {
+    const { replay, ...access } = await request(`/app/contests/${subject}/try`, {});
+    await (replay ? openRoom(session, { replay }) : take(session, access));
+    if (session.now?.room.replay) session.send("seek");
+    return;
+  }
   if (await rejoin(session, query.get("ai") === "1")) return;
   if (mode === "replay") {
     const [line, move] = ["line", "move"].map((name) => numberOrText(query.get(name)));

@@ -13,6 +13,8 @@ import { mountInput } from "./input.js";
 import { mountLines } from "./lines.js";
 import { mountPrinted } from "./printed.js";
 import { mountScreenReader } from "./screen-reader.js";
+import { mountContest } from "./contest.js";
+import { mountRecordedThinking } from "./recorded-thinking.js";
 import { mountReview } from "./review.js";
 import { mountScoreboard } from "./scoreboard.js";
 import { mountControllers, mountHint } from "./controllers.js";
@@ -45,12 +47,15 @@ try {
   mountPrinted(session);
   mountSetup(session);
   mountHelp(session);
-  mountReview(session);
+  mountReview(session, board);
+  mountRecordedThinking(session);
+  mountContest(session, ["daily", "challenge"].includes(mode) ? subject : null);
   mountSharing(session);
   mountScreenReader(session);
   const takeKeys = mountInput(session, board);
 
-  await enterFromAddress(session, mode, subject);
+  if (mode === "puzzle") await (await import("./puzzle.js")).enterPuzzle(session, board, subject);
+  else await enterFromAddress(session, mode, subject);
   takeKeys(takeEarlyKeys());
 } catch (error) {
   takeEarlyKeys();

@@ -16,6 +16,8 @@ const HELP_NAMES = {
   thinking: "an agent’s thinking",
   rewind: "a move taken back",
 };
+/** @type {Record<string, string>} */
+const ORIGINS = { daily: "Daily game · one try", challenge: "Challenge · one try", puzzle: "Puzzle" };
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {Session} session */
@@ -105,7 +107,7 @@ function describeStanding(room) {
   const facts = [
     room.players.length === 1 && !player.you && !room.ai && `Played by ${playerName(player)}`,
     room.tally && `Draws ${room.tally.draws}`,
-    room.origin !== "new" ? "Unranked" : room.kind === "assisted" && `Assisted by ${describeHelp(room)}`,
+    room.origin !== "new" ? (ORIGINS[room.origin] ?? "Unranked") : room.kind === "assisted" && `Assisted by ${describeHelp(room)}`,
     room.spectators > 0 && `${room.spectators} watching`,
   ];
   return facts.filter(Boolean).join(" · ");

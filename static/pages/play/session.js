@@ -68,7 +68,6 @@ export class Session {
           this.#change();
           resolve(this.now);
         },
-        review: (review) => this.#emit("review", review),
         printed: (output) => this.#emit("printed", output),
         agents: () => this.#emit("agents"),
         refused: ({ error }) => {
@@ -97,7 +96,7 @@ export class Session {
 
   /**
    * A "scene" is what the board shows: the latest frame, or one that is played ahead of it.
-   * @param {"join" | "link" | "scene" | "review" | "printed" | "agents"} event
+   * @param {"join" | "link" | "scene" | "printed" | "agents"} event
    * @param {(message: any) => void} listener
    */
   on(event, listener) {
@@ -172,7 +171,8 @@ export class Session {
 
   #change() {
     if (!this.now) return;
-    this.#predictor.receive(this.now.frame, this.inControl && isOurMove(this.now) ? Infinity : 0);
+    const maxMoves = this.now.room.origin === "puzzle" ? 1 - this.now.frame.index : Infinity;
+    this.#predictor.receive(this.now.frame, this.inControl && isOurMove(this.now) ? maxMoves : 0);
     this.#emit("change");
   }
 

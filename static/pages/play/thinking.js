@@ -19,7 +19,8 @@ export function mountThinking(session) {
   byId("thinking").append(thinking.element);
 
   session.watch(({ room, frame, thought }) => {
-    const thinker = thought && nameThinker(thought, session.game.seats);
+    const isRecorded = byId("show-thinking").ariaPressed === "true";
+    const thinker = thought && nameThinker({ ...thought, hint: thought.hint && !isRecorded }, session.game.seats);
     setText(title, thinker ?? "What it is thinking");
     thinking.show(thought);
     const racing = room.speed === "turbo" && room.ai && frame.status === "running";

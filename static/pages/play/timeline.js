@@ -1,8 +1,24 @@
 // Pause, step and scrub.
 
+/** @import { Report } from "../../ui/judgement.js" */
 /** @import { Session } from "./session.js" */
-import { byId, setIcon, setText } from "../../ui/dom.js";
+import { byId, fill, h, setIcon, setText } from "../../ui/dom.js";
 import { toastError } from "../../ui/toast.js";
+
+/** @type {Report | undefined} */
+let marked;
+
+/** @param {Report | undefined} report Its faults are marked above the scrubber. */
+export function markTimeline(report) {
+  if (report === marked) return;
+  marked = report;
+  const marks = report?.faults.map(({ index, label }) => {
+    const mark = h("i", { class: label });
+    mark.style.left = `${(100 * index) / report.length}%`;
+    return mark;
+  });
+  fill(byId("timeline-marks"), marks);
+}
 
 /** @param {Session} session */
 export function mountTimeline(session) {

@@ -3,6 +3,8 @@
 /** @import { Session } from "./session.js" */
 import { describePlayers } from "../../ui/players.js";
 
+const LEFT_BY_PLAYING = ["daily", "challenge", "puzzle"];
+
 /**
  * @param {Session} session
  * @param {string} mode
@@ -11,15 +13,18 @@ import { describePlayers } from "../../ui/players.js";
 export function mountTitle(session, mode, subject) {
   const { name, title, seats } = session.game;
   const served = document.title;
+  /** @type {string | undefined} */
+  let firstRecord;
 
   session.watch(({ room }) => {
     // Once the visitor plays here, the address and the title are those of their own game.
-    if (mode === "replay" && room.replay !== subject) {
+    firstRecord ??= room.record;
+    if (mode === "replay" ? room.replay !== subject : LEFT_BY_PLAYING.includes(mode) && room.record !== firstRecord) {
       mode = "play";
       history.replaceState(history.state, "", `/play/${name}`);
       document.title = served.slice(served.indexOf(title));
     }
-    if (mode === "play") return;
+    if (mode !== "watch" && mode !== "replay") return;
     const named = `${describePlayers(room.players, seats, room.seat)} · ${served}`;
     if (document.title !== named) document.title = named;
   });
