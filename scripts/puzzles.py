@@ -1,4 +1,4 @@
-"""Finds the puzzles that a newcomer is given, in the champions' games: `python -m scripts.puzzles [GAME...]`."""
+"""Finds a newcomer's puzzles in the champions' games: `python -m scripts.puzzles [GAME...]`."""
 
 import sys
 from typing import Any

@@ -41,6 +41,7 @@ class Report(Struct):
     line: int
     length: int
     title: str
+    is_opposed: bool
     chances: list[tuple[int, int, float]]
     """For each judged move: its index, its seat, and the mover's chance after it."""
     faults: list[Fault]
@@ -96,11 +97,12 @@ class ReportBuilder:
                 self._faults.remove(min(self._faults, key=lambda fault: fault.judgement.loss))
 
     def build(self) -> Report:
-        line = self._match.line
+        line, scale = self._match.line, scale_of(self._match.rules.name)
         return Report(
             self._match.line_id,
             line.length,
-            scale_of(self._match.rules.name).title,
+            scale.title,
+            scale.is_opposed,
             [(index, line.run_at(index).seat, round(each.played, 3)) for index, each in self._judged.items()],
             self._faults,
             [self._side(sample, total) for sample, total in zip(self._samples, self._totals, strict=True)],

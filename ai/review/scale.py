@@ -40,6 +40,8 @@ class Scale(Generic[S]):
     """The scale of a game that has none of its own: how much of the best move's value a move keeps."""
 
     title: ClassVar[str] = "Share of the best move’s value"
+    is_opposed: ClassVar[bool] = False
+    """Whether one side's chance is what the other's leaves."""
 
     def caption(self, state: S) -> str:
         """Returns the title, made exact for this position."""

@@ -12,6 +12,7 @@ TITLE = "Chance of winning (a draw counts half)"
 
 class Result(Scale[TicTacToeState]):
     title = TITLE
+    is_opposed = True
 
     def chances(self, state: TicTacToeState, options: Sequence[Option], insight: InsightJson) -> list[float]:
         return [(1 + round(option.value)) / 2 for option in options]

@@ -16,6 +16,7 @@ _PROVEN = 0.955
 class Result(FittedScale[UltimateState]):
     game = "ultimate"
     title = TITLE
+    is_opposed = True
 
     def features(
         self, state: UltimateState, options: Sequence[Option], insight: InsightJson

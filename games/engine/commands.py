@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from games.engine import events
 from games.engine.clock import catch_up
 from games.engine.live_game import (
-    CHAMPION,
     SPEEDS,
     LiveGame,
     Over,

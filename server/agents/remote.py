@@ -12,9 +12,9 @@ from typing import Any, NamedTuple, Self
 from msgspec import Raw
 
 from ai.registry import package_of
+from ai.review.judgement import Judgement
 from ai.runtime.compiled import forget_kernels, has_kernels
 from ai.runtime.session import Answer
-from ai.review.judgement import Judgement
 from games.driver import TICKS_PER_SECOND
 from games.errors import InputError
 from games.registry import find_game

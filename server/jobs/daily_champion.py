@@ -42,7 +42,7 @@ class DailyChampion:
         rules, catalogue = rules_of(contest.game), self._services.catalogue
         state, champion = rules.parse(contest.start), catalogue.choose(contest.game, CHAMPION)
         with RemoteAgent(
-            catalogue, champion, agent_seed(contest.seed), background=True, low_priority=True
+            catalogue, champion, agent_seed(contest.seed), low_priority=True
         ) as agent:
             while not (rules.outcome(state) or is_stalled(rules, state) or state.moves >= MAX_MOVES):
                 state = agent.play_on(state, contest.seed, MAX_MOVES - state.moves)

@@ -6,7 +6,7 @@ Each function takes the connection of a transaction.
 import hashlib
 from typing import Any, Literal, NamedTuple
 
-from msgspec import Struct, convert, to_builtins
+from msgspec import Struct, to_builtins
 from sqlalchemy import Connection, Select, func, select, true, update
 
 from games.engine.credit import Kind
@@ -51,7 +51,7 @@ class Entry(NamedTuple):
 
 def find(connection: Connection, key: str) -> Contest | None:
     row = connection.execute(select(contests).filter_by(id=key)).mappings().first()
-    return convert(dict(row), Contest) if row else None
+    return Contest(**{str(name): value for name, value in row.items()}) if row else None
 
 
 def add(connection: Connection, contest: Contest, first: Entry | None = None) -> None:
@@ -68,12 +68,12 @@ def set_champion(connection: Connection, key: str, score: int) -> None:
 
 def entry_of(connection: Connection, contest: Contest, visitor: str) -> Entry | None:
     row = connection.execute(_entries(contest).where(results.c.visitor == visitor)).first()
-    return Entry(*row) if row else None
+    return Entry._make(row) if row else None
 
 
 def leaders(connection: Connection, contest: Contest) -> list[Entry]:
     query = _ranked(contest).order_by(results.c.score.desc(), results.c.finished).limit(PLACES_LISTED)
-    return [Entry(*row) for row in connection.execute(query)]
+    return [Entry._make(row) for row in connection.execute(query)]
 
 
 def count_ranked(connection: Connection, contest: Contest, above: int | None = None) -> int:

@@ -6,13 +6,10 @@ from typing import Any, TypeVar
 
 from socketio import Server
 
-from ai.player import agent_seed
 from games.engine import events
 from games.engine.live_game import CHAMPION
-from games.line import OPENING, PERSON
 from games.errors import InputError, Model
-from server import runtime
-from server.agents.remote import AgentFailed, RemoteAgent
+from games.line import OPENING, PERSON
 from server.errors import Forbidden, NotFound
 from server.live import controls
 from server.live.registry import RoomRegistry

@@ -8,9 +8,9 @@ from games.errors import InputError
 from games.game import Game
 from games.match import PERSON
 from games.registry import find_game
+from server.errors import Forbidden
 from server.live import analysis, controls
 from server.live.new_game import Start, arrange_seats, new_game, seats_for_replay
-from server.errors import Forbidden
 from server.live.registry import RoomRegistry
 from server.live.room import Room
 from server.rates import RateLimit

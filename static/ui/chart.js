@@ -37,7 +37,10 @@ await new Promise((resolve) => {
  * @param {(x: number) => void} [options.onPick] Hears of a click, by the nearest x of the data.
  * @param {Partial<uPlot.Options>} [options.more] Further options for uPlot.
  */
-export function createChart(box, { label, x, lines, height = 220, counted, nameX, percent, onPick, more = {} }) {
+export function createChart(
+  box,
+  { label, x, lines, height = 220, counted, nameX, percent, onPick, more = {} },
+) {
   /** @type {uPlot.AlignedData} */
   let data = [[], ...lines.map(() => [])];
   let plot = build();
@@ -50,11 +53,15 @@ export function createChart(box, { label, x, lines, height = 220, counted, nameX
     const options = {
       width: box.clientWidth,
       height,
-      scales: { x: { time: false, ...(counted && { range: countedRange }) }, y: percent ? { range: [-5, 105] } : {} },
+      scales: {
+        x: { time: false, ...(counted && { range: countedRange }) },
+        y: percent ? { range: [-5, 105] } : {},
+      },
       cursor: { y: false, drag: { x: false, y: false } },
       axes: [
-{ ...axis(look, 30, nameX), ...(counted && { incrs: WHOLE_STEPS }), space: nameX ? 90 : 50 },
- percent ? { ...axis(look, 36), splits: [0, 50, 100] } : axis(look, 52)],
+        { ...axis(look, 30, nameX), ...(counted && { incrs: WHOLE_STEPS }), space: nameX ? 90 : 50 },
+        percent ? { ...axis(look, 36), splits: [0, 50, 100] } : axis(look, 52),
+      ],
       series: [{ label: x, value: legendValue }, ...lines.map((line, index) => series(line, index, look))],
       ...more,
     };

@@ -14,6 +14,7 @@ import { request } from "../net/http.js";
  * @property {number} line
  * @property {number} length
  * @property {string} title
+ * @property {boolean} is_opposed Whether one side's chance is what the other's leaves.
  * @property {[index: number, seat: number, chance: number][]} chances
  * @property {Fault[]} faults
  * @property {Side[]} sides

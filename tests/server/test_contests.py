@@ -79,7 +79,7 @@ def test_a_daily_game_is_one_try_by_hand_on_a_seed_that_is_secret_until_the_day_
     assert eve.post("/app/rooms", json={"game": "snake", "replay": game}).status_code == 403
     assert ada.post("/app/challenges", json={"replay": game, "line": 0}).status_code == 403
     assert bob.get(f"/app/replays/{other.room['record']}").status_code == 403
-    standings = wait_for(lambda: (now := eve.get(f"/app/contests/{today}").json())["champion"] and now)
+    standings = wait_for(lambda: (now := eve.get(f"/app/contests/{today}").json()).get("champion") and now)
     assert [(each["place"], each["moves"], each["replay"]) for each in standings["leaders"]] == [
         (1, 11, None)
     ]

@@ -1,7 +1,7 @@
 import pytest
 
-from games.registry import rules
 from ai.review.report import sample_of
+from games.registry import rules
 from tests.support.playing import as_json, match_of, move, play_out
 from tests.support.server import Server
 from tests.support.variants import movers_of

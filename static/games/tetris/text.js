@@ -29,7 +29,12 @@ export function nameAction(action, position) {
   /** @type {string[]} */
   const rows = position?.rows ?? [];
   const isTucked = cells.some(([x, y]) => rows.slice(0, -y - 1).some((row) => row[x] !== "."));
-  const parts = [columns, facing(xs, ys, right - left > top - bottom), isTucked && `row ${bottom}`, SPINS[action.spin]];
+  const parts = [
+    columns,
+    facing(xs, ys, right - left > top - bottom),
+    isTucked && `row ${bottom}`,
+    SPINS[action.spin],
+  ];
   return parts.filter(Boolean).join(" ");
 }
 

@@ -27,7 +27,14 @@ import { messageOf } from "../../ui/toast.js";
 
 const KINDS = { human: ["Human", "person"], assisted: ["Assisted", ""], ai: ["AI", "ai"] };
 /** @type {Record<string, string>} */
-const ORIGINS = { position: "From a position", replay: "From a replay", race: "In a race", analysis: "Analysis", daily: "Daily game", challenge: "Challenge" };
+const ORIGINS = {
+  position: "From a position",
+  replay: "From a replay",
+  race: "In a race",
+  analysis: "Analysis",
+  daily: "Daily game",
+  challenge: "Challenge",
+};
 
 const rows = byId("rows");
 const more = byId("more", HTMLButtonElement);
@@ -107,7 +114,9 @@ function rowOf(entry, { title, seats }) {
   const resume = `/replay/${id}${replay ? "?move=last" : ""}`;
   const actions = [
     outcome === null && h("a", { class: "button", href: resume }, "Continue"),
-    replay && !entry.sealed && h("a", { class: "button quiet square", title: "Download", ...download }, icon("download")),
+    replay &&
+      !entry.sealed &&
+      h("a", { class: "button quiet square", title: "Download", ...download }, icon("download")),
     iconButton("trash", `Delete ${which}`, remove),
   ];
   const row = h(

@@ -44,7 +44,8 @@ export function showProgress(results, games) {
   /** @param {Result} result */
   const gameOf = (result) => /** @type {GameInfo} */ (games.find(({ name }) => name === result.game));
   /** @param {Result} result */
-  const nameOf = (result) => [gameOf(result).title, describeSettings(result.settings)].filter(Boolean).join(" · ");
+  const nameOf = (result) =>
+    [gameOf(result).title, describeSettings(result.settings)].filter(Boolean).join(" · ");
   const names = [...new Set(results.map(nameOf).reverse())];
 
   function show() {
@@ -55,7 +56,10 @@ export function showProgress(results, games) {
 
   byId("progress").hidden = false;
   const kept = choice.value;
-  fill(choice, names.map((name) => h("option", { selected: name === kept }, name)));
+  fill(
+    choice,
+    names.map((name) => h("option", { selected: name === kept }, name)),
+  );
   choice.onchange = show;
   show();
 }
@@ -73,10 +77,15 @@ function draw(results, game, redraw) {
   const wins = unaided.filter(({ outcome }) => outcome === "win").length;
   const figures = [
     ["Games", formatNumber(results.length)],
-    isSolo ? ["Best, unaided", unaided.length > 0 ? formatNumber(best) : "–"] : ["Wins, unaided", formatNumber(wins)],
+    isSolo
+      ? ["Best, unaided", unaided.length > 0 ? formatNumber(best) : "–"]
+      : ["Wins, unaided", formatNumber(wins)],
     ["Recent accuracy", accuracies.length > 0 ? `${Math.round(mean(accuracies.slice(-RECENT_GAMES)))}` : "–"],
   ];
-  fill(byId("progress-figures"), figures.map(([name, value]) => h("div", {}, h("dt", { class: "caption" }, name), h("dd", {}, value))));
+  fill(
+    byId("progress-figures"),
+    figures.map(([name, value]) => h("div", {}, h("dt", { class: "caption" }, name), h("dd", {}, value))),
+  );
   offerReviews(results, redraw);
 
   const numbers = results.map((_, index) => index + 1);
@@ -131,11 +140,18 @@ function offerReviews(results, redraw) {
   async function reviewAll() {
     fill(byId("progress-action"), progress);
     for (const [done, result] of waiting.entries()) {
-      const report = await fetchReview(result.id, result.line, (share) => ((progress.value = done + share), true));
+      const report = await fetchReview(
+        result.id,
+        result.line,
+        (share) => ((progress.value = done + share), true),
+      );
       Object.assign(result, { reviewed: true, accuracy: report?.sides[result.seat].accuracy });
     }
   }
 
   const start = () => reviewAll().catch(toastError).finally(redraw);
-  fill(byId("progress-action"), waiting.length > 0 && button(`Review ${counted(waiting.length, "game")}`, start));
+  fill(
+    byId("progress-action"),
+    waiting.length > 0 && button(`Review ${counted(waiting.length, "game")}`, start),
+  );
 }

@@ -11,7 +11,9 @@ const field = byId("code", HTMLInputElement);
 async function show() {
   const { made, others, linked } = await request(ADDRESS);
   const facts = [
-    made ? `Your code was made on ${formatMoment(new Date(1000 * made).toISOString())}.` : "You have no code.",
+    made
+      ? `Your code was made on ${formatMoment(new Date(1000 * made).toISOString())}.`
+      : "You have no code.",
     others > 0 && `${counted(others, "other browser")} joined with one.`,
   ];
   setText(byId("code-facts"), facts.filter(Boolean).join(" "));
@@ -27,7 +29,12 @@ async function makeCode() {
   fill(
     byId("new-code"),
     h("img", { src: qr, alt: "The code as a QR code", width: 164, height: 164 }),
-    h("p", {}, h("code", { "data-testid": "identity-code" }, code), "It is shown only now, so write it down. Anyone who has it can play as you."),
+    h(
+      "p",
+      {},
+      h("code", { "data-testid": "identity-code" }, code),
+      "It is shown only now, so write it down. Anyone who has it can play as you.",
+    ),
   );
 }
 
@@ -47,7 +54,8 @@ function readAddress() {
 
 byId("make-code").onclick = () => makeCode().then(show).catch(toastError);
 byId("revoke").onclick = () => revoke().then(show).catch(toastError);
-byId("unlink").onclick = () => request(`${ADDRESS}/link`, undefined, "DELETE").then(() => location.reload(), toastError);
+byId("unlink").onclick = () =>
+  request(`${ADDRESS}/link`, undefined, "DELETE").then(() => location.reload(), toastError);
 byId("code-form").onsubmit = (event) => {
   event.preventDefault();
   request(`${ADDRESS}/link`, { code: field.value }).then(

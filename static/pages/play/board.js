@@ -56,7 +56,10 @@ export function mountBoard(session, present = (picture) => picture) {
     setData("shape", board.aspect() <= NARROW_ASPECT ? "narrow" : "wide");
     setData("role", room.role);
     setData("origin", room.origin);
-    page.toggleAttribute("data-restricted", room.origin === "puzzle" || Boolean(room.contest && !room.replay));
+    page.toggleAttribute(
+      "data-restricted",
+      room.origin === "puzzle" || Boolean(room.contest && !room.replay),
+    );
     page.toggleAttribute("data-sealed", room.sealed);
     setData("steering", `${room.realtime && !room.ai && frame.status === "running"}`);
   });

@@ -54,11 +54,25 @@ export function mountContest(session, opened) {
     fill(
       body,
       h("p", { class: "muted" }, describeTerms(now)),
-      h("ol", { class: "standings" }, others.map(entryRow), ends && h("li", { class: "by-ai" }, h("span"), "The champion", h("strong", {}, championScore))),
+      h(
+        "ol",
+        { class: "standings" },
+        others.map(entryRow),
+        ends && h("li", { class: "by-ai" }, h("span"), "The champion", h("strong", {}, championScore)),
+      ),
     );
     const rival = leaders.find(({ you }) => !you);
-    const beside = ends ? figure("Champion", championScore) : rival && figure(nameOf(rival), formatNumber(rival.score));
-    fill(comparison, own && [figure(nameOf(own), formatNumber(own.score)), beside || "", ends ? figure("Place", describePlace(now)) : ""]);
+    const beside = ends
+      ? figure("Champion", championScore)
+      : rival && figure(nameOf(rival), formatNumber(rival.score));
+    fill(
+      comparison,
+      own && [
+        figure(nameOf(own), formatNumber(own.score)),
+        beside || "",
+        ends ? figure("Place", describePlace(now)) : "",
+      ],
+    );
   }
 
   session.watch(({ room }) => {
@@ -84,15 +98,24 @@ export function shareButton({ game }, { room, frame }) {
   function shareDaily() {
     if (!standings?.own || !standings.ends) return;
     const { own, champion, ends } = standings;
-    const facts = [`Score ${formatNumber(own.score)}`, own.place && `Place ${describePlace(standings)}`, champion !== null && `Champion ${formatNumber(champion)}`];
+    const facts = [
+      `Score ${formatNumber(own.score)}`,
+      own.place && `Place ${describePlace(standings)}`,
+      champion !== null && `Champion ${formatNumber(champion)}`,
+    ];
     const line = [`Pentacade daily ${game.title}, ${dayOf(ends)}`, ...facts, linkTo(`/daily/${game.name}`)];
     copy(line.filter(Boolean).join(" · "), "Copied your result.");
   }
 
   async function challenge() {
     const isTry = room.origin === "challenge" && frame.line === 0;
-    const id = isTry ? room.contest : (await request("/app/challenges", { replay: room.record, line: frame.line })).id;
-    await copy(linkTo(`/challenge/${id}`), "Copied a link that gives a friend the same luck. Open it yourself to see both results.");
+    const id = isTry
+      ? room.contest
+      : (await request("/app/challenges", { replay: room.record, line: frame.line })).id;
+    await copy(
+      linkTo(`/challenge/${id}`),
+      "Copied a link that gives a friend the same luck. Open it yourself to see both results.",
+    );
   }
 
   if (room.origin === "daily") return button("Share", shareDaily);
@@ -101,11 +124,14 @@ export function shareButton({ game }, { room, frame }) {
 
 /** @param {Standings} now */
 function describeTerms({ ends, own }) {
-  if (!ends) return own ? "Everyone here had the same luck." : `You get the same luck as your friend. ${TERMS}`;
+  if (!ends)
+    return own ? "Everyone here had the same luck." : `You get the same luck as your friend. ${TERMS}`;
   const minutes = Math.ceil((ends - Date.now() / 1000) / 60);
   if (minutes <= 0) return "This day is over, and its replays are open.";
   const left = minutes > 90 ? counted(Math.round(minutes / 60), "hour") : counted(minutes, "minute");
-  return own ? `A new game, and today’s replays, open in ${left}.` : `Everyone gets the same luck for ${left} more. ${TERMS}`;
+  return own
+    ? `A new game, and today’s replays, open in ${left}.`
+    : `Everyone gets the same luck for ${left} more. ${TERMS}`;
 }
 
 /** @param {Standings} now */

@@ -32,12 +32,17 @@ export function gameOverCard(session, now) {
       { class: "result" },
       h("h2", { class: "title" }, headline(now, seats)),
       solo && h("p", { class: "final-score" }, formatNumber(frame.score)),
-      h("p", { class: "muted" }, [reason, solo ? describeRun(now) : describeTally(now, seats)].filter(Boolean).join(" ")),
+      h(
+        "p",
+        { class: "muted" },
+        [reason, solo ? describeRun(now) : describeTally(now, seats)].filter(Boolean).join(" "),
+      ),
     ),
     comparison,
     room.role === "player" && nextSteps(session, now),
   );
-  if (room.role === "player" && solo && room.players[0].you && (room.origin === "new" || room.contest)) offerNickname(card);
+  if (room.role === "player" && solo && room.players[0].you && (room.origin === "new" || room.contest))
+    offerNickname(card);
   return card;
 }
 
@@ -97,7 +102,9 @@ function nextSteps(session, now) {
   const onOwnFile = file_setting && !(file_setting in room.settings) && !room.help.includes("position");
   const canShare = session.game.seats.length === 1 && room.players[0].you;
   const repeatable = room.origin !== "new" && !room.contest && frame.length > 0 && !onOwnFile;
-  const more = repeatable ? button("Same position again (unranked)", repeat) : canShare && shareButton(session, now);
+  const more = repeatable
+    ? button("Same position again (unranked)", repeat)
+    : canShare && shareButton(session, now);
   return h("div", { class: "row" }, again, review, more);
 }
 

@@ -48,7 +48,11 @@ export async function enterPuzzle(session, board, id) {
       `${caption}: ${formatChance(best)}, against ${formatChance(played)} with ${name(advice.played)}.`,
       isFirst && returns && "It will come back later.",
     ];
-    const next = h("a", { class: "button primary", href: location.href, "data-gamepad": "Start" }, "Next puzzle");
+    const next = h(
+      "a",
+      { class: "button primary", href: location.href, "data-gamepad": "Start" },
+      "Next puzzle",
+    );
     const heading = solved ? "Solved!" : action === null ? "" : `Not ${name(action)}.`;
     say(solved ? "good" : "blunder", heading, facts.filter(Boolean).join(" "), next);
     next.onclick = (event) => (event.preventDefault(), location.reload());
@@ -79,6 +83,9 @@ export async function enterPuzzle(session, board, id) {
     if (frame.index === 0 || frame.line === answeredLine) return;
     answeredLine = frame.line;
     answer(frame.action).catch(toastError);
-    setTimeout(() => session.now?.room.origin === "puzzle" && session.send("seek", { index: 0 }), SHOW_MOVE_MS);
+    setTimeout(
+      () => session.now?.room.origin === "puzzle" && session.send("seek", { index: 0 }),
+      SHOW_MOVE_MS,
+    );
   });
 }

@@ -19,7 +19,9 @@ export function mountRecordedThinking(session) {
   async function ask() {
     const { missing } = await session.ask("thinking");
     if (missing && missing !== missed)
-      toast(`This server has no agent “${agentName(missing)}”, so you see the champion’s thinking. Serve its folder with --agents.`);
+      toast(
+        `This server has no agent “${agentName(missing)}”, so you see the champion’s thinking. Serve its folder with --agents.`,
+      );
     missed = missing;
   }
 

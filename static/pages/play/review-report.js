@@ -29,8 +29,13 @@ export function showReport(body, session, report) {
   const lesser = report.faults.toSorted((one, other) => lossOf(other) - lossOf(one)).slice(FAULTS_AT_FIRST);
   for (const { index } of lesser) items.get(index)?.classList.add("lesser");
   const list = h("ol", { class: "mistakes" }, [...items.values()]);
-  const more = button(`Show ${lesser.length} more`, () => (list.classList.add("whole"), more.remove()), "quiet");
-  const title = names.length > 1 ? `${report.title} for ${names[seat].replace(/^You\b/, "you")}` : report.title;
+  const more = button(
+    `Show ${lesser.length} more`,
+    () => (list.classList.add("whole"), more.remove()),
+    "quiet",
+  );
+  const title =
+    names.length > 1 ? `${report.title} for ${names[seat].replace(/^You\b/, "you")}` : report.title;
   const box = h("div");
   const hasPuzzles = report.faults.some((fault) => players[fault.seat].you && fault.label !== "inaccuracy");
   /** @type {number | null} */
@@ -42,7 +47,9 @@ export function showReport(body, session, report) {
     report.chances.length > 0 && h("div", {}, h("small", {}, title), box),
     report.faults.length > 0 ? list : h("p", {}, "The champion finds no move to fault."),
     lesser.length > 0 && more,
-    hasPuzzles && origin !== "replay" && h("a", { href: `/puzzles?game=${session.game.name}` }, "Practise these as puzzles"),
+    hasPuzzles &&
+      origin !== "replay" &&
+      h("a", { href: `/puzzles?game=${session.game.name}` }, "Practise these as puzzles"),
   );
   const chart = report.chances.length > 0 ? plotChances(box, title, session, report, seat) : null;
 
@@ -71,15 +78,29 @@ export function showReport(body, session, report) {
 function sideSummary({ accuracy, judged, moves, counts }, name) {
   const tally = LABEL_NAMES.map((label) => {
     const count = counts[label] ?? 0;
-    return h("span", { class: count ? label : "muted" }, `${count} ${count === 1 ? label : LABELS[label].plural}`);
+    return h(
+      "span",
+      { class: count ? label : "muted" },
+      `${count} ${count === 1 ? label : LABELS[label].plural}`,
+    );
   });
   const figure = accuracy === null ? "–" : Math.round(accuracy);
   const meaning = "100 is the champion’s choice every time, and 0 is no better than random moves";
   return h(
     "div",
     { class: "accuracy", "data-testid": "accuracy" },
-    h("p", { title: accuracy === null ? "Nothing was at stake" : meaning }, h("strong", {}, figure), h("small", {}, "accuracy")),
-    h("bdi", {}, name, judged < moves && h("small", {}, ` · ${formatNumber(judged)} of ${formatNumber(moves)} moves`)),
+    h(
+      "p",
+      { title: accuracy === null ? "Nothing was at stake" : meaning },
+      h("strong", {}, figure),
+      h("small", {}, "accuracy"),
+    ),
+    h(
+      "bdi",
+      {},
+      name,
+      judged < moves && h("small", {}, ` · ${formatNumber(judged)} of ${formatNumber(moves)} moves`),
+    ),
     h("p", { class: "tally" }, tally),
   );
 }
@@ -91,7 +112,8 @@ function sideSummary({ accuracy, judged, moves, counts }, name) {
  * @param {Report} report
  * @param {number} seat Whose chances are drawn.
  */
-function plotChances(box, label, session, { chances, faults }, seat) {
+function plotChances(box, label, session, { chances: all, faults, is_opposed }, seat) {
+  const chances = all.filter(([, mover]) => is_opposed || mover === seat);
   const labels = new Map(faults.map((fault) => [fault.index, fault.label]));
   const percents = chances.map(([, mover, chance]) => 100 * (mover === seat ? chance : 1 - chance));
   const chart = createChart(box, {
@@ -115,7 +137,9 @@ function plotChances(box, label, session, { chances, faults }, seat) {
   chart.setData([
     chances.map(([index]) => index + 1),
     percents,
-    ...LABEL_NAMES.map((name) => chances.map(([index], at) => (labels.get(index) === name ? percents[at] : null))),
+    ...LABEL_NAMES.map((name) =>
+      chances.map(([index], at) => (labels.get(index) === name ? percents[at] : null)),
+    ),
   ]);
   return chart;
 }
@@ -144,12 +168,28 @@ function faultItem(session, { index, seat, label, judgement, position }, names) 
   const summary = h(
     "button",
     { type: "button", class: "fault", title: "Show both moves on the board", onclick: goThere },
-    h("span", {}, h("strong", { class: label }, `${LABELS[label].sign} ${labelOf(label)}`), ` · Move ${index + 1}`),
+    h(
+      "span",
+      {},
+      h("strong", { class: label }, `${LABELS[label].sign} ${labelOf(label)}`),
+      ` · Move ${index + 1}`,
+    ),
     h("span", { class: "muted" }, `${formatChance(judgement.best)} → ${formatChance(judgement.played)}`),
-    h("span", {}, `${names.length > 1 ? `${names[seat]} played` : "Played"} ${name(played)}; better was `, h("strong", { class: "good" }, name(better))),
+    h(
+      "span",
+      {},
+      `${names.length > 1 ? `${names[seat]} played` : "Played"} ${name(played)}; better was `,
+      h("strong", { class: "good" }, name(better)),
+    ),
   );
   const retry = button("Try again", tryAgain);
   retry.ariaLabel = `Try again from here: move ${index + 1}`;
   const detail = `${judgement.caption}: ${formatChance(judgement.best)} with the green move, ${formatChance(judgement.played)} with the red.`;
-  return h("li", {}, summary, room?.seats.includes(seat) && !room.sealed && retry, h("small", {}, detail, why && ` ${why}`));
+  return h(
+    "li",
+    {},
+    summary,
+    room?.seats.includes(seat) && !room.sealed && retry,
+    h("small", {}, detail, why && ` ${why}`),
+  );
 }

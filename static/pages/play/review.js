@@ -26,7 +26,7 @@ export function mountReview(session, board) {
   /** @type {{key: string} | null} Stands for this opening of the panel. */
   let opened = null;
 
-  /** @param {typeof opened} opening */
+  /** @param {{key: string} | null} opening */
   function setOpened(opening) {
     view?.destroy();
     view = undefined;
@@ -47,7 +47,11 @@ export function mountReview(session, board) {
     try {
       const [{ showReport }, report] = await Promise.all([
         import("./review-report.js"),
-        fetchReview(now.room.record, now.frame.line, (share) => ((progress.value = share), opened === opening)),
+        fetchReview(
+          now.room.record,
+          now.frame.line,
+          (share) => ((progress.value = share), opened === opening),
+        ),
       ]);
       if (!report || opened !== opening) return;
       reports.set(opening.key, report);

@@ -107,7 +107,9 @@ function describeStanding(room) {
   const facts = [
     room.players.length === 1 && !player.you && !room.ai && `Played by ${playerName(player)}`,
     room.tally && `Draws ${room.tally.draws}`,
-    room.origin !== "new" ? (ORIGINS[room.origin] ?? "Unranked") : room.kind === "assisted" && `Assisted by ${describeHelp(room)}`,
+    room.origin !== "new"
+      ? (ORIGINS[room.origin] ?? "Unranked")
+      : room.kind === "assisted" && `Assisted by ${describeHelp(room)}`,
     room.spectators > 0 && `${room.spectators} watching`,
   ];
   return facts.filter(Boolean).join(" · ");

@@ -70,7 +70,7 @@ export function copyButton(link) {
  * @param {string} link
  * @param {string} confirmation
  */
-export export async function copy(link, confirmation) {
+export async function copy(link, confirmation) {
   try {
     await navigator.clipboard.writeText(link);
     toast(confirmation);

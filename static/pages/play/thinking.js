@@ -20,7 +20,8 @@ export function mountThinking(session) {
 
   session.watch(({ room, frame, thought }) => {
     const isRecorded = byId("show-thinking").ariaPressed === "true";
-    const thinker = thought && nameThinker({ ...thought, hint: thought.hint && !isRecorded }, session.game.seats);
+    const thinker =
+      thought && nameThinker({ ...thought, hint: thought.hint && !isRecorded }, session.game.seats);
     setText(title, thinker ?? "What it is thinking");
     thinking.show(thought);
     const racing = room.speed === "turbo" && room.ai && frame.status === "running";

@@ -19,7 +19,11 @@ export function mountTitle(session, mode, subject) {
   session.watch(({ room }) => {
     // Once the visitor plays here, the address and the title are those of their own game.
     firstRecord ??= room.record;
-    if (mode === "replay" ? room.replay !== subject : LEFT_BY_PLAYING.includes(mode) && room.record !== firstRecord) {
+    if (
+      mode === "replay"
+        ? room.replay !== subject
+        : LEFT_BY_PLAYING.includes(mode) && room.record !== firstRecord
+    ) {
       mode = "play";
       history.replaceState(history.state, "", `/play/${name}`);
       document.title = served.slice(served.indexOf(title));
