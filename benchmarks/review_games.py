@@ -18,6 +18,8 @@ from games.registry import rules as rules_of
 from games.rules import AnyRules, is_stalled
 from games.twenty48 import largest_tile
 
+_RANDOM_MARKS = 3
+
 Result = Callable[[AnyRules, Sequence[Any], int], float | None]
 """What came of the move at an index among a game's states: 1 for the goal, and None if it is not known."""
 
@@ -90,6 +92,11 @@ def _surviving(moves: int, is_lost: Callable[[AnyRules, Any], bool]) -> Result:
 def _winning(rules: AnyRules, states: Sequence[Any], index: int) -> float:
     winner = rules.winner(states[-1])
     return 0.5 if winner is None else float(winner == rules.seats[rules.mover(states[index])])
+
+
+def _perfect_result(rules: AnyRules, states: Sequence[Any], index: int) -> float | None:
+    """An exact scale speaks of perfect play, so a move that a random one follows says nothing of it."""
+    return _winning(rules, states, index) if index + 1 >= _RANDOM_MARKS else None
 
 
 def _plausible_placements(rules: AnyRules, state: Any) -> list[Any]:
@@ -165,7 +172,14 @@ TRIALS = {
         ]
     },
     "tictactoe": Trial(
-        "tictactoe", [{}], "champion", lambda state: state.moves < 3, _winning, 200, 1, "minimax:depth=2"
+        "tictactoe",
+        [{}],
+        "champion",
+        lambda state: state.moves < _RANDOM_MARKS,
+        _perfect_result,
+        200,
+        1,
+        "minimax:depth=2",
     ),
     "ultimate": Trial(
         "ultimate",

@@ -41,9 +41,7 @@ class DailyChampion:
     def _play(self, contest: Contest) -> int:
         rules, catalogue = rules_of(contest.game), self._services.catalogue
         state, champion = rules.parse(contest.start), catalogue.choose(contest.game, CHAMPION)
-        with RemoteAgent(
-            catalogue, champion, agent_seed(contest.seed), low_priority=True
-        ) as agent:
+        with RemoteAgent(catalogue, champion, agent_seed(contest.seed), low_priority=True) as agent:
             while not (rules.outcome(state) or is_stalled(rules, state) or state.moves >= MAX_MOVES):
                 state = agent.play_on(state, contest.seed, MAX_MOVES - state.moves)
         return rules.score(state)

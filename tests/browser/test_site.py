@@ -183,7 +183,7 @@ def test_axe_finds_nothing_serious_after_a_game(still):
     game = Play.open(still, "snake", width=5, height=5)
     game.press("ArrowUp")
     game.banner.get_by_role("button", name="Review").click()
-    expect(still.get_by_role("img", name="How you stood")).to_be_visible()
+    expect(still.get_by_role("img", name="Chance of eating")).to_be_visible()
     assert_accessible(still)
     room = game.room
     for address in ("/history", "/scores?game=snake", f"/replay/{room['replay']}", f"/watch/{room['id']}"):

@@ -22,8 +22,7 @@ export async function enterFromAddress(session, mode, subject) {
     return;
   }
   if (mode === "daily" || mode === "challenge") {
-    const { replay, ...access } = await request(`/app/contests/${subject}/try`, {});
-    await (replay ? openRoom(session, { replay }) : take(session, access));
+    await take(session, `/app/contests/${subject}/try`, {});
     if (session.now?.room.replay) session.send("seek");
     return;
   }
@@ -77,10 +76,12 @@ export function rememberChoices(game, choices) {
  * @param {Session} session
  * @param {string} url
  * @param {object} body
+ * @returns {Promise<void>}
  */
 async function take(session, url, body) {
-  /** @type {RoomAccess} */
-  const { room, token } = await requestPlace(url, body, (message) => session.waitForPlace(message));
+  /** @type {RoomAccess & {replay?: string}} The reply may name a stored game to open instead. */
+  const { room, token, replay } = await requestPlace(url, body, (message) => session.waitForPlace(message));
+  if (replay) return openRoom(session, { replay });
   history.replaceState({ room, token }, "");
   await session.enter({ room, token });
 }
