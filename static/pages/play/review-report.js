@@ -44,7 +44,7 @@ export function showReport(body, session, report) {
   fill(
     body,
     report.sides.map((side, index) => sideSummary(side, names[index])),
-    report.chances.length > 0 && h("div", {}, h("small", {}, title), box),
+    report.chances.length > 0 && h("div", { class: "chances" }, h("small", {}, title), box),
     report.faults.length > 0 ? list : h("p", {}, "The champion finds no move to fault."),
     lesser.length > 0 && more,
     hasPuzzles &&

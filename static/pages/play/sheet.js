@@ -24,9 +24,8 @@ export function mountSheet(session) {
 
     const hasThumbs =
       room.role === "player" && session.module.controls.length > 0 && room.origin !== "analysis";
-    const isReplay = page.dataset.mode === "replay" && frame.outcome !== null;
     page.toggleAttribute("data-ai", room.ai);
-    page.toggleAttribute("data-by-hand", hasThumbs && !room.ai && isAtEnd(now) && !isReplay);
+    page.toggleAttribute("data-by-hand", hasThumbs && !room.ai && isAtEnd(now) && !frame.outcome);
   });
 }
 
