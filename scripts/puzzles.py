@@ -57,7 +57,7 @@ def _answers_and_gain(puzzle: Puzzle) -> tuple[int, float]:
 
 def main() -> None:
     for game in map(find_game, sys.argv[1:]) if sys.argv[1:] else all_games():
-        if type(scale_of(game.name)) is Scale:
+        if type(scale_of(game.name)) is Scale or game.rules.simultaneous:
             continue
         puzzles: dict[str, Puzzle] = {}
         for seed in range(10 * PUZZLES):

@@ -68,7 +68,7 @@ class Scale(Generic[S]):
         return []
 
     def can_play(self, action: Any) -> bool:
-        """Returns False for a move that no key or tap makes."""
+        """Returns False for a move that cannot be a puzzle's answer, such as one that no key makes."""
         return True
 
 

@@ -85,6 +85,7 @@ def _entry(name: str) -> dict[str, Any]:
         "cabinet": game.cabinet,
         "seats": game.rules.seats,
         "realtime": game.driver.realtime,
+        "simultaneous": game.rules.simultaneous,
         "opponent": game.opponent,
         "file_setting": game.rules.file_setting,
         "page_settings": game.page_settings,

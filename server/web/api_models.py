@@ -94,6 +94,7 @@ class GameEntry(Model):
     cabinet: str | None
     seats: list[str]
     realtime: bool
+    simultaneous: bool
     opponent: str | None
     file_setting: str | None
     page_settings: dict[str, Any]

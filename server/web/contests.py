@@ -116,6 +116,8 @@ def _challenge_from(saved: SavedGame, line_id: int, visitor: str) -> tuple[Conte
     rules = match.rules
     if record.visitor != visitor or len(rules.seats) > 1 or not rules.outcome(match.state) or not match.index:
         raise InputError("a challenge is made from a game for one that you have played to its end")
+    if rules.is_ranked_by_time(record.settings):
+        raise InputError("a challenge compares scores, and this game is played against the clock")
     key = hashlib.sha256(f"challenge {record.id} {line_id} {visitor}".encode()).hexdigest()[:20]
     entry = Entry(
         visitor,

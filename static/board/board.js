@@ -21,6 +21,8 @@ export class Board {
   #shapesEnd = Infinity;
   /** @type {Shape[]} */
   #marks = [];
+  /** @type {number | undefined} */
+  #shapesSeat;
   /** @type {{picture: HTMLCanvasElement, since: number} | null} */
   #takenBack = null;
   #overlay = true;
@@ -81,6 +83,7 @@ export class Board {
     }
     const age = thought ? scene.index - thought.index : NaN;
     this.#shapes = ((age === 0 || age === 1) && thought?.insight.shapes) || [];
+    this.#shapesSeat = thought?.seat;
     if (age === 0) this.#shapesEnd = Infinity;
     else if (change !== "same") this.#shapesEnd = now + LINGER_MS;
     this.#scene = scene;
@@ -187,7 +190,9 @@ export class Board {
 
     const opacity = Math.min(1, (this.#shapesEnd - now) / LINGER_MS);
     if (this.#overlay && this.#shapes.length > 0 && opacity > 0) {
-      drawShapes(context, this.#shapes, this.#locate, look, opacity);
+      const locate = (/** @type {Point} */ point) =>
+        this.#renderer.locate(point, width, height, this.#shapesSeat);
+      drawShapes(context, this.#shapes, locate, look, opacity);
       moving ||= this.#shapesEnd < Infinity;
     }
     drawShapes(context, this.#marks, this.#locate, look, 1);
