@@ -17,6 +17,7 @@ from server.web import (
     api,
     arena,
     contests,
+    host,
     identity,
     lab,
     ladder,
@@ -54,6 +55,7 @@ def create_app(config: Config) -> Flask:
     app.after_request(_forbid_storing)
     refusals.install(app)
     app.register_blueprint(pages.blueprint)
+    app.register_blueprint(host.blueprint)
     app.register_blueprint(move_service.blueprint)
     api.install(app, services)
     records.install(app, services)

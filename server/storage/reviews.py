@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 
 from ai.review.report import Report
 from games.engine.credit import Credit
+from games.registry import rules
 from games.rules import Outcome
 from server.storage.lists import in_history_of
 from server.storage.record import outcome_for
@@ -29,6 +30,8 @@ class Result(TypedDict):
     settings: dict[str, object]
     finished: float
     score: int
+    by_time: bool
+    """If so, a win's score is minus its milliseconds."""
     outcome: Outcome | None
     unaided: bool
     reviewed: bool
@@ -69,14 +72,16 @@ def results_of(connection: Connection, visitor: str) -> list[Result]:
         seat = row.seat if row.visitor == visitor else 1 - row.seat
         credit = msgspec.convert(row.credits[seat], Credit)
         if visitor in credit.people:
+            settings = json.loads(row.settings)
             result = Result(
                 id=row.id,
                 line=row.line,
                 game=row.game,
                 seat=seat,
-                settings=json.loads(row.settings),
+                settings=settings,
                 finished=row.finished,
                 score=row.score,
+                by_time=rules(row.game).is_ranked_by_time(settings),
                 outcome=outcome_for(seat, row.outcome),
                 unaided=credit.kind == "human",
                 reviewed=row.accuracies is not None,

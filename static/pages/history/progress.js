@@ -17,6 +17,7 @@ import { toastError } from "../../ui/toast.js";
  * @property {Values} settings
  * @property {number} finished In seconds.
  * @property {number} score
+ * @property {boolean} by_time If so, a win's score is minus its milliseconds.
  * @property {"win" | "loss" | "draw"} outcome
  * @property {boolean} unaided
  * @property {boolean} reviewed
@@ -73,12 +74,14 @@ function draw(results, game, redraw) {
   const isSolo = game.seats.length === 1;
   const unaided = results.filter((result) => result.unaided);
   const accuracies = results.flatMap(({ accuracy }) => accuracy ?? []);
-  const best = Math.max(...unaided.map(({ score }) => score));
+  const byTime = results[0].by_time;
+  const bestOf = byTime ? Math.min : Math.max;
+  const best = bestOf(...unaided.flatMap((result) => valueOf(result, isSolo) ?? []));
   const wins = unaided.filter(({ outcome }) => outcome === "win").length;
   const figures = [
     ["Games", formatNumber(results.length)],
     isSolo
-      ? ["Best, unaided", unaided.length > 0 ? formatNumber(best) : "–"]
+      ? ["Best, unaided", Number.isFinite(best) ? formatNumber(best) + (byTime ? " s" : "") : "–"]
       : ["Wins, unaided", formatNumber(wins)],
     ["Recent accuracy", accuracies.length > 0 ? `${Math.round(mean(accuracies.slice(-RECENT_GAMES)))}` : "–"],
   ];
@@ -105,16 +108,16 @@ function draw(results, game, redraw) {
     percent: !isSolo,
     lines: [
       { label: isSolo ? "Best" : `Mean of the last ${RECENT_GAMES}`, colour: "good" },
-      { label: isSolo ? "Score" : "Result", colour: "person", width: 0, points: DOTS },
+      { label: byTime ? "Seconds" : isSolo ? "Score" : "Result", colour: "person", width: 0, points: DOTS },
       { label: "Assisted", colour: "muted", width: 0, points: DOTS },
     ],
   });
-  const values = results.map((result) => (isSolo ? result.score : POINTS[result.outcome]));
+  const values = results.map((result) => valueOf(result, isSolo));
   const own = values.map((value, index) => (results[index].unaided ? value : null));
   const trend = numbers.map((number) => {
     const soFar = own.slice(0, number).flatMap((value) => value ?? []);
     if (soFar.length === 0) return null;
-    return isSolo ? Math.max(...soFar) : mean(soFar.slice(-RECENT_GAMES));
+    return isSolo ? bestOf(...soFar) : mean(soFar.slice(-RECENT_GAMES));
   });
   scores.setData([numbers, trend, own, values.map((value, index) => (own[index] === null ? value : null))]);
 
@@ -126,6 +129,16 @@ function draw(results, game, redraw) {
   });
   accuracy.setData([numbers, results.map((result) => result.accuracy)]);
   return [scores, accuracy];
+}
+
+/**
+ * Returns what is plotted: a score, the seconds of a finished game against the clock, or a result.
+ * @param {Result} result
+ * @param {boolean} isSolo
+ */
+function valueOf({ score, by_time, outcome }, isSolo) {
+  if (by_time) return score < 0 ? -score / 1000 : null;
+  return isSolo ? score : POINTS[outcome];
 }
 
 /**
