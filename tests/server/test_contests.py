@@ -89,6 +89,7 @@ def test_a_daily_game_is_one_try_by_hand_on_a_seed_that_is_secret_until_the_day_
     assert "had your try" in ada.post(f"/app/contests/{today}/try", json={}).json()["error"]
 
     next_day(calendar)
+    other = enter(bob, today, "snake")  # To a socket, the jump in time is a day of silence.
     late = crash(other)
     assert bob.get(f"/app/replays/{late}").json()["seed"] == other.room["seed"]
     standings = bob.get(f"/app/contests/{today}").json()
