@@ -9,6 +9,7 @@ from msgspec import Struct, json
 from ai.registry import folder_of
 from ai.review.judgement import Judgement, listed_json
 from ai.review.scale import scale_of
+from games.errors import InputError
 from games.registry import rules as rules_of
 from games.rules import Position
 
@@ -30,11 +31,16 @@ class Puzzle(Struct):
         return advice is not None and is_grave and scale_of(self.game).can_play(advice.better)
 
     def accepts(self, action: object) -> bool:
-        """Returns True for any move that is as good as the best. Raises IllegalAction."""
+        """Returns True for any move that is as good as the best. Raises InputError."""
         assert self.judgement.advice
         rules = rules_of(self.game)
         state = rules.parse(self.position)
-        return listed_json(rules, state, rules.legal_action(state, action)) in self.judgement.advice.good
+        listed = listed_json(rules, state, rules.legal_action(state, action))
+        if listed in self.judgement.advice.good:
+            return True
+        if not scale_of(self.game).can_play(listed):
+            raise InputError("that key makes no move here; try another")
+        return False
 
 
 def starter_file(game: str) -> Path:
