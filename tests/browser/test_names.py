@@ -39,7 +39,7 @@ def test_a_loss_as_o_is_reopened_and_reviewed_as_one(play, page):
     expect(page).to_have_title("You against champion · Replay of Tic-tac-toe · Pentacade")
     expect(replay.banner).to_contain_text("champion wins")
     replay.banner.get_by_role("button", name="Review").click()
-    expect(page.locator(".mistakes li").first).to_contain_text("Played top right")
+    expect(page.locator(".mistakes li").first).to_contain_text("You played top right")
     expect(page.locator("#review")).not_to_contain_text("null")
 
 
