@@ -18,6 +18,8 @@ from games.registry import rules as rules_of
 from games.rules import AnyRules, is_stalled
 from games.twenty48 import largest_tile
 
+_RANDOM_MARKS = 3
+
 Result = Callable[[AnyRules, Sequence[Any], int], float | None]
 """What came of the move at an index among a game's states: 1 for the goal, and None if it is not known."""
 
@@ -37,6 +39,7 @@ class Trial(NamedTuple):
     textbook: str
     slips: Callable[[AnyRules, Any], Sequence[Any]] = lambda rules, state: rules.actions(state)
     max_moves: int = 3000
+    accuracy_moves: int = 200
     fit_judge: str = "champion"
     """A cheaper agent, where one gives the features that a fit needs. A check always asks the champion."""
     fit_share: float | None = None
@@ -91,6 +94,11 @@ def _winning(rules: AnyRules, states: Sequence[Any], index: int) -> float:
     return 0.5 if winner is None else float(winner == rules.seats[rules.mover(states[index])])
 
 
+def _perfect_result(rules: AnyRules, states: Sequence[Any], index: int) -> float | None:
+    """An exact scale speaks of perfect play, so a move that a random one follows says nothing of it."""
+    return _winning(rules, states, index) if index + 1 >= _RANDOM_MARKS else None
+
+
 def _plausible_placements(rules: AnyRules, state: Any) -> list[Any]:
     ranked = Greedy().rank(Turn(state, rules.actions(state), rules, Random(0), explain=False))
     return [placement for _, placement in ranked[:5]]
@@ -107,9 +115,11 @@ TRIALS = {
         lambda state: min(200 / goal_of(state), 0.5),
         _next_tile,
         games=300,
-        judged_share=0.08,
+        judged_share=0.03,
+        fit_share=0.08,
         textbook="expectimax:depth=2",
         max_moves=20_000,
+        accuracy_moves=1500,
     ),
     "snake": Trial(
         "snake",
@@ -162,7 +172,14 @@ TRIALS = {
         ]
     },
     "tictactoe": Trial(
-        "tictactoe", [{}], "champion", lambda state: state.moves < 3, _winning, 200, 1, "minimax:depth=2"
+        "tictactoe",
+        [{}],
+        "champion",
+        lambda state: state.moves < _RANDOM_MARKS,
+        _perfect_result,
+        200,
+        1,
+        "minimax:depth=2",
     ),
     "ultimate": Trial(
         "ultimate",

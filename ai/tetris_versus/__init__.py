@@ -1,6 +1,7 @@
 """Agents for Tetris versus."""
 
 from ai.tetris_versus.champion import Beginner, Champion, Easy, Hard, Medium, Unbeatable
+from ai.tetris_versus.scale import OwnWell
 from ai.tetris_versus.search_space import VersusSpace
 from ai.tetris_versus.solo import Dellacherie, Greedy, Lookahead
 from ai.tetris_versus.trainer import ChampionTrainer
@@ -17,6 +18,7 @@ AGENTS = {
     "dellacherie": Dellacherie,
 }
 TRAINERS = {"champion": ChampionTrainer}
+SCALE = OwnWell
 STAND_IN = "dellacherie"
 SEARCH_SPACE = VersusSpace
 

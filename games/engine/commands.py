@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from games.engine import events
 from games.engine.clock import catch_up
 from games.engine.live_game import (
-    CHAMPION,
     SPEEDS,
     Countdown,
     LiveGame,
@@ -166,7 +165,7 @@ def _hint(event: events.Hint, live: LiveGame, tick: int) -> LiveGame:
     if is_moving and not (live.other and live.between_friends):
         live = pause(live, tick, automatic=True)
     serial, state = live.serial + 1, live.driver.situation(live.match.state)
-    request = Request(serial, tick, live.turn, CHAMPION, state, explain=True, hint_for=event.by)
+    request = Request(serial, tick, live.turn, event.agent, state, explain=True, hint_for=event.by)
     return replace(live, hint=request, serial=serial, notice=None)
 
 

@@ -21,6 +21,11 @@ export async function enterFromAddress(session, mode, subject) {
     await session.enter({ room: subject });
     return;
   }
+  if (mode === "daily" || mode === "challenge") {
+    await take(session, `/app/contests/${subject}/try`, {});
+    if (session.now?.room.replay) session.send("seek");
+    return;
+  }
   if (await rejoin(session, query.get("ai") === "1")) return;
   if (mode === "replay") {
     const [line, move] = ["line", "move"].map((name) => numberOrText(query.get(name)));
@@ -71,10 +76,12 @@ export function rememberChoices(game, choices) {
  * @param {Session} session
  * @param {string} url
  * @param {object} body
+ * @returns {Promise<void>}
  */
 async function take(session, url, body) {
-  /** @type {RoomAccess} */
-  const { room, token } = await requestPlace(url, body, (message) => session.waitForPlace(message));
+  /** @type {RoomAccess & {replay?: string}} The reply may name a stored game to open instead. */
+  const { room, token, replay } = await requestPlace(url, body, (message) => session.waitForPlace(message));
+  if (replay) return openRoom(session, { replay });
   history.replaceState({ room, token }, "");
   await session.enter({ room, token });
 }
