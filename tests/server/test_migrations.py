@@ -109,6 +109,24 @@ def test_version_3_keeps_its_arena_run_and_its_ladder(tmp_path):
         assert match_of(visitor, game["replay"].removeprefix("/replay/")).index == game["moves"]
 
 
+def test_version_6_keeps_timed_games_a_review_a_puzzle_a_challenge_a_code_and_the_lab(tmp_path):
+    facts = facts_of("database-v6")
+    unpack("database-v6", tmp_path)
+    with Server(tmp_path) as server:
+        ada = server.visitor()
+        assert ada.post("/app/identity/link", json={"code": facts["code"]}).ok
+        assert [picked(game, "id game score moves outcome ticks") for game in ada.history()] == facts[
+            "history"
+        ]
+        assert [match_of(ada, game["id"]).index for game in facts["history"]] == [3, 28, 7, 9]
+        assert ada.get(f"/app/reviews/{facts['reviewed']}/0").json()["report"] == facts["report"]
+        assert facts["puzzle"] in ada.get("/puzzles?game=tictactoe").text
+        leaders = ada.get(f"/app/contests/{facts['challenge']}").json()["leaders"]
+        assert [leader["moves"] for leader in leaders] == facts["leaders"]
+        assert [run["steps"] for run in ada.get("/app/lab").json()["runs"]] == [facts["steps"]]
+        assert ada.open_room("snake", agent=facts["spec"])
+
+
 def test_every_history_is_whole(sample):
     facts, visitors = sample
     same = "id game settings score moves outcome"
