@@ -57,7 +57,7 @@ def test_the_lobby_shows_five_live_games_and_one_click_reaches_each(page):
 def test_on_a_network_the_lobby_and_shared_links_give_its_address(visitor, tmp_path):
     address = "http://192.0.2.7:8000/"
     # The server still listens on loopback alone, and nothing opens this address.
-    prelude = f"import server.launch; server.launch.shared_address = lambda config: {address!r}"
+    prelude = f"import server.launch; server.launch.shared_urls = lambda config: [{address!r}]"
     with Server(tmp_path, prelude=prelude) as server:
         page = visitor(server)
         page.route("**/app/lobby", lambda route: route.fulfill(json={"cabinets": []}))
