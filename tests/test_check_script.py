@@ -16,7 +16,7 @@ def ran(monkeypatch):
     monkeypatch.setattr(check, "_get_node_tools", lambda: None)
     monkeypatch.setattr(check, "_get_browser", lambda _: False)
     monkeypatch.setattr(check, "installed_postgresql", lambda: None)
-    monkeypatch.setattr(check, "_run", commands.setdefault)
+    monkeypatch.setattr(check, "_run", lambda name, command, **_: commands.setdefault(name, command))
     monkeypatch.delenv("CI", raising=False)
     return commands
 
@@ -40,6 +40,6 @@ def test_ci_leaves_nothing_out(ran, monkeypatch):
 
 
 def test_one_failed_check_fails_the_run(ran, monkeypatch):
-    monkeypatch.setattr(check, "_run", lambda name, _: name != "mypy")
+    monkeypatch.setattr(check, "_run", lambda name, *_, **__: name != "mypy")
     with pytest.raises(SystemExit, match="Failed: mypy"):
         check.main()
