@@ -56,6 +56,9 @@ def test_the_kernel_moves_and_draws_apples_as_the_rules_do(width, height, length
         state = advance(RULES, state, action, seed)
         tick, length, apple = board.counters
         assert board.trail[tick - np.arange(length)].tolist() == list(map(ord, state.packed))
+        if state.apple is None:
+            assert length == width * height
+            break
         assert apple == state.number(state.apple)
 
 
