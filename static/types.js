@@ -146,6 +146,7 @@
  * @property {string[]} codes Default physical keys, as `KeyboardEvent.code`. The person can remap them.
  * @property {string} [glyph] The face of its touch button; no glyph, no button.
  * @property {"left" | "right" | "pad"} [thumb] Where that button goes; "pad" is a cross of four directions.
+ * @property {boolean} [advanced] The game can be played without it, so it is left out where room is short.
  */
 
 /**

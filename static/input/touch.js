@@ -78,8 +78,9 @@ export function createThumbs(controls, onKey) {
  * @param {Control} control
  * @param {OnKey} onKey
  */
-function thumbButton({ key, label, glyph, thumb }, onKey) {
+function thumbButton({ key, label, glyph, thumb, advanced }, onKey) {
   const button = h("button", { type: "button", class: "button", "aria-label": label }, glyph);
+  button.classList.toggle("advanced", advanced === true);
   if (thumb === "pad") button.style.gridArea = key;
 
   /**

@@ -83,7 +83,8 @@ def test_a_missing_page_looks_like_the_rest(page, console):
 def test_the_menu_reaches_every_page_on_a_phone(phone):
     phone.goto("/history")
     phone.get_by_role("button", name="Menu").tap()
-    phone.get_by_role("navigation", name="Site").get_by_role("link", name="Scores").tap()
+    phone.get_by_role("navigation", name="Site").get_by_role("link", name="History").tap()
+    phone.get_by_role("link", name="High scores").tap()
     expect(phone.get_by_role("heading", level=1)).to_have_text("High scores")
     assert phone.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -27,7 +27,7 @@ export default {
       glyph: "↻",
       thumb: "right",
     },
-    { key: "half", label: "Turn 180°", codes: ["KeyV", "KeyQ"] },
+    { key: "half", label: "Turn 180°", codes: ["KeyV", "KeyQ"], glyph: "⇅", thumb: "right", advanced: true },
     { key: "drop", label: "Hard drop", codes: ["Space", "GamepadX"], glyph: "⤓", thumb: "right" },
   ],
   preferences: [

@@ -39,17 +39,17 @@ export function mountHelp(session) {
     fill(
       byId("help-body"),
       h("p", {}, module.rule),
+      h(
+        "div",
+        { class: "help-links" },
+        [...document.querySelectorAll(".intro-links > *")].map((link) => link.cloneNode(true)),
+      ),
       module.controls.length > 0 ? keyEditor(session) : h("ul", { class: "key-list" }, cellKeys()),
       module.preferences && handlingEditor(game.name, module.preferences),
       h("h3", { class: "caption" }, "Shortcuts"),
       shortcutList,
       h("h3", { class: "caption" }, "Gamepad"),
       h("ul", { class: "key-list" }, gamepadLegend(session)),
-      h(
-        "div",
-        { class: "help-links" },
-        [...document.querySelectorAll(".intro-links a")].map((link) => link.cloneNode(true)),
-      ),
     );
     byId("help", HTMLDialogElement).showModal();
   };
@@ -58,10 +58,11 @@ export function mountHelp(session) {
 /**
  * @param {string[]} faces
  * @param {string} label
+ * @param {string} [control] The id of the control that the key clicks.
  */
-function legendItem(faces, label) {
+function legendItem(faces, label, control) {
   const keys = faces.map((face) => h("kbd", {}, face));
-  return h("li", {}, h("span", { class: "keys" }, keys), label);
+  return h("li", { "data-control": control }, h("span", { class: "keys" }, keys), label);
 }
 
 /** @param {Session} session */
@@ -86,12 +87,11 @@ function cellKeys() {
 /** @param {Session} session */
 function legendOf(session) {
   const { game, module } = session;
-  // A control that a phone can do without is listed only in the help.
-  const controls = boundControls(game.name, module.controls).filter(({ glyph }) => glyph);
+  const controls = boundControls(game.name, module.controls).filter(({ advanced }) => !advanced);
   const firstFaces = controls.map(({ codes }) => keyFace(codes[0] ?? "–"));
   const shortcuts = freeShortcuts(session)
     .filter(({ common }) => common)
-    .map(({ key, label }) => legendItem([key], label));
+    .map(({ key, label, control }) => legendItem([key], label, control));
   if (controls.length === 0) return [...cellKeys(), ...shortcuts];
   if (controls.every(({ thumb }) => thumb === "pad")) return [legendItem(firstFaces, "Move"), ...shortcuts];
   return [...controls.map(({ label }, index) => legendItem([firstFaces[index]], label)), ...shortcuts];

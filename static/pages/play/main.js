@@ -12,6 +12,7 @@ import { mountFriend } from "./friend.js";
 import { mountHelp } from "./help.js";
 import { mountInput } from "./input.js";
 import { mountLines } from "./lines.js";
+import { mountModes } from "./modes.js";
 import { mountPrinted } from "./printed.js";
 import { mountScreenReader } from "./screen-reader.js";
 import { mountContest } from "./contest.js";
@@ -38,6 +39,7 @@ try {
   mountBanner(session);
   mountFriend(session);
   mountTitle(session, mode, subject);
+  mountModes(session);
   mountClock(session);
   mountScoreboard(session);
   mountControllers(session);
