@@ -1,4 +1,7 @@
-"""Measures the games in which no person moved, and chooses which of them to give up."""
+"""Measures the games that may be deleted for space, and chooses which of them to give up.
+
+They are the games in which no person moved, and the copies that links to analysis boards lead to.
+"""
 
 from collections import Counter
 
@@ -19,11 +22,12 @@ def measure(connection: Connection, after: str) -> list[dict[str, object]]:
     query = query.where(games.c.agent_bytes.is_(None), games.c.id > after).order_by(games.c.id)
     found = connection.execute(query.limit(GAMES_AT_ONCE)).all()
     # An analysis is a person's work whoever moved in it, and so is an upload, which has no visitor.
-    sizes = {
-        row.id: _ROW_BYTES for row in found if row.visitor and not row.guest and row.origin != "analysis"
-    }
+    played = {row.id for row in found if row.visitor and not row.guest and row.origin != "analysis"}
+    link_copies = {row.id for row in found if row.origin == "analysis" and not row.visitor}
+    sizes = dict.fromkeys(played | link_copies, _ROW_BYTES)
     for line in connection.execute(select(lines).where(lines.c.game_id.in_(list(sizes)))):
-        if any(run.mover.name == PERSON for run in convert(line.runs, list[Run])):
+        runs = convert(line.runs, list[Run])
+        if line.game_id in played and any(run.mover.name == PERSON for run in runs):
             sizes.pop(line.game_id, None)
         elif line.game_id in sizes:
             sizes[line.game_id] += len(json.encode([line.runs, line.end]))
@@ -47,6 +51,7 @@ def surplus(connection: Connection, max_bytes: int) -> list[str]:
     """Returns the games that must go for the rest to fit.
 
     Each is the oldest of the visitor who then holds the most, so a busy visitor pushes out nobody else.
+    The copies for links count as one visitor's.
     """
     is_counted = games.c.agent_bytes > 0
     excess = int(connection.scalar(select(func.sum(games.c.agent_bytes)).where(is_counted)) or 0) - max_bytes

@@ -85,6 +85,14 @@ def test_only_agents_games_give_way_and_first_the_oldest_of_whoever_has_most(sto
     assert ids() == {"taken over", "open", "upload", "variation"}
     assert store.count(schema.lines) == 6
 
+    store.save(tried, "board", origin="analysis")
+    store.save(tried, "copy for a link", origin="analysis", visitor=None)
+    store.writer.flush()
+    bound_to(10**6)
+    assert {"board", "copy for a link"} <= (before := ids())
+    bound_to(0)
+    assert before - ids() == {"copy for a link"}
+
 
 def test_copying_keeps_of_each_game_the_one_that_was_played_last(store, tmp_path):
     short = random_match(rules("2048"), 0, 5)

@@ -21,7 +21,7 @@ class Store:
         self._stored = {}
 
     def save(self, match, key="game", **fields):
-        record = Record(id=key, settings={}, origin="new", **{"visitor": "seat 0", **fields})
+        record = Record(id=key, settings={}, **{"origin": "new", "visitor": "seat 0", **fields})
         self.writer.save_game(SavedGame(record, match), self._stored.get(key))
         self._stored[key] = match
 
