@@ -3,18 +3,15 @@ import sys
 from unittest.mock import patch
 
 import pytest
-from hypothesis import HealthCheck, settings
 
-settings.register_profile(
-    "quick",
-    max_examples=60,
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=HealthCheck,
-)
-settings.register_profile("long", settings.get_profile("quick"), max_examples=1000, derandomize=False)
-settings.load_profile("quick")  # `--hypothesis-profile=long` draws more examples, and new ones each time.
+from tests.support.examples import register_profiles
+
+register_profiles()
+
+
+def pytest_collection_modifyitems(items):
+    """The rules' tests are quick and go last, so that no core waits at the end for another's long file."""
+    items.sort(key=lambda item: item.nodeid.startswith("tests/games/"))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,5 +1,6 @@
 """The rubric: the tasks that each submission plays, and what earns points in them."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -125,7 +126,8 @@ def _setting(rules: AnyRules, key: str, value: str, folder: Path) -> str:
 def _opponent(rules: AnyRules, given: str | None, folder: Path, trust: bool) -> Entrant | None:
     if (spec := opponent_spec(rules, given)) is None:
         return None
-    is_file = not is_built_in(rules.name, spec) and (folder / spec.partition(":")[0]).exists()
+    # Path.exists would raise for a name that is too long.
+    is_file = not is_built_in(rules.name, spec) and os.path.exists(folder / spec.partition(":")[0])  # noqa: PTH110
     found = command_line_entrants(rules.name, str(folder / spec) if is_file else spec, data_folder(), trust)
     if len(found) > 1:
         raise InputError(f"the opponent should be one agent, and {quoted(spec)} holds {len(found)}")
@@ -142,12 +144,12 @@ class _Reader:
         try:
             # The last line end makes tomllib name a line, rather than the end of the document.
             return _RubricFile.model_validate(tomllib.loads("\n".join([*self._lines, ""])))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            reason = str(error).replace("end of document", f"line {len(self._lines)}, the last")
-            raise InputError(f"{self._path} is not valid TOML: {reason}") from None
         except ValidationError as error:
             # A misspelt name is also a missing one, and is the better of the two to show.
             problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+        except (ValueError, RecursionError) as error:
+            reason = str(error).replace("end of document", f"line {len(self._lines)}, the last")
+            raise InputError(f"{self._path} is not valid TOML: {reason}") from None
         location = problem["loc"]
         name = next(part for part in reversed(location) if isinstance(part, str))
         reason = f"{name}: {problem['msg']}".replace("Input should", "should").replace("Value error, ", "")

@@ -91,7 +91,7 @@ def read_bot_file(path: Path) -> BotFile:
     """Raises InputError."""
     try:
         table = tomllib.loads(read_source(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path.name} is not valid TOML: {error}") from None
     for key in table.keys() & {"game", "protocol"}:
         table[key] = str(table[key]).strip().lower()  # `game = 2048` means only one thing.

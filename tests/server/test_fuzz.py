@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from websocket import WebSocketException
 
@@ -14,6 +14,7 @@ from games.registry import MODULES, all_games
 from games.replay import write_replay
 from tests.support.command import ROOT
 from tests.support.damage import JSON_VALUES, damaged_bytes, damaged_document
+from tests.support.examples import examples
 from tests.support.playing import as_json, match_of, move
 from tests.support.server import Refused
 from tests.support.variants import random_match
@@ -58,6 +59,7 @@ def test_every_event_is_fuzzed():
 
 
 @GAMES
+@pytest.mark.hypothesis
 def test_any_sequence_of_events_leaves_a_game_that_replays(arcade, game):
     good = st.sampled_from(
         good_events(game) + [("hint", {}), ("thinking", {})] * 3 * (game.name == "tictactoe")
@@ -65,7 +67,7 @@ def test_any_sequence_of_events_leaves_a_game_that_replays(arcade, game):
     damaged = good.flatmap(lambda event: st.tuples(st.just(event[0]), damaged_document(event[1])))
     against = {"opponent": "random"} if game.opponent else {}
 
-    @settings(max_examples=4)
+    @examples(4)
     @given(st.lists(st.one_of(good, good, damaged, st.tuples(st.text(max_size=5), JSON_VALUES)), min_size=40))
     def check(events):
         visitor = arcade.visitor()
@@ -94,6 +96,7 @@ def test_the_librarys_own_names_are_not_events(visitor, name):
     move(seat)
 
 
+@pytest.mark.hypothesis
 def test_packets_that_are_not_events_harm_only_their_sender(arcade):
     bystander = arcade.visitor().play("tictactoe", opponent="person")
     odd = [
@@ -121,7 +124,7 @@ def test_packets_that_are_not_events_harm_only_their_sender(arcade):
 
     for packet in odd:
         check(packet)
-    settings(max_examples=25)(given(st.from_regex(r"4[0-7][ -~]{0,12}", fullmatch=True))(check))()
+    examples(25)(given(st.from_regex(r"4[0-7][ -~]{0,12}", fullmatch=True))(check))()
     move(bystander)
 
 
@@ -129,7 +132,7 @@ def test_packets_that_are_not_events_harm_only_their_sender(arcade):
     auth=JSON_VALUES.map(lambda token: {"token": token}),
     room=st.text(max_size=8) | st.none(),
 )
-@settings(max_examples=25)
+@examples(25)
 def test_no_made_up_token_gets_a_seat(arcade, auth, room):
     with suppress(Refused):
         visitor = arcade.visitor()
@@ -146,6 +149,7 @@ def assert_answered(reply):
 
 
 @GAMES
+@pytest.mark.hypothesis
 def test_damaged_requests_are_refused_or_served(arcade, game):
     match = random_match(game.rules, seed=2, moves=4)
     position = as_json(game.rules.position(match.seek(3).state))
@@ -166,7 +170,7 @@ def test_damaged_requests_are_refused_or_served(arcade, game):
         | {"resume": True},
     }
 
-    @settings(max_examples=20)
+    @examples(20)
     @given(st.data())
     def check(data):
         for path, body in bodies.items():
@@ -176,10 +180,11 @@ def test_damaged_requests_are_refused_or_served(arcade, game):
     check()
 
 
+@pytest.mark.hypothesis
 def test_damaged_files_are_refused_or_stored(arcade):
     replay = write_replay(random_match(all_games()[0].rules, seed=1, moves=5))
 
-    @settings(max_examples=6)
+    @examples(6)
     @given(damaged_document(json.loads(replay)).map(json.dumps) | damaged_bytes(replay))
     def replays(data):
         assert_answered(arcade.visitor().post("/app/replays", data=data))
@@ -195,7 +200,7 @@ def test_damaged_files_are_refused_or_stored(arcade):
     mazes()
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(
     method=st.sampled_from(["GET", "GET", "POST", "PUT", "DELETE", "HEAD"]),
     path=st.sampled_from(

@@ -201,6 +201,7 @@ def test_a_bad_request_names_its_cause(lab, wish, cause):
     assert cause in lab.call("train", **BASIC | wish)["error"]
 
 
+@pytest.mark.hypothesis
 def test_damaged_events_never_fail_the_server(server, lab):
     events = {
         "train": {**BASIC, "agent": "nobody", "settings": {"width": 10}, "pace": 1},

@@ -162,6 +162,7 @@ def test_a_bad_start_leaves_the_race_running(race, wish, cause):
     assert over(race)["moves"] == 60
 
 
+@pytest.mark.hypothesis
 def test_damaged_events_never_fail_the_server(server, race):
     events = {
         "start": {

@@ -1,6 +1,7 @@
 """Hypothesis strategies that spoil a good document or file a little, which finds more than noise does."""
 
 import copy
+import re
 
 from hypothesis import strategies as st
 
@@ -51,3 +52,13 @@ def damaged_bytes(draw, data):
         return data[:place]
     patch = draw(st.binary(min_size=1, max_size=4))
     return data[:place] + patch + data[place + len(patch) :]
+
+
+@st.composite
+def damaged_text(draw, text, scraps):
+    """`text` with one or two words, numbers or signs replaced by scraps or by others of its own."""
+    words = re.findall(r'"[^"\n]*"|[\w.]+|\W', text)
+    for _ in range(draw(st.integers(1, 2))):
+        place = draw(st.sampled_from([place for place, word in enumerate(words) if word != " "]))
+        words[place] = draw(st.sampled_from(scraps) | st.sampled_from(words))
+    return "".join(words)

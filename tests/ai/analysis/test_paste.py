@@ -4,6 +4,8 @@ import json
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ai.analysis.board import MAX_PASTE_CHARACTERS, analysis_board_of
 from ai.analysis.grid_text import CellError
@@ -11,6 +13,7 @@ from ai.position_text import draw_position
 from games.errors import InputError
 from games.match import advance, opening
 from games.registry import MODULES, rules
+from tests.support.examples import examples
 
 TILES = [[2, 0, 8, 16], [0, 0, 0, 0], [0, 1024, 4, 0], [4, 0, 0, 2]]
 ROWS = "2 0 8 16\n0 0 0 0\n0 1024 4 0\n4 0 0 2"
@@ -137,8 +140,9 @@ def test_so_does_what_the_debug_command_prints(game):
     assert analysis_board_of(game).read(draw_position(rules(game), state))[0] == state
 
 
-def test_mangled_text_is_read_or_refused_and_nothing_else():
-    rng = Random(0)
+@examples(8)
+@given(st.randoms(use_true_random=True))
+def test_mangled_text_is_read_or_refused_and_nothing_else(rng):
     samples = [case[:2] for case in READ + POINTED_AT if len(case[1]) < 500]
     samples += [(game, json.dumps(rules(game).position(played(game)))) for game in MODULES]
     scraps = [
@@ -152,7 +156,7 @@ def test_mangled_text_is_read_or_refused_and_nothing_else():
         "\nhold: 1",
     ]
     outcomes = set()
-    for _ in range(4000):
+    for _ in range(500):
         game, text = rng.choice(samples)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(text) + 1)

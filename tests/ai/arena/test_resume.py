@@ -6,7 +6,7 @@ import sys
 
 import psutil
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from ai.arena.command_line import command_line_plan
@@ -23,6 +23,7 @@ from tests.support.arena import (
 )
 from tests.support.command import ROOT, command_line, invoke
 from tests.support.damage import damaged_document
+from tests.support.examples import examples
 from tests.support.server import is_running, wait_for
 
 SAMPLE = ROOT / "tests" / "samples" / "results-v1.json"
@@ -147,7 +148,7 @@ def test_a_file_that_cannot_be_continued_is_left_alone(sample, text, message):
     assert sample.read_text() == text
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(data=st.data())
 def test_a_damaged_file_is_refused_or_usable(tmp_path_factory, data):
     document = read_results(SAMPLE)

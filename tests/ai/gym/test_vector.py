@@ -6,7 +6,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
-from hypothesis import Phase, given, settings
+from hypothesis import Phase, given
 from hypothesis import strategies as st
 
 from ai.gym.registration import environment_id
@@ -14,6 +14,7 @@ from ai.gym.vector import CompiledVector
 from games.chance import MAX_SEED
 from games.errors import InputError
 from pentacade import rules
+from tests.support.examples import examples
 from tests.support.variants import random_states
 
 COUNT = 3
@@ -87,7 +88,7 @@ def assert_steps_alike(game, options, seed, mode, steps):
 
 
 @pytest.mark.parametrize(("game", "options"), CASES)
-@settings(max_examples=2, phases=[Phase.generate])
+@examples(2, phases=[Phase.generate])
 @given(seed=st.integers(0, MAX_SEED), mode=st.sampled_from(AutoresetMode), limit=st.sampled_from([None, 30]))
 def test_a_batch_steps_as_single_environments_do(game, options, seed, mode, limit):
     steps = 25 if game == "tetris" else 70
