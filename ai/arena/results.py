@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ConfigDict
 
+from ai.arena.game import POINTS
 from ai.arena.plan import Plan, Slot
 from ai.arena.rows import Played, Row
 from ai.runtime.entrant import Entrant
@@ -96,6 +97,9 @@ class Results:
         for earlier in stored.agents:
             if earlier.agent not in labels and earlier.games:
                 raise InputError(f"it holds games of {earlier.agent}, which this run leaves out")
+        scores = {row.score for earlier in stored.agents for row in earlier.games}
+        if len(self.plan.conditions.rules.seats) > 1 and (odd := scores - set(POINTS.values()) - {0}):
+            raise InputError(f"a game of two players scores 0, 0.5 or 1, and it holds {quoted(min(odd))}")
         changed = []
         for earlier in stored.agents:
             games = {self._slot_of(row): row for row in earlier.games}

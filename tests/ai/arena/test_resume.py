@@ -138,8 +138,9 @@ def test_another_bench_is_not_mixed_in(sample, game, agents, options, message):
         (SAMPLE.read_text()[:500], "not valid JSON"),
         ("[]", "not a results file"),
         (SAMPLE.read_text().replace('"version": 1', '"version": 3'), "Upgrade"),
+        (SAMPLE.read_text().replace('"score": 1,', '"score": 2,'), "scores 0, 0.5 or 1, and it holds 2"),
     ],
-    ids=["cut", "foreign", "newer"],
+    ids=["cut", "foreign", "newer", "impossible"],
 )
 def test_a_file_that_cannot_be_continued_is_left_alone(sample, text, message):
     sample.write_text(text)
