@@ -4,8 +4,10 @@ Nothing is monkey-patched, so whatever blocks must go through `off_hub` or a wor
 """
 
 import errno
+import io
 import logging
 import os
+import re
 import socket
 import sys
 import threading
@@ -30,8 +32,8 @@ with warnings.catch_warnings():
 T = TypeVar("T")
 
 ASYNC_MODE = "eventlet"
-MAX_HEADER_BYTES = 64 * 2**10
-"""Cookies go by host and not by port, so those of every other local program come too."""
+_LONG_LINE_BYTES = 4096
+_OWN_COOKIE = re.compile(rb"(?<=[:; ])pentacade_[^;\r\n]*")
 WEBSOCKET_BYTES_PER_SECOND = 128 * 2**10
 _READ_AHEAD_BYTES = 512
 _MIN_READ_BYTES = 64
@@ -140,6 +142,18 @@ class _Socket(greenio.GreenSocket):  # type: ignore[misc]
                 sleep(_ACCEPT_RETRY_SECONDS)
 
 
+class _RequestReader(io.BufferedReader):
+    def readline(self, size: int | None = -1, /) -> bytes:
+        """Leaves out other programs' cookies where they are many, since eventlet refuses a line of 8 KiB.
+
+        Cookies go by host and not by port, so those of every other local program come too.
+        """
+        line = super().readline(size)
+        if len(line) > _LONG_LINE_BYTES and line.lower().startswith(b"cookie:") and line.endswith(b"\n"):
+            return b"Cookie: %s\r\n" % b"; ".join(_OWN_COOKIE.findall(line))
+        return line
+
+
 class _MeteredSocket(_Socket):
     """Reads a flooding websocket more slowly, since a socket that always has data never gives way.
 
@@ -148,6 +162,11 @@ class _MeteredSocket(_Socket):
 
     _allowance: Bucket | None = None
     _unread = b""
+
+    def makefile(self, mode: str, buffering: int = -1) -> object:
+        if mode == "rb":
+            return _RequestReader(super().makefile(mode, 0))
+        return super().makefile(mode, buffering)
 
     def recv(self, size: int, flags: int = 0) -> bytes:
         """Reads ahead, because a message is asked for in three parts."""
@@ -195,7 +214,6 @@ def take_connection(environ: WSGIEnvironment) -> socket.socket:
 def serve(listener: socket.socket, app: Callable[..., Iterable[bytes]]) -> None:
     limits = capacity()
     _allow_open_files(2 * limits.connections)
-    wsgi.MAX_HEADER_LINE = wsgi.MAX_TOTAL_HEADER_SIZE = MAX_HEADER_BYTES
     wsgi.server(
         listener,
         app,

@@ -2,7 +2,6 @@
 
 import io
 import json
-import secrets
 import sys
 import tarfile
 from collections.abc import Callable, Iterable
@@ -40,7 +39,7 @@ class ClusterExecutor:
             raise InputError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
         # Tasks rather than scattered data, which would be lost with the worker that held it.
         self._archives = {path: self._client.submit(bytes, archive) for path, archive in archives.items()}
-        self._bench = secrets.token_hex(8)
+        self._bench = self._client.id
         self._task = _on_worker(self._bench, "play")
         self.threads, self._counted_at = self._count_threads(), monotonic()
         if not self.threads:

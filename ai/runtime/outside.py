@@ -85,6 +85,10 @@ class OutsideSeat:
         self._move_seconds, self._load_seconds = move_seconds, max(load_seconds, move_seconds)
         self._bot: Bot | None = None
 
+    @property
+    def is_service(self) -> bool:
+        return isinstance(self._bot, WebBot)
+
     def begin(self, seed: int) -> None:
         self.close()
         rules, entrant = self._rules, self._entrant

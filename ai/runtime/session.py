@@ -48,6 +48,8 @@ class Answer(Struct, omit_defaults=True):
     traceback: str = ""
     needs_past: bool = False
     """The request is to be made again, with the game so far."""
+    is_service: bool = False
+    """The agent that has begun answers at a URL."""
 
 
 class _Cancelled(BaseException):
@@ -95,7 +97,7 @@ class Session:
                 note_compiled(game, agent.source)
         except AgentFault as failed:
             return self._failure(failed)
-        return Answer()
+        return Answer(is_service=isinstance(self._seat, outside.OutsideSeat) and self._seat.is_service)
 
     def play(
         self,

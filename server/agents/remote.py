@@ -85,7 +85,7 @@ class RemoteAgent:
         self._stand_in_due = 0.0
         self._channel: Channel | None = None
         self._preparing = runtime.new_lock()
-        self._has_position = self._closed = False
+        self._has_position = self._is_service = self._closed = False
         self._failure: AgentFailed | None = None
         self._logged_characters = 0
 
@@ -123,7 +123,7 @@ class RemoteAgent:
         The worker needs `game_seed` for that, and keeps it from the agent. `follows` says that `state` is
         where its last moves led, so that no position need be sent. `past` returns the game's first state and
         the actions since, and is called only for a bot that keeps its own board. With `may_skip_insight`,
-        the work of explaining is saved while other people wait for their turn.
+        the work of explaining is saved while others wait for their turn.
         """
         if stand_in := self._current_stand_in():
             try:
@@ -225,7 +225,7 @@ class RemoteAgent:
             self._channel = worker.open(limits.move_seconds)
         if self._closed:
             raise WorkerError("it was stopped")
-        self._call(
+        begun = self._call(
             "begin",
             limits.warm_up_seconds,
             game=game,
@@ -235,11 +235,11 @@ class RemoteAgent:
             load_seconds=limits.own_warm_up_seconds,
         )
         worker.prepared.add((game, name))
-        self.ready, self._has_position = True, False
+        self.ready, self._has_position, self._is_service = True, False, begun.is_service
 
     def _turn(self, request: str) -> AbstractContextManager[None]:
-        """An outside agent takes none: it may be on another machine, and the system shares out the rest."""
-        if self._is_outside:
+        """A service takes none, since it thinks elsewhere. Nor does a user's file to load, which may hang."""
+        if self._is_service or (self._is_outside and request == "begin"):
             return nullcontext()
         kind = request, self.chosen.game, self.chosen.spec
         return self._catalogue.pool.scheduler.turn(self.share, self.priority, kind)
@@ -255,7 +255,7 @@ class RemoteAgent:
             position = None if follows and self._has_position else self._rules.position(state)
             try:
                 with self._turn(request):
-                    if may_skip_insight and self._catalogue.pool.scheduler.are_people_waiting:
+                    if may_skip_insight and self._catalogue.pool.scheduler.is_busy:
                         arguments["explain"] = False
                     return self._call(request, deadline, position=position, **arguments)
             except (WorkerError, InputError, AgentFailed) as error:

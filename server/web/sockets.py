@@ -8,7 +8,6 @@ from typing import Annotated, Any, Generic, TypeVar
 from urllib.parse import parse_qsl
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from engineio.payload import Payload
 from flask import Flask
 from flask_socketio import SocketIO
 from msgspec import json
@@ -23,6 +22,7 @@ from server.errors import Forbidden, NotFound
 from server.live.frames import FrameStream
 from server.rates import Bucket
 from server.services import Services
+from server.web.polling import in_small_batches
 from server.web.visitors import visitor_of
 
 MAX_MESSAGE_BYTES = 8192
@@ -70,7 +70,6 @@ class _Packet(packet.Packet):  # type: ignore[misc]
 
 
 def create_socketio(app: Flask, is_one_of_several: bool) -> Server:
-    Payload.max_decode_packets = MAX_MESSAGE_BYTES  # Its default drops a polled burst of keys without a word.
     quiet = logging.getLogger("pentacade.sockets")
     quiet.disabled = True  # Or a client could fill the terminal by sending nonsense.
     socketio = SocketIO(
@@ -84,7 +83,7 @@ def create_socketio(app: Flask, is_one_of_several: bool) -> Server:
         logger=quiet,
         engineio_logger=quiet,
     )
-    serve = app.wsgi_app
+    serve = in_small_batches(app.wsgi_app, MAX_MESSAGE_BYTES)
 
     def serve_undeflated(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ.pop("HTTP_SEC_WEBSOCKET_EXTENSIONS", None)  # Deflating a frame costs more than making it.

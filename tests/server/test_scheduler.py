@@ -5,8 +5,9 @@ import pytest
 from server import runtime
 from server.agents.scheduler import (
     BACKGROUND_REST_SECONDS,
+    BUSY_SECONDS,
+    OVERDUE_SECONDS,
     SLOW_SECONDS,
-    STARVING_SECONDS,
     Priority,
     Scheduler,
     Share,
@@ -61,12 +62,19 @@ def test_a_person_passes_every_watched_game_and_those_keep_one_place(seats):
     assert list(seats.thinking) == [3, 4]
 
 
-def test_watched_games_get_their_places_back_once_they_have_waited_long(seats):
+def test_a_game_goes_on_soon_after_a_hard_move_among_many_quick_games(seats):
     seats.ask("person", priority=Priority.PERSON)
-    seats.ask(*range(1, 10))
-    assert list(seats.thinking) == ["person", 1]
-    seats.finish(1, 2 * STARVING_SECONDS)
-    assert list(seats.thinking) == ["person", 2, 3]
+    seats.ask("hard", *range(50))
+    assert not seats.scheduler.is_busy
+    seats.finish("hard", 0.4)
+    seats.ask("hard")
+    asked = seats.now
+    while "hard" not in seats.thinking:
+        (name,) = seats.thinking.keys() - {"person"}
+        seats.finish(name, 0.02)
+        seats.ask(name)
+        assert seats.scheduler.is_busy or seats.now < BUSY_SECONDS + 0.1
+    assert 1 < seats.now - asked < OVERDUE_SECONDS + 0.1  # By equal shares alone, 20 s.
 
 
 def test_seats_get_equal_time_and_not_equal_turns(seats):
