@@ -1,11 +1,11 @@
 """Limits on how fast, and how much at once, one visitor may ask. They hold one who drops their cookie too."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from server.clients import Source, current_source
+from server.clients import Source, Standing, current_source
 from server.errors import TooMany, Unavailable
 
 _VISITORS_REMEMBERED = 10_000
@@ -36,22 +36,23 @@ class RateLimit:
 
     def __init__(self, what: str, rate: float, burst: float) -> None:
         self._what, self._rate, self._burst = what, rate, burst
-        self._buckets: dict[str | Source, Bucket] = {}
+        self._buckets: dict[Hashable, Bucket] = {}
         """The one last used comes last."""
 
-    def check(self, visitor: str) -> None:
-        """Counts one, or raises TooMany."""
-        self._count(visitor, 1)
-        self._count(current_source.get(), VISITORS_PER_SOURCE)
+    def check(self, visitor: str, standing: Standing = Standing.PASSING) -> None:
+        """Counts one, or raises TooMany. Passing visitors cannot use up the rate of those who stay."""
+        if not (self._take(visitor, 1) and self._take((current_source.get(), standing), VISITORS_PER_SOURCE)):
+            raise TooMany(f"too many {self._what} in a short time; wait a moment and try again")
 
-    def _count(self, key: str | Source, scale: int) -> None:
+    def _take(self, key: Hashable, scale: int) -> bool:
         bucket = self._buckets.pop(key, None) or Bucket(scale * self._rate, scale * self._burst)
         self._buckets[key] = bucket
         if len(self._buckets) > _VISITORS_REMEMBERED:
             del self._buckets[next(iter(self._buckets))]
         if bucket.take():
             bucket.level += 1
-            raise TooMany(f"too many {self._what} in a short time; wait a moment and try again")
+            return False
+        return True
 
 
 class Quota:

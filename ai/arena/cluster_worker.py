@@ -4,6 +4,7 @@ import io
 import json
 import shutil
 import tarfile
+from contextlib import suppress
 from pathlib import Path
 from tempfile import mkdtemp
 from threading import Event, Lock, Thread
@@ -52,7 +53,7 @@ class ClusterWorker:
         bench = self._bench
         if self._closed.wait(CHECK_SECONDS):
             return
-        with Client(scheduler, set_as_default=False) as client:
+        with suppress(OSError), Client(scheduler, set_as_default=False) as client:
             while client.run_on_scheduler(lambda dask_scheduler: bench in dask_scheduler.clients):
                 if self._closed.wait(CHECK_SECONDS):
                     return

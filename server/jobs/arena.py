@@ -1,6 +1,7 @@
 """The benches that visitors have started. Each runs in a low-priority worker, under a lease.
 
-A run is stored as it goes, so that any server can show it, and one can go on with it after a stop.
+A run is stored as it goes, so that any server can show it, and one can go on with it after a stop. So one
+that finds no place waits in the database, and one that gives its place up loses only the games being played.
 """
 
 import gzip
@@ -18,15 +19,18 @@ from ai.saving import save
 from games.errors import InputError
 from server import runtime
 from server.agents.process import Channel, WorkerError
-from server.errors import NotFound, TooMany, Unavailable
+from server.clients import Standing
+from server.errors import HeldElsewhere, NotFound, TooMany, Unavailable
 from server.jobs import arena_files as files
 from server.jobs.arena_request import RunRequest
-from server.rates import Quota, RateLimit
+from server.rates import RateLimit
 from server.services import Services
 from server.storage.arena_runs import Run, delete_run, load_file, load_runs, run_to_forget, save_run
 from server.storage.leases import Lease
 
 RUNS_AT_ONCE = 2
+MAX_UNDER_WAY = 60
+"""With those that wait for a place."""
 MAX_SECONDS = 60 * 60
 LOWEST_NICENESS = 19
 
@@ -41,30 +45,35 @@ class Runs:
     def __init__(self, services: Services) -> None:
         self._services, self._database, self._leases = services, services.database, services.leases
         self._scratch = TemporaryDirectory(prefix="pentacade-arena-", ignore_cleanup_errors=True)
-        self._quota = Quota("arena runs", 1, RUNS_AT_ONCE)
+        self._clients = services.clients
+        self._starting, self._sharing = runtime.new_lock(), runtime.new_lock()
         self._rate = RateLimit("arena runs", rate=0.5, burst=10)
         self._closed = False
         self._playing: dict[str, Run] = {}
         """The runs that this server has under way."""
+        self._giving_way: Run | None = None
         services.library.replay_files[files.REPLAY_PREFIX] = self._read_replay
-        services.leases.on_beat.append(self._take_over)
+        services.leases.on_beat.append(self._share_places)
 
     def start(self, visitor: str, request: RunRequest) -> Run:
         plan = request.plan(self._services.catalogue, self._services.library)
-        self._rate.check(visitor)
-        if self._database.browse(partial(load_runs, visitor=visitor, running=True)):
-            raise TooMany("you already have as many arena runs as one visitor may (1)")
-        self._quota.take(visitor)
-        run = Run(visitor=visitor, request=request.model_dump(), total=plan.total_games)
-        self._playing[run.id], lease = run, self._leases.claim(_LEASE + run.id)
-        try:
-            self._save(run, lease)
-        except InputError:
-            self._quota.give_back(visitor)
-            self._let_go(run, lease)
-            raise
-        runtime.spawn(self._play, run, lease, plan)
+        self._rate.check(visitor, self._clients.standing(visitor))
+        self._clients.note_presence(visitor)
+        with self._starting:
+            under_way = self._database.browse(partial(load_runs, running=True))
+            if any(each.visitor == visitor for each in under_way):
+                raise TooMany("you already have as many arena runs as one visitor may (1)")
+            if len(under_way) >= MAX_UNDER_WAY:
+                self._shorten_queue(visitor, under_way)
+            run = Run(visitor=visitor, request=request.model_dump(), total=plan.total_games)
+            self._database.run(partial(save_run, run=run, folder=self._folder(run)))
+        with suppress(Unavailable):
+            self._share_places()
         return run
+
+    def is_waiting(self, run: Run) -> bool:
+        is_here = run.id in self._playing
+        return run.running and not is_here and not self._leases.other_holder(_LEASE + run.id)
 
     def find(self, key: str) -> Run:
         if found := self._database.browse(partial(load_runs, id=key)):
@@ -84,7 +93,7 @@ class Runs:
     def stop(self, run: Run, why: str) -> None:
         """Raises HeldElsewhere if another server is playing it."""
         if run.running:
-            self._hold(run.id)
+            self._hold(run.id, why)
         if (playing := self._playing.get(run.id)) and not playing.notice:
             playing.notice = why
 
@@ -98,14 +107,39 @@ class Runs:
         self._closed = True
         self._scratch.cleanup()
 
-    def _take_over(self) -> None:
-        for run in self._database.browse(partial(load_runs, running=True)):
-            if len(self._playing) < RUNS_AT_ONCE and not self._closed:
-                with suppress(Unavailable):
-                    self._hold(run.id)
+    def _shorten_queue(self, visitor: str, under_way: list[Run]) -> None:
+        """Ends a run that has not begun, to make space for this visitor's. Raises Unavailable."""
+        owners = {run.id: run.visitor for run in under_way if not run.finished and run.id not in self._playing}
+        while key := self._clients.job_to_displace(visitor, owners):
+            del owners[key]
+            with suppress(HeldElsewhere):
+                self._hold(key, "It gave up its place in the queue, because the arena was full.")
+                return
+        raise Unavailable("the arena has all the runs that it can take")
 
-    def _hold(self, key: str) -> None:
-        """Goes on with a run that its server has left, if this is one."""
+    def _share_places(self) -> None:
+        """Plays the runs that no server is playing, in order, but first those whose owners are there."""
+        with self._sharing:
+            under_way = self._database.browse(partial(load_runs, running=True))
+            for run in sorted(under_way, key=lambda run: -self._clients.standing(run.visitor)):
+                if self._closed:
+                    return
+                with suppress(HeldElsewhere):
+                    if len(self._playing) < RUNS_AT_ONCE:
+                        self._hold(run.id)
+                    elif self.is_waiting(run):
+                        self._make_way(run)
+                        return
+
+    def _make_way(self, waiting: Run) -> None:
+        is_wanted = self._clients.standing(waiting.visitor) is Standing.PRESENT
+        if is_wanted and not self._giving_way and not any(run.notice for run in self._playing.values()):
+            owners = {key: run.visitor for key, run in self._playing.items()}
+            if key := self._clients.job_to_displace(waiting.visitor, owners):
+                self._giving_way = self._playing[key]
+
+    def _hold(self, key: str, notice: str | None = None) -> None:
+        """Goes on with a run that no server is playing, if this is one. With a `notice` it ends at once."""
         if key in self._playing:
             return
         lease = self._leases.take(_LEASE + key)
@@ -113,7 +147,7 @@ class Runs:
         if key in self._playing:
             return
         if found:
-            self._playing[key] = found[0]
+            self._playing[key], found[0].notice = found[0], notice
             runtime.spawn(self._continue, found[0], lease)
         else:
             self._leases.release(lease)
@@ -125,11 +159,10 @@ class Runs:
                 plan = request.plan(self._services.catalogue, self._services.library)
                 if earlier := self.read(run.id, name := files.results("json", with_output=True)):
                     runtime.off_hub(save, self._folder(run) / name, earlier)
-                self._quota.take(run.visitor)
             except InputError as error:
                 may_pass = self._services.config.agents or isinstance(error, Unavailable)
                 if monotonic() > deadline or not may_pass:
-                    run.notice = f"The server was restarted, and the run could not go on: {error}."
+                    run.notice = f"The run could not go on: {error}."
                 runtime.sleep(1)
             else:
                 self._play(run, lease, plan)
@@ -153,13 +186,12 @@ class Runs:
                 runtime.log.warning("An arena run failed: %s", error)
                 run.notice = "The run failed; the server's terminal has the details."
         finally:
-            self._quota.give_back(run.visitor)
             runtime.off_hub(shutil.rmtree, scratch, True)
             self._end(run, lease)
 
     def _follow(self, run: Run, lease: Lease, channel: Channel) -> None:
         deadline = monotonic() + MAX_SECONDS
-        while run.finished < run.total and not (run.notice or lease.is_lost):
+        while run.finished < run.total and not (run.notice or lease.is_lost or run is self._giving_way):
             progress = channel.call("advance", _REPLY_SECONDS)
             if progress["written"] or progress["finished"] > run.finished:
                 run.finished, run.edition = progress["finished"], run.edition + progress["written"]
@@ -175,7 +207,7 @@ class Runs:
             run.notice = None
 
     def _end(self, run: Run, lease: Lease) -> None:
-        run.running = False
+        run.running = run is self._giving_way and not run.notice and run.finished < run.total
         while not (self._closed or lease.is_lost):
             try:
                 self._save(run, lease)
@@ -191,6 +223,8 @@ class Runs:
         runtime.off_hub(shutil.rmtree, self._folder(run), True)
         self._leases.release(lease)
         del self._playing[run.id]
+        if run is self._giving_way:
+            self._giving_way = None
 
     def _save(self, run: Run, lease: Lease) -> None:
         """Stores the run and its new files, while its worker is not writing any. Raises Unavailable."""

@@ -12,10 +12,10 @@ from ai.training.request import Request
 from games.errors import InputError
 from server import runtime
 from server.agents.pool import CORES
-from server.clients import Source
+from server.clients import Source, Standing
 from server.errors import Forbidden, HeldElsewhere, TooMany, Unavailable
 from server.jobs.open_run import OpenRun
-from server.jobs.training import Training, lease_name
+from server.jobs.training import lease_name
 from server.live.frames import Client
 from server.services import Services
 from server.storage import lab_runs
@@ -180,7 +180,7 @@ class Lab:
         self._share_places()
 
     def _share_places(self) -> None:
-        """Starts the runs that wait, first those from the source that has the fewest places."""
+        """Starts the runs that wait: first those whose owners are there, from the source with fewest places."""
         if self._closed:
             return
         for visitor in list(self._open):
@@ -188,7 +188,7 @@ class Lab:
         training = [each for each in self._open.values() if each.under_way]
         places = Counter(each.source for each in training)
         waiting = [each for each in self._open.values() if each.queued_at and not each.under_way]
-        waiting.sort(key=lambda each: (places[each.source], each.queued_at))
+        waiting.sort(key=lambda each: (not self._is_attended(each), places[each.source], each.queued_at))
         while waiting and len(training) < MAX_RUNS:
             training.append(waiting.pop(0))
             training[-1].train()
@@ -196,25 +196,31 @@ class Lab:
             each.ahead = ahead
             each.publish()
         if waiting:
-            _make_way(training, places[waiting[0].source] + 2, places)
+            self._make_way(waiting[0], training, places)
 
+    def _is_attended(self, opened: OpenRun) -> bool:
+        return self._services.clients.standing(opened.run.visitor) is Standing.PRESENT
 
-def _make_way(training: list[OpenRun], too_many: int, places: Counter[Source]) -> None:
-    """Stops one run, if any is unwatched or has had its turn. One that is watched queues again."""
-    spells = [(each, spell) for each in training if (spell := each.under_way)]
-    if any(spell.is_stopping for _, spell in spells):
-        return
+    def _make_way(self, first: OpenRun, training: list[OpenRun], places: Counter[Source]) -> None:
+        """Stops one run, if any is unwatched or has had its turn. One that has a page queues again."""
+        spells = {each: spell for each in training if (spell := each.under_way)}
+        if any(spell.is_stopping for spell in spells.values()):
+            return
 
-    def is_wanted(opened: OpenRun, spell: Training) -> bool:
-        return bool(opened.pages) and spell.status != "paused"
+        def is_wanted(opened: OpenRun) -> bool:
+            return bool(opened.pages) and spells[opened].status != "paused"
 
-    opened, spell = min(spells, key=lambda pair: (is_wanted(*pair), -places[pair[0].source], pair[1].began))
-    has_had_turn = spell.status == "training" and monotonic() > spell.began + TURN_SECONDS
-    if not is_wanted(opened, spell):
-        spell.stop()
-    elif has_had_turn or places[opened.source] >= too_many:
-        opened.queued_at = monotonic()
-        spell.stop()
+        def claim(opened: OpenRun) -> tuple[bool, bool, int, float]:
+            return is_wanted(opened), self._is_attended(opened), -places[opened.source], spells[opened].began
+
+        spell = spells[opened := min(spells, key=claim)]
+        has_had_turn = spell.status == "training" and monotonic() > spell.began + TURN_SECONDS
+        is_outranked = self._is_attended(first) and not self._is_attended(opened)
+        if not is_wanted(opened):
+            spell.stop()
+        elif has_had_turn or is_outranked or places[opened.source] >= places[first.source] + 2:
+            opened.queued_at = monotonic()
+            spell.stop()
 
 
 def _wait_for_end(opened: OpenRun, deadline: float | None = None) -> bool:

@@ -41,6 +41,10 @@ class Race:
             self._person.allow(self._budget)
         runtime.spawn(self._run)
 
+    @property
+    def is_over(self) -> bool:
+        return self._status == "over"
+
     def key(self, key: str, down: bool, number: int, stamp: int | None) -> None:
         if self._person and (self._status == "running" or (down and self._status == "ready")):
             self._person.key(key, down, stamp)

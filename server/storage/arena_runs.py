@@ -71,6 +71,7 @@ def run_to_forget(runs: Iterable[Run]) -> Run | None:
     """Returns an ended run that must go, if there are too many or they are too large.
 
     It is the oldest of the visitor who holds the most, so that one busy visitor does not push out the rest.
+    Those that finished no game go before any.
     """
     ended = [run for run in runs if not run.running]
     is_too_large = sum(run.size for run in ended) > MAX_BYTES and len(ended) > 1
@@ -79,4 +80,4 @@ def run_to_forget(runs: Iterable[Run]) -> Run | None:
     held: Counter[str] = Counter()
     for run in ended:
         held[run.visitor] += run.size if is_too_large else 1
-    return min(ended, key=lambda run: (-held[run.visitor], run.started))
+    return min(ended, key=lambda run: (run.finished > 0, -held[run.visitor], run.started))

@@ -9,14 +9,14 @@ from socketio import Server
 
 from ai.arena.limits import DEFAULT_GAMES
 from ai.folders import CODE_FOLDER
-from server.errors import Forbidden, NotFound
+from server.errors import NotFound
 from server.jobs import arena_files as files
 from server.jobs.arena import Runs
 from server.jobs.arena_request import MAX_AGENTS, MAX_GAMES, MAX_MOVES, RunRequest
 from server.services import Services, current_services
 from server.storage.arena_runs import Run
 from server.web.bodies import read_body
-from server.web.host import is_host, is_owner_or_host, may_see_output
+from server.web.host import is_host, is_owner_or_host, may_see_output, owned
 from server.web.visitors import current_visitor
 
 _REPORT_STYLES = CODE_FOLDER / "ai" / "arena" / "templates" / "report.css"
@@ -27,11 +27,6 @@ def install(app: Flask, _server: Server, services: Services) -> None:
     runs = Runs(services)
     services.closing.callback(runs.close)
     blueprint = Blueprint("arena", __name__)
-
-    def own_run(key: str, doing: str) -> Run:
-        if not _is_yours(run := runs.find(key)):
-            raise Forbidden(f"only whoever started a run, or the host, can {doing} it")
-        return run
 
     @blueprint.get("/arena")
     def page() -> str:
@@ -53,19 +48,21 @@ def install(app: Flask, _server: Server, services: Services) -> None:
     @blueprint.get("/app/arena/runs/<key>")
     def status(key: str) -> dict[str, Any]:
         run = runs.find(key)
-        described = _describe(run)  # Before reading, so that the report is never older than its edition.
+        services.clients.note_presence(current_visitor())
+        # Before reading, so that the report is never older than its edition.
+        described = _describe(run) | {"waiting": runs.is_waiting(run)}
         if request.args.get("seen", type=int) == run.edition:
             return {**described, "report": None}
         return {**described, "report": (runs.read(key, files.report(_sees_output(run))) or b"").decode()}
 
     @blueprint.delete("/app/arena/runs/<key>")
     def delete(key: str) -> dict[str, Any]:
-        runs.forget(own_run(key, "delete"))
+        runs.forget(owned(runs.find(key), "delete this run"))
         return {}
 
     @blueprint.post("/app/arena/runs/<key>/cancel")
     def cancel(key: str) -> dict[str, Any]:
-        runs.stop(own_run(key, "cancel"), "Cancelled.")
+        runs.stop(owned(runs.find(key), "cancel this run"), "Cancelled.")
         return {}
 
     @blueprint.get("/app/arena/runs/<key>/games/<int(max=9999):agent>")

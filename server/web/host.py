@@ -1,5 +1,6 @@
 """`/host`: the link in the terminal, after which a browser may stop and delete what anybody has made."""
 
+from typing import Protocol, TypeVar
 from wsgiref.types import WSGIEnvironment
 
 from flask import Blueprint, redirect, request
@@ -14,6 +15,14 @@ from server.web.visitors import current_visitor
 COOKIE = "pentacade_host"
 
 blueprint = Blueprint("host", __name__)
+
+
+class Owned(Protocol):
+    @property
+    def visitor(self) -> str | None: ...
+
+
+T = TypeVar("T", bound=Owned)
 
 
 @blueprint.get("/host")
@@ -43,3 +52,10 @@ def may_see_output(services: Services, environ: WSGIEnvironment) -> bool:
 
 def is_owner_or_host(owner: str | None) -> bool:
     return owner == current_visitor() or is_host()
+
+
+def owned(thing: T, doing: str) -> T:
+    """Returns a run or saved weights to their owner or to the host. Raises Forbidden for anybody else."""
+    if not is_owner_or_host(thing.visitor):
+        raise Forbidden(f"only the owner or the host can {doing}")
+    return thing

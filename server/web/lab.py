@@ -17,14 +17,13 @@ from games.chance import Seed, new_seed
 from games.errors import InputError, Model
 from games.game import Settings
 from games.registry import all_games, find_game
-from server.errors import Forbidden
 from server.jobs.lab import Lab
 from server.rates import RateLimit
 from server.services import Services
 from server.storage import lab_runs, lists
 from server.storage.lab_runs import LabRun
 from server.storage.saved_weights import Saved
-from server.web.host import is_host, is_owner_or_host
+from server.web.host import is_host, owned
 from server.web.messages import Toggle
 from server.web.sockets import Connection, Namespace
 from server.web.visitors import current_visitor
@@ -72,11 +71,11 @@ def _listen(server: Server, services: Services, lab: Lab) -> None:
             raise InputError(f"{wanted.agent} takes too long to watch; train it with `pentacade train`")
         seed = new_seed(short=True) if wanted.seed is None else wanted.seed
         request = check_request(wanted.game, wanted.agent, wanted.parameters, wanted.settings, seed)
-        starts.check(page.visitor)
+        starts.check(page.visitor, services.clients.standing(page.visitor))
         lab.train(page.visitor, request, wanted.pace)
 
     def resume(page: Connection, wanted: Pace) -> None:
-        starts.check(page.visitor)
+        starts.check(page.visitor, services.clients.standing(page.visitor))
         lab.resume(page.visitor, wanted.pace)
 
     def save(page: Connection, wanted: Save) -> dict[str, Any]:
@@ -108,11 +107,8 @@ def _routes(services: Services, lab: Lab) -> Blueprint:
     routes = Blueprint("lab_records", __name__, url_prefix="/app/lab")
     database, weights = services.database, services.saved_weights
 
-    def own_run(key: str, doing: str) -> LabRun:
-        run = database.browse(partial(lab_runs.load_run, key=key))
-        if not is_owner_or_host(run.visitor):
-            raise Forbidden(f"only whoever started a run, or the host, can {doing} it")
-        return run
+    def find_run(key: str) -> LabRun:
+        return database.browse(partial(lab_runs.load_run, key=key))
 
     @routes.get("")
     def kept() -> dict[str, Any]:
@@ -138,12 +134,12 @@ def _routes(services: Services, lab: Lab) -> Blueprint:
 
     @routes.post("/runs/<key>/stop")
     def stop_run(key: str) -> dict[str, Any]:
-        lab.stop_stored(own_run(key, "stop"))
+        lab.stop_stored(owned(find_run(key), "stop this run"))
         return {}
 
     @routes.delete("/runs/<key>")
     def delete_run(key: str) -> dict[str, Any]:
-        lab.delete(own_run(key, "delete"))
+        lab.delete(owned(find_run(key), "delete this run"))
         return {}
 
     @routes.get("/weights/<key>")
@@ -154,10 +150,7 @@ def _routes(services: Services, lab: Lab) -> Blueprint:
 
     @routes.delete("/weights/<key>")
     def delete_weights(key: str) -> dict[str, Any]:
-        saved = weights.find(key)
-        if not is_owner_or_host(saved.visitor):
-            raise Forbidden("only whoever saved weights, or the host, can delete them")
-        weights.delete(saved)
+        weights.delete(owned(weights.find(key), "delete these weights"))
         return {}
 
     return routes

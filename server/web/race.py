@@ -11,14 +11,14 @@ from games.errors import InputError, Model, quoted
 from games.game import Game
 from games.match import PERSON
 from games.registry import find_game
-from server.errors import NotFound
+from server.errors import NotFound, TooMany, Unavailable
 from server.live.lane import Course
 from server.live.race import Race
-from server.rates import Quota, RateLimit
+from server.rates import RateLimit
 from server.services import Services
 from server.web.bodies import game_named
 from server.web.messages import Clock, Key, Toggle
-from server.web.sockets import Connection, Namespace
+from server.web.sockets import Connection, Namespace, Reply
 
 MAX_RACES_PER_VISITOR = 3
 MAX_RACES = 40
@@ -44,20 +44,24 @@ class RaceList:
         self._services = services
         self._races: dict[Connection, Race] = {}
         self._speeds: dict[Connection, float] = {}
-        self._quota = Quota("races", MAX_RACES_PER_VISITOR, MAX_RACES)
         self._starts = RateLimit("new races", rate=1, burst=20)
 
-    def start(self, page: Connection, request: Start) -> None:
+    def start(self, page: Connection, request: Start) -> Reply:
+        """A refusal that time will mend has the code at which the page keeps trying."""
         course = _checked_course(request, page.visitor)
         for spec in set(request.lanes) - {PERSON}:
             self._services.catalogue.choose(request.game, spec)
-        self._starts.check(page.visitor)
-        if page in self._races:
-            self._races[page].finish(announce=False)
-        else:
-            self._quota.take(page.visitor)
+        others = sum(each.visitor == page.visitor for each in self._races if each is not page)
+        if others >= MAX_RACES_PER_VISITOR:
+            raise TooMany(f"you already have as many races as one visitor may ({MAX_RACES_PER_VISITOR})")
+        try:
+            self._starts.check(page.visitor, self._services.clients.standing(page.visitor))
+            self._make_space(page)
+        except (TooMany, Unavailable) as error:
+            return {"error": str(error), "code": "full"}
         self._races[page] = Race(self._services, page, course, request.lanes, request.endless)
         self._races[page].speed = self._speeds.get(page, 1)
+        return None
 
     def set_speed(self, page: Connection, request: Speed) -> None:
         self._speeds[page] = request.speed
@@ -73,11 +77,20 @@ class RaceList:
         self._speeds.pop(page, None)
         if race := self._races.pop(page, None):
             race.finish(announce=False)
-            self._quota.give_back(page.visitor)
 
     def close(self) -> None:
         for page in list(self._races):
             self.leave(page)
+
+    def _make_space(self, page: Connection) -> None:
+        owners = {each: each.visitor for each, race in self._races.items() if not race.is_over}
+        if page in owners:
+            self._races[page].finish(announce=False)
+        elif len(owners) >= MAX_RACES:
+            if not (displaced := self._services.clients.job_to_displace(page.visitor, owners)):
+                raise Unavailable("the arcade has all the races that it can take")
+            self.leave(displaced)
+            displaced.hang_up()  # Its page comes back, and waits for a place.
 
 
 def install(app: Flask, server: Server, services: Services) -> None:

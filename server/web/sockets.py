@@ -172,7 +172,7 @@ class Namespace(Generic[S]):
         leave: Callable[[S], None] = lambda _session: None,
     ) -> None:
         self._server, self._name, self._sockets = server, name, services.sockets
-        self._note_activity = services.clients.note_activity
+        self._note_presence = services.clients.note_presence
         self._admit, self._join, self._leave = admit, join, leave
         self._handlers: dict[str, tuple[type[Model], Callable[[S, Any], Reply]]] = {}
         self._clients: dict[str, tuple[Connection, S]] = {}
@@ -231,11 +231,15 @@ class Namespace(Generic[S]):
 
     def _handle(self, connection: Connection, session: S, message: object) -> Reply:
         match message:
+            case ["here"]:
+                self._note_presence(connection.visitor)
+                return None
             case ["ack", data]:
+                self._note_presence(connection.visitor)
                 connection.frames.acknowledge(validated(_Ack, data, "ack").n)
                 return None
             case [str(event), *arguments] if event in self._handlers and len(arguments) <= 1:
-                self._note_activity(connection.visitor)
+                self._note_presence(connection.visitor, is_active=True)
                 model, handler = self._handlers[event]
                 data = arguments[0] if arguments and arguments[0] is not None else {}
                 return handler(session, validated(model, data, event))

@@ -7,6 +7,7 @@ const ACKNOWLEDGE_EVERY = 8;
 const RETRY_MS = 500;
 /** The code of a refusal after which it tries again by itself. */
 export const FULL = "full";
+const PRESENCE_MS = 1500;
 const MISSED_PINGS = 2;
 const REPLY_TIMEOUT_MS = 30_000;
 
@@ -43,7 +44,13 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
     }
     onFrame(frame);
   });
-  socket.on("connect", () => onLink({ state: "open" }));
+  // When places are short, they go to visitors whose pages are still open. A room's own traffic shows that.
+  const sayHere = () => !room && socket.connected && socket.emit("here");
+  const presence = setInterval(sayHere, PRESENCE_MS);
+  socket.on("connect", () => {
+    sayHere();
+    onLink({ state: "open" });
+  });
   socket.on("disconnect", (reason) => {
     socket.sendBuffer = [];
     acknowledged = -Infinity;
@@ -87,7 +94,7 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
     /**
      * @param {string} event
      * @param {object} [message]
-     * @returns {Promise<any>} The reply. Rejects with an error whose message is fit to show.
+     * @returns {Promise<any>} The reply. Rejects with an error whose message is fit to show, caused by any code.
      */
     async ask(event, message = {}) {
       if (!socket.connected) throw new Error("The arcade is not connected just now.");
@@ -97,12 +104,13 @@ export function connect({ room, token, namespace = "/" }, handlers, onLink = () 
         .emitWithAck(event, message)
         .catch(() => ({ error: "The arcade's server did not answer." }));
       questions -= 1;
-      if (reply?.error) throw new Error(reply.error);
+      if (reply?.error) throw new Error(reply.error, { cause: reply.code });
       return reply;
     },
 
     close() {
       open.abort();
+      clearInterval(presence);
       socket.disconnect();
     },
   };

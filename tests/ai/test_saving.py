@@ -12,6 +12,7 @@ from ai.training.weights import load_weights
 from games.errors import InputError
 from tests.support.arena import games_saved
 from tests.support.command import invoke
+from tests.support.grading import write_files
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="needs links and named pipes")
 
@@ -80,6 +81,17 @@ def test_a_bench_outlasts_files_that_another_program_holds(tmp_path, held):
         "report.html": False,
     }
     assert games_saved(tmp_path / "results.new.json") == 2
+
+
+def test_marking_outlasts_a_marks_file_that_another_program_holds(tmp_path, held):
+    rubric = 'game = "2048"\n[[task]]\nname = "Any"\ngames = 1\nmarks = [{ mean_score = 0, points = 1 }]\n'
+    write_files(tmp_path, {"rubric.toml": rubric, "class/ada.py": "def (", "out/marks.csv": "earlier"})
+    held["marks.csv"], out = math.inf, tmp_path / "out"
+    result = invoke("grade", tmp_path / "rubric.toml", tmp_path / "class", "--out", out, "--jobs", 1)
+    assert (result.exit_code, "marks.csv open, so this one is" in result.output) == (0, True)
+    assert (out / "marks.csv").read_text() == "earlier"
+    assert "ada" in (out / "marks.new.csv").read_text("utf-8")
+    assert any("ada" in path.name for path in out.rglob("*.html"))
 
 
 def test_training_outlasts_weights_that_another_program_holds(tmp_path, held):

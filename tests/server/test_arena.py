@@ -100,7 +100,7 @@ def test_every_game_has_its_replay(server, ended):
 
 def test_the_visitor_who_holds_the_most_gives_up_a_run(monkeypatch):
     runs = [
-        Run(visitor=visitor, request={}, total=1, started=number, size=size, running=running)
+        Run(visitor=visitor, request={}, total=1, finished=1, started=number, size=size, running=running)
         for number, (visitor, size, running) in enumerate(
             [("a", 1, False), ("b", 1, True), ("b", 1, False), ("b", 1, False), ("c", 9, False)]
         )

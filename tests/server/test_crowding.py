@@ -61,7 +61,7 @@ def test_a_client_that_drops_its_cookie_keeps_out_neither_a_newcomer_nor_a_playe
 
 
 def test_a_class_at_one_address_fills_the_arcade_and_keeps_its_places(tmp_path):
-    with Server(tmp_path, limits=SMALL) as server:
+    with Server(tmp_path, limits=SMALL, prelude="import server.clients as c; c.STAY_SECONDS = 0") as server:
         seats = [server.visitor().play("2048") for _ in range(6)]
         for seat in seats:
             move(seat)
@@ -73,11 +73,12 @@ def test_a_class_at_one_address_fills_the_arcade_and_keeps_its_places(tmp_path):
         move(seats[0].visitor.join(**seats[0].ticket))
 
 
-def test_another_address_gets_a_place_from_one_that_is_busy_in_all_of_them():
+def test_another_address_gets_a_place_from_one_that_is_busy_in_all_of_them(monkeypatch):
+    monkeypatch.setattr("server.clients.STAY_SECONDS", 0)
     clients, holders = Clients(), {place: f"visitor {place}" for place in range(5)}
     with coming_from("a"):
         for visitor in holders.values():
-            clients.note_activity(visitor)
+            clients.note_presence(visitor, is_active=True)
         clients.note_arrival("neighbour")
     with coming_from("b"):
         clients.note_arrival("stranger")

@@ -67,7 +67,8 @@ def test_long_polling_works_where_a_websocket_cannot(visitor):
     ticket = visitor.open_room("tictactoe", opponent="person")
     path = f"/socket.io/?EIO=4&transport=polling&room={ticket['room']}"
     path += "&sid=" + visitor.get(path).text.split('"')[3]
-    visitor.post(path, data=f'40{{"token":"{ticket["token"]}"}}\x1e42["act",{{"action":4}}]')
+    burst = [f'40{{"token":"{ticket["token"]}"}}', *['42["here"]'] * 40, '42["act",{"action":4}]']
+    visitor.post(path, data="\x1e".join(burst))
     received = ""
     while "____X____" not in received:
         received += visitor.get(path).text

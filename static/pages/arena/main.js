@@ -4,7 +4,7 @@
 /** @import { RunRequest } from "./setup.js" */
 import { byId, setText } from "../../ui/dom.js";
 import { connect } from "../../net/connection.js";
-import { fetchGames, request, withQuery } from "../../net/http.js";
+import { fetchGames, request, requestPlace, withQuery } from "../../net/http.js";
 import { preference, remember } from "../../ui/preferences.js";
 import { messageOf, toastError } from "../../ui/toast.js";
 import { listRuns } from "./list.js";
@@ -36,7 +36,9 @@ async function submit(wanted) {
   const { file, ...rest } = wanted;
   const address = withQuery(`/app/games/${wanted.game}/files`, wanted.settings ?? {});
   const stored = file && (await request(address, new Blob([new Uint8Array(file.bytes)])));
-  const { id } = await request(RUNS, { ...rest, position: stored?.id, position_name: file?.name });
+  const order = { ...rest, position: stored?.id, position_name: file?.name };
+  const { id } = await requestPlace(RUNS, order, (message) => setText(byId("refusal"), message));
+  setText(byId("refusal"), "");
   remember(LAST_SETUP, wanted);
   return id;
 }

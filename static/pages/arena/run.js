@@ -13,6 +13,7 @@ import { showGames } from "./games.js";
  * @property {string[]} agents
  * @property {string} started
  * @property {boolean} running
+ * @property {boolean} waiting For a place among the runs that are being played.
  * @property {boolean} yours
  * @property {number} finished
  * @property {number} total
@@ -64,11 +65,12 @@ function showAbsence(message) {
  * @param {Status} status
  * @param {string} url
  */
-function show({ running, yours, finished, total, notice, downloads, report }, url) {
+function show({ running, waiting, yours, finished, total, notice, downloads, report }, url) {
   byId("welcome").hidden = true;
   byId("progress").hidden = false;
   setText(byId("count"), `${formatNumber(finished)} of ${counted(total, "game")}`);
-  const progress = finished ? "Playing…" : "Warming up and playing the first game…";
+  const playing = finished ? "Playing…" : "Warming up and playing the first game…";
+  const progress = waiting ? "Waiting for other runs to end. Keep this page open to go sooner." : playing;
   setText(byId("notice"), notice ?? (running ? progress : "Finished."));
   Object.assign(bar, { max: total, value: finished, hidden: false });
   cancel.hidden = !running || !yours;

@@ -3,11 +3,11 @@
 /** @import { Colour } from "../../ui/chart.js" */
 /** @import { Card, LaneState, RaceFrame } from "./types.js" */
 import { handlingOf } from "../../input/bindings.js";
-import { connect } from "../../net/connection.js";
+import { connect, FULL } from "../../net/connection.js";
 import { Predictor } from "../../net/predictor.js";
 import { byId, fill, setIcon, setText } from "../../ui/dom.js";
 import { counted, formatNumber } from "../../ui/format.js";
-import { fetchGame } from "../../net/http.js";
+import { fetchGame, pauseWhileFull, waitingMessage } from "../../net/http.js";
 import { isForGame, listenForKeys } from "../../input/keys.js";
 import { loadModule } from "../../board/load.js";
 import { playSound } from "../../board/sound.js";
@@ -44,6 +44,7 @@ const tallies = {};
 let race = null;
 let status = "";
 let pausedByHiding = false;
+let attempts = 0;
 
 const connection = connect({ namespace: "/race" }, { frame: showFrame, agents: refreshAgents }, (link) => {
   predictor.reset();
@@ -76,6 +77,7 @@ function refreshAgents() {
 async function start() {
   const [wanted, query] = [lineup.read(), lineup.query()];
   const refusal = byId("refusal");
+  const attempt = ++attempts;
   sendSpeed();
   try {
     if (wanted.lanes.length > MAX_LANES)
@@ -84,6 +86,13 @@ async function start() {
     history.replaceState(null, "", `?${query}`);
     refusal.hidden = true;
   } catch (error) {
+    if (error instanceof Error && error.cause === FULL) {
+      setText(refusal, waitingMessage(error.message));
+      refusal.hidden = false;
+      await pauseWhileFull();
+      if (attempt === attempts) void start();
+      return;
+    }
     const cause = messageOf(error).replace(/\.?$/, ".");
     setText(
       refusal,

@@ -14,7 +14,7 @@ from ai.arena import cluster
 from ai.arena.command_line import open_executor
 from games.errors import InputError
 from tests.support.arena import agent_options, bench, read_results, untimed, write_agent
-from tests.support.command import pentacade
+from tests.support.command import ROOT, pentacade
 from tests.support.server import is_running, wait_for
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
@@ -94,6 +94,14 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
     confined = bench(tmp_path / "confined.json", "2048", agents, *options[:-1], "--cluster", address)
     assert untimed(confined) == untimed(local)
     (survivor,) = [psutil.Process(each.pid) for each in workers if each is not victim]
+    wait_for(lambda: not any(map(is_running, survivor.children(recursive=True))))
+
+    caught.unlink()
+    trap.touch()
+    with subprocess.Popen([sys.executable, ROOT / "app.py", *map(str, line)]) as killed:
+        wait_for(lambda: caught.exists() or killed.poll() is not None)
+        killed.kill()
+    assert caught.exists()
     wait_for(lambda: not any(map(is_running, survivor.children(recursive=True))))
 
 
