@@ -109,7 +109,9 @@ class Runs:
 
     def _shorten_queue(self, visitor: str, under_way: list[Run]) -> None:
         """Ends a run that has not begun, to make space for this visitor's. Raises Unavailable."""
-        owners = {run.id: run.visitor for run in under_way if not run.finished and run.id not in self._playing}
+        owners = {
+            run.id: run.visitor for run in under_way if not run.finished and run.id not in self._playing
+        }
         while key := self._clients.job_to_displace(visitor, owners):
             del owners[key]
             with suppress(HeldElsewhere):

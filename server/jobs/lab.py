@@ -180,7 +180,7 @@ class Lab:
         self._share_places()
 
     def _share_places(self) -> None:
-        """Starts the runs that wait: first those whose owners are there, from the source with fewest places."""
+        """Starts the runs that wait, first those whose owners are there and whose source has few places."""
         if self._closed:
             return
         for visitor in list(self._open):
