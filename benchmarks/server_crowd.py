@@ -50,7 +50,9 @@ class Person(Owner):
         self.skipped = 0
         """Inputs that had no frame of their own."""
         self.playing = True
-        loop.after(self._rng.random(), self._act)
+
+    def begin(self) -> None:
+        self.loop.after(self._rng.random(), self._act)
 
     def on_frame(self, text: bytes) -> None:
         match = _INPUT.search(text)
@@ -86,10 +88,13 @@ class Person(Owner):
 
 
 def people(loop: Loop, served: Served, count: int) -> list[Person]:
+    """They begin once all have arrived, since opening a room holds up the one thread that they share."""
     players = []
     for seed in range(count):
         players.append(Person(loop, served, CABINETS[seed % len(CABINETS)], seed))
         loop.run(_ARRIVAL_SECONDS)
+    for player in players:
+        player.begin()
     return players
 
 

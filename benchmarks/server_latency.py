@@ -28,6 +28,7 @@ def start_up() -> None:
 
 def time_inputs(loop: Loop, served: Served, label: str) -> None:
     person = Person(loop, served, "snake", seed=1, rate=INPUTS_A_SECOND)
+    person.begin()
     loop.run(1)
     take_delays([person])
     loop.run(SECONDS)

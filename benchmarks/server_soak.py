@@ -22,7 +22,9 @@ def main(minutes: int) -> None:
             number = next(numbers)
             game = CABINETS[number % len(CABINETS)]
             if number % WATCHER_EVERY:
-                owner: Owner = Person(loop, served, game, seed=number)
+                person = Person(loop, served, game, seed=number)
+                person.begin()
+                owner: Owner = person
             else:
                 owner = Owner(loop, served, game, ai=True)
             visits.append([owner, RoomClient(loop, served, owner.room)] if number % 2 else [owner])

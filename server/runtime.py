@@ -14,7 +14,6 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
-from queue import Empty
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar, cast
 from wsgiref.types import WSGIEnvironment
@@ -26,7 +25,7 @@ os.environ.setdefault("EVENTLET_NO_GREENDNS", "yes")
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # It warns that it gets only bug fixes.
     import eventlet
-    from eventlet import greenio, hubs, queue, semaphore, tpool, wsgi
+    from eventlet import event, greenio, hubs, semaphore, tpool, wsgi
     from eventlet.hubs import selects
 
 T = TypeVar("T")
@@ -94,19 +93,20 @@ class Alarm:
     """Wakes the one green thread that waits on it. A ring while nobody waits ends the next wait."""
 
     def __init__(self) -> None:
-        self._rings = queue.LightQueue()
+        self._rung = event.Event()
 
     def ring(self) -> None:
-        if self._rings.empty():
-            self._rings.put(None)
+        if not self._rung.ready():
+            self._rung.send()
 
     def wait(self, seconds: float | None = None) -> None:
         """Always lets other green threads run."""
-        if not self._rings.empty() or (seconds is not None and seconds <= 0):
+        if self._rung.ready() or (seconds is not None and seconds <= 0):
             sleep()
-            seconds = 0
-        with suppress(Empty):
-            self._rings.get(block=seconds != 0, timeout=seconds)
+        else:
+            self._rung.wait(seconds)
+        if self._rung.ready():
+            self._rung = event.Event()
 
 
 _long_jobs = semaphore.Semaphore()

@@ -48,8 +48,8 @@ _TURBO_FRAMES_PER_KEYFRAME = 10
 def advance(live: LiveGame, ticks: Sequence[int]) -> LiveGame:
     """Does what has come due by each seat's tick, the earliest first."""
     last_index = live.match.index + _BATCH_MOVES_PER_STEP
-    while come_due := _come_due(live, ticks):
-        due, live = min(come_due, key=lambda each: each[0])
+    while first := _first_due(live, ticks):
+        due, live = first
         if isinstance(live.next_move, Answer) and live.match.index >= last_index and not live.other:
             break
         live, tick = count_time(live, due), ticks[live.turn]
@@ -110,9 +110,14 @@ def ticks_on_screen(live: LiveGame, plan: Plan) -> int:
     return max((usual or TURBO_TICKS) - plan.waited, round(usual * _MIN_SHOWN_SHARE))
 
 
-def _come_due(live: LiveGame, ticks: Sequence[int]) -> list[tuple[int, LiveGame]]:
-    dues = ((next_due(each), each) for each in live.for_moving_seats())
-    return [(due, each) for due, each in dues if due is not None and due <= ticks[each.turn]]
+def _first_due(live: LiveGame, ticks: Sequence[int]) -> tuple[int, LiveGame] | None:
+    """Returns the earliest tick that has come due, and the game for the seat whose it is."""
+    first = None
+    for each in live.for_moving_seats():
+        due = next_due(each)
+        if due is not None and due <= ticks[each.turn] and (first is None or due < first[0]):
+            first = due, each
+    return first
 
 
 def _do_next(live: LiveGame, due: int, tick: int) -> LiveGame:

@@ -70,6 +70,8 @@ def thought_for(live: LiveGame, person: str | None) -> Thought | None:
 
     Where seats move at once, that of a person's own seat comes before the other's.
     """
+    if not (live.thought or live.other):
+        return None
     own = live.seats_of(person)
     thoughts = (thought for thought in (live.thought, live.other and live.other.thought) if thought)
     allowed = (thought for thought in thoughts if thought.seat in own or not live.between_friends)

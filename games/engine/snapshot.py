@@ -28,10 +28,10 @@ class Snapshot(Struct, frozen=True):
 
 
 def take_snapshot(live: LiveGame) -> Snapshot:
-    match = live.match
-    by_line = {**live.parked, match.line_id: live.driver} if match.at_end and not live.other else live.parked
-    drivers = tuple((line_id, match.lines[line_id].length, driver) for line_id, driver in by_line.items())
-    index = None if match.at_end else match.index
+    match, at_end = live.match, live.match.at_end
+    by_line = {**live.parked, match.line_id: live.driver} if at_end and not live.other else live.parked
+    drivers = tuple([(line_id, match.lines[line_id].length, driver) for line_id, driver in by_line.items()])
+    index = None if at_end else match.index
     return Snapshot(live.seats, match.line_id, index, drivers, live.preferences, live.speed)
 
 

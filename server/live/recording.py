@@ -5,7 +5,7 @@ import time
 from msgspec.structs import replace
 
 from games.engine.live_game import LiveGame
-from games.engine.snapshot import take_snapshot
+from games.engine.snapshot import Snapshot, take_snapshot
 from games.match import AnyMatch
 from server.storage.record import Record, SavedGame, new_id
 from server.storage.writer import Writer
@@ -30,18 +30,20 @@ class Recording:
         self.record = replace(self.record, id=new_id(), origin=origin, **owner)
         self.read_only, self._stored = False, None
 
-    def save(self, live: LiveGame, *, has_ended: bool = False, **owners: object) -> None:
-        """`owners` are fields of the Record."""
+    def save(self, live: LiveGame, *, has_ended: bool = False, **owners: object) -> Snapshot:
+        """`owners` are fields of the Record. Returns the game's snapshot, whether or not it needed saving."""
+        snapshot = take_snapshot(live)
         if self.read_only:
-            return
+            return snapshot
         record: Record = replace(self.record, **owners)
         if self.has_changed(live) or self._stored is None:
             finished = record.finished or (time.time() if has_ended else None)
             record = replace(record, updated=time.time(), finished=finished)
         elif record.finished:
-            return
-        self._writer.save_game(SavedGame(record, live.match, take_snapshot(live)), self._stored)
+            return snapshot
+        self._writer.save_game(SavedGame(record, live.match, snapshot), self._stored)
         self.record, self._match, self._stored = record, live.match, live.match
+        return snapshot
 
     def delete_for(self, visitor: str, live: LiveGame) -> None:
         self.record = replace(self.record, deleted_by=visitor)

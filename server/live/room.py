@@ -13,7 +13,7 @@ from games.engine import events
 from games.engine.analysis import untimed
 from games.engine.credit import Kind
 from games.engine.live_game import LiveGame, Request
-from games.engine.snapshot import Snapshot, restore, take_snapshot
+from games.engine.snapshot import Snapshot, restore
 from games.errors import InputError
 from games.registry import find_game
 from server import runtime
@@ -233,10 +233,10 @@ class Room:
         return Board(Runner(live, open_agent, self), recording)
 
     def _save(self, has_ended: bool = False) -> None:
-        recording = self.board.recording
-        has_ended |= self.is_analysis and self.live.match.line.length > 0  # Its seed is no secret.
-        recording.save(self.live, has_ended=has_ended, visitor=self.host, guest=self.guest, seat=self.seat)
-        setup = RoomSetup(self.members, self.seat, self.results, take_snapshot(self.live))
+        recording, live, seat = self.board.recording, self.live, self.seat
+        has_ended |= self.is_analysis and live.match.line.length > 0  # Its seed is no secret.
+        snapshot = recording.save(live, has_ended=has_ended, visitor=self.host, guest=self.guest, seat=seat)
+        setup = RoomSetup(self.members, seat, self.results, snapshot)
         self.services.library.writer.save_room(SavedRoom(self.id, recording.record.id, self.invite, setup))
 
     def _count_result(self) -> None:

@@ -38,6 +38,12 @@ _BEST = (
 )
 _BEST_ALONE = _BEST.where(scores.c.opponent.is_(None))
 _BEST_AGAINST = _BEST.where(scores.c.opponent == bindparam("opponent"))
+_OWN_BEST = (
+    select(scores.c.kind, func.max(scores.c.score))
+    .where(*(scores.c[name] == bindparam(name) for name in ("visitor", "game", "settings")))
+    .group_by(scores.c.kind)
+)
+_NICKNAMES = select(visitors).where(visitors.c.id.in_(bindparam("people", expanding=True)))
 
 
 class Player(TypedDict):
@@ -112,11 +118,8 @@ def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
 
 def best_scores(connection: Connection, visitor: str, game: str, record: Record) -> dict[Kind, int]:
     """Returns the best of each kind that a visitor has made with this record's settings."""
-    query = select(scores.c.kind, func.max(scores.c.score)).group_by(scores.c.kind)
-    query = query.where(
-        scores.c.visitor == visitor, scores.c.game == game, scores.c.settings == record.settings_key
-    )
-    return dict(connection.execute(query).all())
+    key = {"visitor": visitor, "game": game, "settings": record.settings_key}
+    return dict(connection.execute(_OWN_BEST, key).all())
 
 
 def best_run(connection: Connection, visitor: str, game: str, record: Record) -> BestRun | None:
@@ -135,7 +138,7 @@ def best_run(connection: Connection, visitor: str, game: str, record: Record) ->
 
 
 def nicknames(connection: Connection, people: Iterable[str]) -> dict[str, str]:
-    return dict(connection.execute(select(visitors).where(visitors.c.id.in_(list(people)))).all())
+    return dict(connection.execute(_NICKNAMES, {"people": list(people)}).all())
 
 
 def set_nickname(connection: Connection, visitor: str, name: str | None) -> None:

@@ -21,6 +21,8 @@ from server.storage.rows import Row, changed_rows
 from server.storage.upserts import upsert
 
 SAVE_SECONDS = 0.8
+_SAVE_GROUPS = 8
+"""Games are saved in this many groups by turns, since saving all at once would hold up people's keys."""
 ROOM_LEASE, GAME_LEASE = "room:", "game:"
 """How the name of each lease begins. The id follows."""
 
@@ -59,12 +61,12 @@ class _Batch:
     def add(self, key: str, change: _GameChange) -> None:
         earlier = self.games.get(key)
         continues = earlier is not None and earlier.lease is change.lease
-        self.games[key] = change._replace(stored=earlier.stored) if earlier and continues else change
+        self.games[key] = _GameChange(*change[:2], earlier.stored) if earlier and continues else change
 
-    def take(self, game_id: str | None) -> "_Batch":
-        """Removes and returns one game with the rooms that it is in, or else everything."""
-        games = [key for key in self.games if game_id in (None, key)]
-        rooms = [key for key, change in self.rooms.items() if game_id in (None, change.room.game_id)]
+    def take(self, is_wanted: Callable[[str], bool]) -> "_Batch":
+        """Removes and returns the games with these ids, and the rooms that they are in."""
+        games = [key for key in self.games if is_wanted(key)]
+        rooms = [key for key, change in self.rooms.items() if is_wanted(change.room.game_id)]
         return _Batch(
             {key: self.games.pop(key) for key in games}, {key: self.rooms.pop(key) for key in rooms}
         )
@@ -130,16 +132,7 @@ class Writer:
 
     def flush(self, game_id: str | None = None) -> None:
         """Returns once everything, or just one game and its rooms, is committed or has failed to be."""
-        with self._lock:
-            self._writing = self._waiting.take(game_id)
-            problem = self.problem if game_id else self._database.problem
-            problem = self._write_or_put_back(self._writing) or problem
-            self._writing = _Batch()
-        if problem != self.problem:
-            self.problem = problem
-            runtime.log.warning("%s", problem or "Games are being saved again.")
-            for listener in self.listeners:
-                runtime.spawn(listener)
+        self._flush(lambda key: game_id in (None, key), is_everything=game_id is None)
 
     def share(self, game_id: str) -> None:
         """Returns once other servers, if there are any, can read a game and its rooms as they are now."""
@@ -155,13 +148,34 @@ class Writer:
             runtime.sleep(SAVE_SECONDS)
             self.flush()
 
+    def _flush(self, is_wanted: Callable[[str], bool], is_everything: bool = False) -> None:
+        with self._lock:
+            self._writing = self._waiting.take(is_wanted)
+            problem = self._database.problem if is_everything else self.problem
+            problem = self._write_or_put_back(self._writing) or problem
+            self._writing = _Batch()
+        if problem != self.problem:
+            self.problem = problem
+            runtime.log.warning("%s", problem or "Games are being saved again.")
+            for listener in self.listeners:
+                runtime.spawn(listener)
+
     def _flush_regularly(self) -> None:
+        turn_seconds = SAVE_SECONDS / _SAVE_GROUPS
+        turn = int(time.monotonic() / turn_seconds)
         while not self._closed:
-            self._database.recover()
             began = time.monotonic()
-            self.flush()
+            last_turn, turn = turn, int(began / turn_seconds)
+            if self.problem:
+                self._database.recover()
+                self.flush()
+            else:  # After a slow write, several turns have come.
+                self._flush_groups({each % _SAVE_GROUPS for each in range(last_turn, turn)[-_SAVE_GROUPS:]})
             self.flush_seconds = time.monotonic() - began
-            runtime.sleep(max(SAVE_SECONDS - self.flush_seconds, SAVE_SECONDS / 2))
+            runtime.sleep(SAVE_SECONDS if self.problem else turn_seconds - time.monotonic() % turn_seconds)
+
+    def _flush_groups(self, groups: Collection[int]) -> None:
+        self._flush(lambda key: hash(key) % _SAVE_GROUPS in groups)
 
     def _write_or_put_back(self, batch: _Batch) -> str | None:
         """Returns the problem, if any of the batch has to wait for the next flush."""

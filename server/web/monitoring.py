@@ -24,7 +24,7 @@ def install(app: Flask, services: Services, rooms: RoomRegistry) -> None:
         ("room_limit", "The most rooms that it takes.", lambda: services.config.limits.rooms),
         ("unsaved_games", "Games whose latest moves wait to be stored.", lambda: len(writer.unsaved_games())),
         ("saving", "1 while the database takes the games, and 0 otherwise.", lambda: not writer.problem),
-        ("flush_seconds", "How long it last took to store every changed game.", lambda: writer.flush_seconds),
+        ("flush_seconds", "How long it last took to store a batch of games.", lambda: writer.flush_seconds),
         ("leases", "Rooms, games and jobs that this server owns.", lambda: len(services.leases.held)),
     ):
         Gauge(f"pentacade_{name}", meaning, registry=metrics).set_function(read)

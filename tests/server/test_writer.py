@@ -1,7 +1,9 @@
 """Games go through the writer into a real database, and come back the same."""
 
+import time
 from contextlib import closing
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +14,7 @@ from games.match import Match, Mover
 from games.registry import MODULES, rules
 from games.replay import write_replay
 from server import runtime
-from server.storage import schema
+from server.storage import schema, writer
 from server.storage.record import Member, RoomSetup, SavedRoom
 from tests.support.store import Store, played_on
 from tests.support.variants import edited_at_random, random_match
@@ -122,3 +124,23 @@ def test_a_stored_game_of_other_rules_is_refused_by_name(store, monkeypatch):
     monkeypatch.setattr(type(snake), "version", 2)
     with pytest.raises(InputError, match="needs version 1 of the rules of snake"):
         store.load()
+
+
+def test_games_are_saved_unasked_and_not_all_at_once(store, monkeypatch):
+    keys, batches = [f"game {number}" for number in range(60)], []
+    write = store.writer._write
+    monkeypatch.setattr(
+        store.writer, "_write", lambda batch: (write(batch), batches.append(set(batch.games)))
+    )
+    monkeypatch.setattr(writer, "time", SimpleNamespace(time=time.time, monotonic=lambda: clock))
+    clock = time.monotonic()
+    runtime.sleep(writer.SAVE_SECONDS / 4)
+    for key in keys:
+        store.save(random_match(rules("2048"), 0, 2), key)
+    for _ in range(50):
+        clock += writer.SAVE_SECONDS / 8
+        runtime.sleep(writer.SAVE_SECONDS / 8)
+        if sum(map(len, batches)) == len(keys):
+            break
+    assert sorted(key for batch in batches for key in batch) == sorted(keys)
+    assert len(batches) > 1
