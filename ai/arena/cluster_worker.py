@@ -68,7 +68,9 @@ class ClusterWorker:
             if snapshot.path not in self._folders:
                 folder = Path(mkdtemp(dir=scratch)).resolve()
                 with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-                    archive.extractall(folder / "agent", filter="data")
+                    # Debian 12's Python is older than these filters.
+                    archive.extraction_filter = getattr(tarfile, "data_filter", None)
+                    archive.extractall(folder / "agent")
                 self._folders[snapshot.path] = folder
             copy = self._folders[snapshot.path] / "agent" / Path(snapshot.path).name
         moved = snapshot.model_copy(update={"path": str(copy), "hidden": [*snapshot.hidden, scratch]})

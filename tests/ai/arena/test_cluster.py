@@ -84,6 +84,7 @@ def test_a_worker_killed_in_mid_game_changes_no_result(tmp_path, dask):
     with ThreadPoolExecutor() as threads:
         run = threads.submit(pentacade, *line)
         wait_for(lambda: caught.exists() or run.done())
+        assert caught.exists(), run.result().stderr
         host = psutil.Process(int((tmp_path / "pid").read_text()))
         (victim,) = [each for each in workers if each.pid in [parent.pid for parent in host.parents()]]
         victim.kill()
