@@ -1,4 +1,4 @@
-"""The compiled champion: a survivor under research rules, and a scorer under guideline rules."""
+"""The compiled champion. It plays to survive under research rules, and for points under guideline rules."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -38,15 +38,15 @@ class Champion(Agent):
         return self.shortlist if self.depth > 1 else 0
 
     def prepare(self) -> None:
-        from ai.tetris.scorer import Scorer
-        from ai.tetris.survivor import Survivor
+        from ai.tetris.guideline_player import GuidelinePlayer
+        from ai.tetris.research_player import ResearchPlayer
 
         values = weights_in(Path(self.weights)) if self.weights else shipped_weights()
-        self._players: dict[str, Scorer | Survivor] = {}
+        self._players: dict[str, GuidelinePlayer | ResearchPlayer] = {}
         if "guideline" in values:
-            self._players["guideline"] = Scorer(values["guideline"], self.depth, self.width)
+            self._players["guideline"] = GuidelinePlayer(values["guideline"], self.depth, self.width)
         if "research" in values:
-            self._players["research"] = Survivor(values["research"], self.drops_followed)
+            self._players["research"] = ResearchPlayer(values["research"], self.drops_followed)
 
     def decide(self, turn: TetrisTurn) -> Decision:
         if turn.state.rules not in self._players:

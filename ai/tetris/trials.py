@@ -7,7 +7,7 @@ import numpy as np
 
 from ai.tetris.cross_entropy import Floats
 from ai.tetris.kernels import marathon_features, survival_features
-from ai.tetris.kernels.beam import MAX_PLIES
+from ai.tetris.kernels.beam_common import MAX_PLIES
 from ai.tetris.kernels.lifetime import expected_lines
 from ai.tetris.kernels.practice import practise
 from ai.tetris.kernels.stack import KINDS, stack_of

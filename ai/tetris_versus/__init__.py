@@ -3,7 +3,7 @@
 from ai.tetris_versus.champion import Beginner, Champion, Easy, Hard, Medium, Unbeatable
 from ai.tetris_versus.scale import OwnWell
 from ai.tetris_versus.search_space import VersusSpace
-from ai.tetris_versus.solo import Dellacherie, Greedy, Lookahead
+from ai.tetris_versus.textbook import Dellacherie, Greedy, Lookahead
 from ai.tetris_versus.trainer import ChampionTrainer
 
 AGENTS = {

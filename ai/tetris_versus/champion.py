@@ -36,13 +36,13 @@ class Champion(Agent):
     weights: str = param("", help="Trained weights; empty for the shipped ones")
 
     def prepare(self) -> None:
-        from ai.tetris_versus.fighter import Fighter
+        from ai.tetris_versus.player import BattlePlayer
 
         values = _values_in(Path(self.weights)) if self.weights else _shipped_values()
-        self._fighter = Fighter(values, self.depth, self.width)
+        self._player = BattlePlayer(values, self.depth, self.width)
 
     def decide(self, turn: Turn[Battle, Action]) -> Decision:
-        return self._fighter.decide(turn)
+        return self._player.decide(turn)
 
 
 class Beginner(Champion):

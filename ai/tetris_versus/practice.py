@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.tetris.cross_entropy import Floats
+from ai.tetris.kernels.beam_common import NEVER
 from ai.tetris.kernels.moves import entry
 from ai.tetris.kernels.stack import END, FIRST, SPAN, WALL, Integers, stack_of
 from ai.tetris_versus.kernels.beam import (
     EARNED,
     LEVEL,
     LOST,
-    NEVER,
     NODE_SIZE,
     UNIT,
     USUAL_LEVEL,

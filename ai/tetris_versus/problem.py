@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ai.tetris.cross_entropy import Floats
-from ai.tetris.kernels.beam import MAX_PLIES, NO_PIECE
+from ai.tetris.kernels.beam_common import MAX_PLIES, NO_PIECE
 from ai.tetris.kernels.stack import Integers
 from ai.tetris_versus.kernels.beam import UNIT
 from ai.tetris_versus.kernels.features import MAX_ENTRIES, describe

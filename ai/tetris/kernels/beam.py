@@ -1,8 +1,4 @@
-"""Beam search over hold and the previews.
-
-Hold is modelled as a choice between two pieces, the `spare` and the next in line: one is played, and the
-other is the new spare. An empty hold is the same thing with the falling piece as the spare.
-"""
+"""Beam search over hold and the previews, for points."""
 
 from typing import NamedTuple
 
@@ -10,6 +6,21 @@ import numpy as np
 
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import popcount
+from ai.tetris.kernels.beam_common import (
+    HASH_MULTIPLIER,
+    MAX_PLIES,
+    NEVER,
+    NO_PIECE,
+    RATED,
+    ROOTS,
+    UNHELD_ROOTS,
+    Roots,
+    add_root,
+    credit_root,
+    locks_out,
+    new_roots,
+    starting_move,
+)
 from ai.tetris.kernels.marathon_features import (
     UNIT,
     Weights,
@@ -24,29 +35,20 @@ from ai.tetris.kernels.stack import (
     BOX,
     END,
     FIRST,
-    SLICES,
     SPAN,
     Integers,
     Stack,
-    below,
     copy,
     lock,
     occupied_rows,
 )
 from games.tetris.motion import MARGIN
-from games.tetris.position import MAX_PREVIEWS
 
-NO_PIECE = -1
-MAX_PLIES = MAX_PREVIEWS + 1
 LOST = -50_000 * UNIT
-_NEVER = -(2**62)
-_SCRAMBLE = 0x2545F4914F6CDD1D
 
 # The fields of a node, which is a row of an array.
 SPARE, CHAIN, COMBO, LINES, EARNED, ROOT, PARENT, MOVE = range(SPAN, SPAN + 8)
 _NODE_SIZE = MOVE + 1
-# The search's counts: first moves, those of them that need no hold, and placements rated.
-ROOTS, UNHELD_ROOTS, RATED = range(3)
 
 
 class Problem(NamedTuple):
@@ -67,29 +69,16 @@ class Beam(NamedTuple):
     values: Integers
     keys: Integers
     sizes: Integers
-    root_moves: Integers
-    root_values: Integers
-    """The best value found under each first move, at the last ply where it was still in the beam."""
-    root_plies: Integers
-    counts: Integers
     scratch: Stack
     moves: Integers
+    roots: Roots
     poses: Poses
 
 
 def new_beam(width: int) -> Beam:
     plies = MAX_PLIES + 1
-    shapes = [
-        (plies, width, _NODE_SIZE),
-        (plies, width),
-        width,
-        plies,
-        *[2 * MAX_MOVES] * 3,
-        3,
-        SPAN,
-        MAX_MOVES,
-    ]
-    return Beam._make([*(np.zeros(shape, np.int64) for shape in shapes), new_poses()])
+    shapes = [(plies, width, _NODE_SIZE), (plies, width), width, plies, SPAN, MAX_MOVES]
+    return Beam._make([*(np.zeros(shape, np.int64) for shape in shapes), new_roots(), new_poses()])
 
 
 @inline_kernel
@@ -97,14 +86,6 @@ def set_root(beam: Beam, stack: Stack, spare: int, chain: bool, combo: int) -> N
     root = beam.nodes[0, 0]
     copy(stack, root)
     root[SPARE], root[CHAIN], root[COMBO], root[LINES], root[EARNED] = spare, chain, combo, 0, 0
-
-
-@inline_kernel
-def locks_out(move: Move, height: int) -> bool:
-    rows = 0
-    for across in range(BOX):
-        rows |= SLICES[move.piece, move.rotation, across]
-    return rows << move.level >> MARGIN & below(height) == 0
 
 
 @inline_kernel
@@ -121,7 +102,7 @@ def _place_for(beam: Beam, ply: int, stack: Stack, extras: int, value: int) -> i
     """Returns where a new node goes, or -1 if the beam has the same position already, by a way as good."""
     key = extras
     for column in range(FIRST, END):
-        key = (key ^ key >> 29 ^ stack[column]) * _SCRAMBLE
+        key = (key ^ key >> 29 ^ stack[column]) * HASH_MULTIPLIER
     size = beam.sizes[ply]
     for place in range(size):
         if beam.keys[place] == key:
@@ -138,7 +119,7 @@ def _place_for(beam: Beam, ply: int, stack: Stack, extras: int, value: int) -> i
 @inline_kernel
 def _entry_value(beam: Beam, ply: int) -> int:
     """Returns the value that a node has to beat to enter the beam."""
-    return int(beam.values[ply, _worst(beam, ply)]) if beam.sizes[ply] == len(beam.keys) else _NEVER
+    return int(beam.values[ply, _worst(beam, ply)]) if beam.sizes[ply] == len(beam.keys) else NEVER
 
 
 @kernel
@@ -146,7 +127,7 @@ def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, sp
     """Offers the beam at `ply` every placement of one piece on one node of the ply before."""
     node, stack = beam.nodes[ply - 1, parent], beam.scratch
     count = generate(node, start, True, beam.poses, beam.moves)
-    beam.counts[RATED] += count
+    beam.roots.counts[RATED] += count
     bar = _entry_value(beam, ply)
     for code in beam.moves[:count]:
         move = unpack(code)
@@ -164,13 +145,8 @@ def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, sp
             + rate_stack(problem.weights, stack, problem.height)
         )
 
-        root = node[ROOT]
-        if ply == 1:
-            root = beam.counts[ROOTS]
-            beam.counts[ROOTS] += 1
-            beam.root_moves[root], beam.root_plies[root] = code, 0
-        if beam.root_plies[root] < ply or value > beam.root_values[root]:
-            beam.root_values[root], beam.root_plies[root] = value, ply
+        root = add_root(beam.roots, code) if ply == 1 else node[ROOT]
+        credit_root(beam.roots, root, ply, value)
         if value <= bar:
             continue
         copy(node, stack)
@@ -202,7 +178,7 @@ def _dies(problem: Problem, stack: Stack, move: Move, ply: int, spare: int) -> b
 def search(problem: Problem, beam: Beam) -> tuple[int, int]:
     """Searches from the root, and returns the ply and place of the best node at the deepest ply reached."""
     beam.sizes[:] = 0
-    beam.counts[:] = 0
+    beam.roots.counts[:] = 0
     beam.sizes[0] = 1
     deepest = 0
     for ply in range(1, problem.plies + 1):
@@ -212,15 +188,13 @@ def search(problem: Problem, beam: Beam) -> tuple[int, int]:
                 piece, spare = problem.pieces[ply - 1], node[SPARE]
                 if swapped:
                     piece, spare = spare, piece
-                if piece == NO_PIECE:
-                    continue
-                start = entry(node, piece, problem.height)
-                if ply == 1 and not swapped:
-                    start = problem.falling
-                if start.level >= 0 and (not swapped or (problem.may_hold if ply == 1 else piece != spare)):
+                start = starting_move(
+                    node, piece, spare, swapped, ply, problem.falling, problem.may_hold, problem.height
+                )
+                if start.level >= 0:
                     _expand(problem, beam, ply, parent, start, spare)
                 if ply == 1 and not swapped:
-                    beam.counts[UNHELD_ROOTS] = beam.counts[ROOTS]
+                    beam.roots.counts[UNHELD_ROOTS] = beam.roots.counts[ROOTS]
         if beam.sizes[ply] == 0:
             break
         deepest = ply

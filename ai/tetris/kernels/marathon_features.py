@@ -1,5 +1,6 @@
-"""What the scoring player values in a stack and in a move, after MinusKelvin's Cold Clear.
+"""What the champion values, under guideline rules, in a stack and in a move.
 
+The features follow MinusKelvin's Cold Clear.
 Weights are in points at level 1, so a position's rating reads as the points that it is worth.
 """
 
@@ -9,16 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.compiler import inline_kernel, kernel
-from ai.kernels.intrinsics import popcount, trailing_zeros
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.moves import NO_SPIN
-from ai.tetris.kernels.stack import END, FIRST, I_PIECE, T_PIECE, WALL, Stack, below, height_of, lock
+from ai.tetris.kernels.stack import (
+    END,
+    FIRST,
+    I_PIECE,
+    T_PIECE,
+    WALL,
+    Stack,
+    below,
+    height_of,
+    lock,
+    occupied_rows,
+)
+from ai.tetris.kernels.surface import NO_SLOT, POINTING_DOWN, find_t_slot, lowest_column, measure_surface
 from games.tetris.motion import MARGIN, SPINS
 from games.tetris.scoring import CLEAR_POINTS, COMBO_POINTS, TETRIS, lock_points
 
 UNIT = 16
 """Ratings are whole numbers of this fraction of a point, so that every processor plays the same game."""
-POINTING_DOWN = 2
-NO_SLOT = -1
 _SLOTS_COUNTED = 2
 _DEEPEST_COVER = 6
 _SAFE_ROWS, _CRITICAL_ROWS = 10, 5
@@ -105,19 +116,6 @@ def rate_reserves(weights: Weights, spare: int, chain: bool) -> int:
 
 
 @inline_kernel
-def find_t_slot(stack: Stack) -> tuple[int, int]:
-    """Returns the column and level of a T that could turn in under an overhang, pointing down."""
-    for middle in range(FIRST + 1, END - 1):
-        left, right = stack[middle - 1], stack[middle + 1]
-        low, high = min(left, right), max(left, right)
-        row = height_of(low)
-        # One shoulder is open to the sky, and the other lies under the overhang.
-        if high << 1 >> row & 0b111 == 0b101 and stack[middle] << 1 >> row == 0:
-            return middle - 1, row - 1 + MARGIN
-    return NO_SLOT, NO_SLOT
-
-
-@inline_kernel
 def _rate_t_slots(weights: Weights, stack: Stack) -> int:
     """Also plays the doubles that are ready, so that their overhangs are not mistaken for damage."""
     rating = 0
@@ -153,25 +151,12 @@ def _rate_holes(weights: Weights, stack: Stack) -> int:
 
 @inline_kernel
 def _rate_surface(weights: Weights, stack: Stack, height: int) -> int:
-    well, lowest, occupied = FIRST, WALL, 0
-    for column in range(FIRST, END):
-        occupied |= stack[column]
-        if stack[column] < lowest:
-            well, lowest = column, stack[column]
-
-    bumps = squared = notches = gaps = 0
-    others = WALL
-    previous = height_of(stack[FIRST + 1 if well == FIRST else FIRST])
+    well, occupied = lowest_column(stack), occupied_rows(stack)
+    bumps, squared, gaps, ready = measure_surface(stack, well, occupied)
+    notches = 0
     for column in range(FIRST, END):
         left, here, right = stack[column - 1], stack[column], stack[column + 1]
-        gaps += popcount(left & ~here & occupied)
         notches += (height_of(left) == height_of(right)) & (height_of(here) < height_of(left))
-        # The well is meant to be deep, so the surface is measured across it.
-        top = previous if column == well else height_of(here)
-        bumps += abs(top - previous)
-        squared += (top - previous) ** 2
-        previous = top
-        others &= WALL if column == well else here
 
     top = height_of(occupied)
     from_edge = min(well - FIRST, END - 1 - well)
@@ -183,7 +168,7 @@ def _rate_surface(weights: Weights, stack: Stack, height: int) -> int:
         + weights.height * top
         + weights.high_stack * max(top - max(height - _SAFE_ROWS, height // 2), 0)
         + weights.critical_stack * max(top - max(height - _CRITICAL_ROWS, height // 2), 0)
-        + weights.tetris_rows * min(trailing_zeros(~(others >> height_of(lowest))), TETRIS)
+        + weights.tetris_rows * min(ready, TETRIS)
         + weights.well_at_edge * (from_edge == 0)
         + weights.well_near_edge * (from_edge == 1)
     )

@@ -7,17 +7,16 @@ from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.beam import (
     CHAIN,
     COMBO,
-    MAX_PLIES,
     MOVE,
     PARENT,
     SPARE,
     Beam,
     Problem,
-    locks_out,
     new_beam,
     search,
     set_root,
 )
+from ai.tetris.kernels.beam_common import MAX_PLIES, locks_out
 from ai.tetris.kernels.marathon_features import Weights, points_for
 from ai.tetris.kernels.moves import entry, unpack
 from ai.tetris.kernels.stack import WALL, Integers, Stack, lock, occupied_rows, without_rows

@@ -1,7 +1,4 @@
-"""Beam search through hold and the previews, with garbage that is cancelled, sent and rises on the way.
-
-Hold is a choice between the `spare` and the next in line, as in the beam search of Tetris.
-"""
+"""Beam search through hold and the previews, with garbage that is cancelled, sent and rises on the way."""
 
 from typing import NamedTuple
 
@@ -9,7 +6,21 @@ import numpy as np
 
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import popcount
-from ai.tetris.kernels.beam import MAX_PLIES, NO_PIECE, locks_out
+from ai.tetris.kernels.beam_common import (
+    HASH_MULTIPLIER,
+    MAX_PLIES,
+    NEVER,
+    NO_PIECE,
+    RATED,
+    ROOTS,
+    UNHELD_ROOTS,
+    Roots,
+    add_root,
+    credit_root,
+    locks_out,
+    new_roots,
+    starting_move,
+)
 from ai.tetris.kernels.marathon_features import chain_after
 from ai.tetris.kernels.moves import MAX_MOVES, Move, Poses, entry, generate, new_poses, unpack
 from ai.tetris.kernels.stack import BOX, END, FIRST, SPAN, Integers, Stack, holes_in, lock, occupied_rows
@@ -32,15 +43,11 @@ UNIT = 1024
 LOST = -40 * UNIT
 USUAL_LEVEL = 9
 """The height to which a rival is expected to dig back, at a row a piece."""
-NEVER = -(2**62)
 
 # A node is a well and then these fields. LEVEL is the rival's height with all that it has been sent.
 LEVEL, SENT, EARNED, ROOT, PARENT, MOVE = range(RISEN + 1, RISEN + 7)
 NODE_SIZE = MOVE + 1
-# The search's counts: first moves, those of them that need no hold, and placements rated.
-ROOTS, UNHELD_ROOTS, RATED = range(3)
 
-_SCRAMBLE = 0x2545F4914F6CDD1D
 _DISCOUNTS = np.array([round(UNIT * 0.98**ply) for ply in range(MAX_PLIES + 1)])
 _COMBO_ATTACK = np.array(COMBO_ATTACK)
 _ATTACK = np.array(
@@ -83,24 +90,19 @@ class Beam(NamedTuple):
     """By the low bits of a key, where its node was last put."""
     worst: Integers
     """A tournament tree over the places, whose entry 1 is the place of the lowest value."""
-    root_moves: Integers
-    root_values: Integers
-    """The best value found under each first move, at the last ply where it was still in the beam."""
-    root_plies: Integers
-    """That ply, or 0 for a move that loses at once."""
-    counts: Integers
     child: Integers
     scratch: Stack
     entries: Integers
     moves: Integers
+    roots: Roots
     poses: Poses
 
 
 def new_beam(width: int) -> Beam:
     layers = (MAX_PLIES + 1, width)
-    shapes = [(*layers, NODE_SIZE), layers, width, 16 << width.bit_length(), 2 * width, *[2 * MAX_MOVES] * 3]
-    shapes += [3, NODE_SIZE, SPAN, MAX_ENTRIES, MAX_MOVES]
-    return Beam._make([*(np.zeros(shape, np.int64) for shape in shapes), new_poses()])
+    shapes = [(*layers, NODE_SIZE), layers, width, 16 << width.bit_length(), 2 * width]
+    shapes += [NODE_SIZE, SPAN, MAX_ENTRIES, MAX_MOVES]
+    return Beam._make([*(np.zeros(shape, np.int64) for shape in shapes), new_roots(), new_poses()])
 
 
 @inline_kernel
@@ -160,8 +162,8 @@ def _admit(beam: Beam, ply: int, value: int) -> None:
     child = beam.child
     key = child[SPARE] + 8 * child[CHAIN] + 16 * child[COMBO] + (child[WAITING] << 12) + (child[RISEN] << 24)
     for column in range(FIRST, END):
-        key = (key * _SCRAMBLE ^ key >> 29) + child[column]
-    slot = key * _SCRAMBLE >> 32 & len(beam.places) - 1
+        key = (key * HASH_MULTIPLIER ^ key >> 29) + child[column]
+    slot = key * HASH_MULTIPLIER >> 32 & len(beam.places) - 1
     place = beam.places[slot]
     if beam.keys[place] != key or beam.values[ply, place] == NEVER:
         place = beam.worst[1]
@@ -181,13 +183,9 @@ def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, sp
     """Offers the beam at `ply` every placement of one piece on one node of the ply before."""
     node, child = beam.nodes[ply - 1, parent], beam.child
     count = generate(node, start, True, beam.poses, beam.moves)
-    beam.counts[RATED] += count
+    beam.roots.counts[RATED] += count
     for code in beam.moves[:count]:
-        root = node[ROOT]
-        if ply == 1:
-            root = beam.counts[ROOTS]
-            beam.counts[ROOTS] += 1
-            beam.root_moves[root], beam.root_values[root], beam.root_plies[root] = code, LOST, 0
+        root = add_root(beam.roots, code) if ply == 1 else node[ROOT]
         move = unpack(code)
         if not _play(problem, node, child, move, ply) or (ply > 1 and _is_careless(node, child, move)):
             continue
@@ -196,8 +194,7 @@ def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, sp
         for index in range(describe(child, problem.t_waits[ply], beam.scratch, beam.entries)):
             rating += problem.weights[np.uint64(beam.entries[index])]
         value = child[EARNED] + rating * _DISCOUNTS[ply] // UNIT
-        if beam.root_plies[root] < ply or value > beam.root_values[root]:
-            beam.root_values[root], beam.root_plies[root] = value, ply
+        credit_root(beam.roots, root, ply, value)
         if value > beam.values[ply, beam.worst[1]]:
             _admit(beam, ply, value)
 
@@ -206,7 +203,7 @@ def _expand(problem: Problem, beam: Beam, ply: int, parent: int, start: Move, sp
 def search(problem: Problem, beam: Beam) -> int:
     """Searches from the root, and returns the deepest ply at which some line is alive."""
     width = len(beam.keys)
-    beam.counts[:] = 0
+    beam.roots.counts[:] = 0
     for ply in range(1, problem.plies + 1):
         for place in range(width):
             beam.values[ply, place], beam.worst[width + place] = NEVER, place
@@ -218,14 +215,14 @@ def search(problem: Problem, beam: Beam) -> int:
                 piece, spare = problem.pieces[ply - 1], node[SPARE]
                 if swapped:
                     piece, spare = spare, piece
-                if piece == NO_PIECE:
-                    continue
-                is_falling = ply == 1 and not swapped
-                start = problem.falling if is_falling else entry(node, piece, problem.height - node[RISEN])
-                if start.level >= 0 and (not swapped or (problem.may_hold if ply == 1 else piece != spare)):
+                room = problem.height - node[RISEN]
+                start = starting_move(
+                    node, piece, spare, swapped, ply, problem.falling, problem.may_hold, room
+                )
+                if start.level >= 0:
                     _expand(problem, beam, ply, parent, start, spare)
-                if is_falling:
-                    beam.counts[UNHELD_ROOTS] = beam.counts[ROOTS]
+                if ply == 1 and not swapped:
+                    beam.roots.counts[UNHELD_ROOTS] = beam.roots.counts[ROOTS]
         alive = False
         for place in range(width):
             alive |= beam.values[ply, place] != NEVER

@@ -6,15 +6,13 @@ An entry is in rows of attack, so a rating reads as the rows that the well will 
 from typing import NamedTuple
 
 from ai.kernels.compiler import inline_kernel, kernel
-from ai.kernels.intrinsics import popcount, trailing_zeros
-from ai.tetris.kernels.marathon_features import NO_SLOT, POINTING_DOWN, find_t_slot
+from ai.kernels.intrinsics import popcount
 from ai.tetris.kernels.stack import (
     END,
     FIRST,
     KINDS,
     SPAN,
     T_PIECE,
-    WALL,
     Integers,
     Stack,
     below,
@@ -25,6 +23,7 @@ from ai.tetris.kernels.stack import (
     remove_rows,
     stamp,
 )
+from ai.tetris.kernels.surface import NO_SLOT, POINTING_DOWN, find_t_slot, lowest_column, measure_surface
 from games.tetris.motion import MARGIN
 
 # A well is a stack and then these fields. RISEN rows lie under the stack, with holes that are not yet known.
@@ -139,20 +138,10 @@ def _surface(stack: Stack, entries: Integers, count: int) -> tuple[int, int]:
         first, second = second, third
         count += 1
 
-    well = FIRST
-    for column in range(FIRST + 1, END):
-        well = column if stack[column] < stack[well] else well
-    bumps = squared = gaps = 0
-    others, open_rows = WALL, occupied_rows(stack) & ~below(height_of(stack[well]))
-    previous = height_of(stack[FIRST + 1 if well == FIRST else FIRST])
-    for column in range(FIRST, END):
-        gaps += popcount(stack[column - 1] & ~stack[column] & open_rows)
-        top = previous if column == well else height_of(stack[column])
-        bumps += abs(top - previous)
-        squared += (top - previous) ** 2
-        previous = top
-        others &= WALL if column == well else stack[column]
-    ready = min(trailing_zeros(~(others >> height_of(stack[well]))), 5)
+    well = lowest_column(stack)
+    open_rows = occupied_rows(stack) & ~below(height_of(stack[well]))
+    bumps, squared, gaps, ready = measure_surface(stack, well, open_rows)
+    ready = min(ready, 5)
     entries[count] = _BUMPS + min(bumps, 31)
     entries[count + 1] = _STEEPNESS + min(squared >> 2, 31)
     entries[count + 2] = _GAPS + min(gaps, 31)

@@ -20,7 +20,7 @@ from games.tetris.position import STANDARD_HEIGHT
 from games.tetris.state import Placement, TetrisState
 
 
-class Survivor:
+class ResearchPlayer:
     def __init__(self, values: Floats, shortlist: int) -> None:
         self._values = tuple(values)
         self._shortlist = shortlist
