@@ -22,6 +22,9 @@ class Turn(Generic[S, A]):
     """False when nobody watches. It must not change the action."""
 
 
+AnyTurn = Turn[Any, Any]
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
     action: Any
@@ -40,5 +43,5 @@ class Agent(Tunable, ABC):
         """Does slow work before the first move, such as loading weights. It is not thinking time."""
 
     @abstractmethod
-    def decide(self, turn: Turn[Any, Any]) -> Any:
+    def decide(self, turn: AnyTurn) -> Any:
         """Returns one of `turn.actions`, or a Decision that holds one."""

@@ -19,6 +19,9 @@ The tones are "best" (the default), "option", "good", "danger" and "muted".
 Tree = Mapping[str, Any]
 """The top of a search: `action` or `label`, `value`, `visits`, `pruned` and `children`, all optional."""
 
+InsightJson = dict[str, Any]
+"""An Insight in JSON values, without its empty fields."""
+
 
 @dataclass(frozen=True)
 class Candidate:

@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count, islice
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
-from ai.insight import Candidate, Insight, Shape, Tree
+from ai.insight import Candidate, Insight, InsightJson, Shape, Tree
 from games.errors import InputError, quoted
 from games.rules import AnyRules
+
+T = TypeVar("T")
 
 # Anything past these is left out: a picture that is too rich is no reason to stop a game.
 MAX_CANDIDATES = 256
@@ -32,7 +34,7 @@ _SHAPE_FIELDS = {
 }
 
 
-def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
+def insight_to_json(insight: Insight, rules: AnyRules) -> InsightJson:
     """Returns the insight in JSON values. Raises InputError, naming the field that is malformed."""
     encoder = _Encoder(rules)
     document = {}
@@ -48,7 +50,7 @@ def insight_to_json(insight: Insight, rules: AnyRules) -> dict[str, Any]:
     return document
 
 
-def checked_insight(document: Any, seconds: float, rules: AnyRules) -> dict[str, Any]:
+def checked_insight(document: Any, seconds: float, rules: AnyRules) -> InsightJson:
     """Returns an insight that another process sent as JSON, held to the same bounds. Raises InputError."""
     try:
         fields = dict(document or {})
@@ -68,7 +70,7 @@ class _Encoder:
         self._tree_nodes = count(1)
         self._points_left = MAX_POINTS
 
-    def candidates(self, candidates: Iterable[Candidate]) -> list[dict[str, Any]]:
+    def candidates(self, candidates: Iterable[Candidate]) -> list[dict[str, object]]:
         return [
             _present(
                 action=self._action(candidate.action),
@@ -85,13 +87,13 @@ class _Encoder:
     def why(self, why: str) -> str:
         return _text(why)
 
-    def plan(self, plan: Iterable[Any]) -> list[Any]:
+    def plan(self, plan: Iterable[object]) -> list[object]:
         return [self._action(action) for action in islice(plan, MAX_PLAN)]
 
-    def shapes(self, shapes: Iterable[Shape]) -> list[dict[str, Any]]:
+    def shapes(self, shapes: Iterable[Shape]) -> list[dict[str, object]]:
         return [self._shape(shape) for shape in islice(shapes, MAX_SHAPES)]
 
-    def tree(self, node: Tree, depth: int = 1) -> dict[str, Any]:
+    def tree(self, node: Tree, depth: int = 1) -> dict[str, object]:
         children = node.get("children") if depth < MAX_TREE_DEPTH else None
         return _present(
             action=None if node.get("action") is None else self._action(node["action"]),
@@ -115,16 +117,16 @@ class _Encoder:
     def work(self, work: Mapping[str, float]) -> dict[str, float]:
         return self.features(work)
 
-    def _children(self, children: Iterable[Tree], depth: int) -> Iterator[dict[str, Any]]:
+    def _children(self, children: Iterable[Tree], depth: int) -> Iterator[dict[str, object]]:
         for child in children:
             if next(self._tree_nodes) >= MAX_TREE_NODES:
                 return
             yield self.tree(child, depth)
 
-    def _action(self, action: Any) -> Any:
+    def _action(self, action: object) -> object:
         return _plain(action if isinstance(action, dict) else self._rules.action_to_json(action))
 
-    def _shape(self, shape: Shape) -> dict[str, Any]:
+    def _shape(self, shape: Shape) -> dict[str, object]:
         kind, tone = shape.get("kind"), shape.get("tone")
         if kind not in _SHAPE_FIELDS:
             raise ValueError(f"a shape's kind is one of {', '.join(_SHAPE_FIELDS)}, not {quoted(kind)}")
@@ -168,7 +170,7 @@ def _number(value: Any) -> float | None:
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
+def _plain(value: object, depth: int = 0) -> object:
     """Returns an action in JSON values."""
     if value is None or isinstance(value, bool):
         return value
@@ -187,5 +189,5 @@ def _text(value: object) -> str:
     )  # Half a surrogate pair is not JSON.
 
 
-def _present(**fields: Any) -> dict[str, Any]:
+def _present(**fields: T | None) -> dict[str, T]:
     return {name: value for name, value in fields.items() if value is not None}

@@ -4,30 +4,48 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from inspect import get_annotations
-from typing import Annotated, Any, ClassVar, Literal, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Literal, NotRequired, TypedDict, TypeVar, cast
 
 from pydantic import BeforeValidator, Field, TypeAdapter, create_model
 
 from games.errors import Model, validated
+from games.rules import Scalar
 
 T = TypeVar("T", bool, int, float, str)
 
 _TYPES: dict[str, type] = {"bool": bool, "int": int, "float": float, "str": str}
 
 
+class Option(TypedDict):
+    """A parameter or a game's setting, as forms and the API are told it."""
+
+    name: str
+    type: str
+    default: Scalar
+    help: str
+    low: NotRequired[float]
+    high: NotRequired[float]
+    choices: NotRequired[list[Scalar]]
+
+
 @dataclass(frozen=True)
 class Parameter:
     kind: type
-    default: Any
+    default: Scalar
     low: float | None
     high: float | None
-    choices: tuple[Any, ...] | None
+    choices: tuple[Scalar, ...] | None
     help: str
 
-    def describe(self) -> dict[str, Any]:
-        optional = {"low": self.low, "high": self.high, "choices": self.choices and list(self.choices)}
-        given = {key: value for key, value in optional.items() if value is not None}
-        return {"type": self.kind.__name__, "default": self.default, "help": self.help, **given}
+    def describe(self, name: str) -> Option:
+        option = Option(name=name, type=self.kind.__name__, default=self.default, help=self.help)
+        if self.low is not None:
+            option["low"] = self.low
+        if self.high is not None:
+            option["high"] = self.high
+        if self.choices:
+            option["choices"] = list(self.choices)
+        return option
 
 
 def param(
@@ -66,7 +84,7 @@ class Tunable:
                 parameters[name] = replace(parameters[name], default=value)
         cls._parameters = parameters
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, **values: object) -> None:
         vars(self).update(checked_values(type(self), values))
 
 
@@ -74,17 +92,17 @@ def parameters_of(tunable: type[Tunable]) -> Mapping[str, Parameter]:
     return tunable._parameters
 
 
-def describe_parameters(tunable: type[Tunable]) -> list[dict[str, Any]]:
-    return [{"name": name, **parameter.describe()} for name, parameter in parameters_of(tunable).items()]
+def describe_parameters(tunable: type[Tunable]) -> list[Option]:
+    return [parameter.describe(name) for name, parameter in parameters_of(tunable).items()]
 
 
-def values_of(tunable: Tunable) -> dict[str, Any]:
+def values_of(tunable: Tunable) -> dict[str, Scalar]:
     return {name: getattr(tunable, name) for name in parameters_of(type(tunable))}
 
 
 def checked_values(
-    tunable: type[Tunable], values: Mapping[str, Any], what: str = "parameters"
-) -> dict[str, Any]:
+    tunable: type[Tunable], values: Mapping[str, object], what: str = "parameters"
+) -> dict[str, Scalar]:
     """Returns the given values in their declared types; text is converted. Raises InputError."""
     if not values:
         return {}
@@ -104,7 +122,7 @@ def _model(tunable: type[Tunable]) -> type[Model]:
     return create_model(tunable.__name__, __base__=Model, **fields)
 
 
-def _annotation(parameter: Parameter) -> Any:
+def _annotation(parameter: Parameter) -> object:
     if not parameter.choices:
         return parameter.kind
     # A Literal converts nothing, and a SPEC gives its numbers as text.

@@ -8,11 +8,11 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from ai.agent import Agent, Decision, Turn
-from ai.insight import Insight
+from ai.insight import Insight, InsightJson
 from ai.insight_json import insight_to_json
 from games.errors import InputError, quoted
-from games.match import Match, Mover, opening
-from games.rules import AnyRules, is_stalled
+from games.match import AnyMatch, Match, Mover, opening
+from games.rules import AnyRules, State, is_stalled
 
 
 def agent_seed(game_seed: int, seat: int = 0) -> int:
@@ -22,9 +22,9 @@ def agent_seed(game_seed: int, seat: int = 0) -> int:
 
 
 class Move(NamedTuple):
-    action: Any
+    action: object
     seconds: float
-    insight: dict[str, Any] | None = None
+    insight: InsightJson | None = None
     """In JSON values."""
 
 
@@ -38,7 +38,7 @@ class Player:
         self._seconds = 0.0
         agent.prepare()
 
-    def move(self, state: Any, explain: bool = False) -> Decision:
+    def move(self, state: State, explain: bool = False) -> Decision:
         """Returns a decision whose action is legal, with insight only if asked. Raises InputError."""
         turn = Turn(state, self.rules.actions(state), self.rules, self.rng, explain)
         began = perf_counter()
@@ -54,7 +54,7 @@ class Player:
             raise self.rules.refusal(state, decision.action) from None
         return Decision(action, _timed(decision.insight or Insight(), self._seconds) if explain else None)
 
-    def timed_move(self, state: Any, explain: bool = False) -> Move:
+    def timed_move(self, state: State, explain: bool = False) -> Move:
         decision = self.move(state, explain)
         insight = decision.insight and insight_to_json(decision.insight, self.rules)
         return Move(decision.action, self._seconds, insight or None)
@@ -71,7 +71,7 @@ def _timed(insight: Insight, seconds: float) -> Insight:
 
 def play_match(
     rules: AnyRules, *agents: Agent, seed: int, start: Any = None, max_moves: int | None = None
-) -> Match[Any, Any]:
+) -> AnyMatch:
     """Plays trusted agents, one for each seat, in this process, until the game ends or stalls."""
     match = Match.begin(rules, opening(rules, seed) if start is None else start, seed)
     players = [Player(rules, agent, agent_seed(seed, seat)) for seat, agent in enumerate(agents)]

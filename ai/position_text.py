@@ -3,13 +3,12 @@
 import json
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
 
 from ai.registry import package_of
-from games.rules import AnyRules
+from games.rules import AnyRules, State
 
 
-def draw_position(rules: AnyRules, state: Any) -> str:
+def draw_position(rules: AnyRules, state: State) -> str:
     """Returns the board, if the game has a module `board_text`, and the position's plain fields."""
     position, name = rules.position(state), f"{package_of(rules.name).__name__}.board_text"
     rows, drawn = [], ()

@@ -1,15 +1,13 @@
 """The baseline that every game has."""
 
-from typing import Any
-
-from ai.agent import Agent, Decision, Turn
+from ai.agent import Agent, AnyTurn, Decision
 from ai.insight import Candidate, Insight
 
 
 class RandomAgent(Agent):
     """Picks any legal move with equal odds. It is the floor that every other agent has to beat."""
 
-    def decide(self, turn: Turn[Any, Any]) -> Decision:
+    def decide(self, turn: AnyTurn) -> Decision:
         action = turn.rng.choice(turn.actions)
         if not turn.explain:
             return Decision(action)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ai.agent import Agent
 from ai.folders import saved_weights_folder
 from ai.parameters import checked_values
 from ai.registry import agents_of
 from games.errors import InputError, quoted
+from games.rules import Scalar
 
 MAX_SPEC_LENGTH = 1000
 WEIGHTS = "weights"
@@ -22,7 +23,7 @@ class Choice(NamedTuple):
 
     game: str
     name: str
-    values: Mapping[str, Any]
+    values: Mapping[str, Scalar]
 
     def create(self) -> Agent:
         return agents_of(self.game)[self.name](**self.values)
@@ -51,7 +52,7 @@ def choose(game: str, spec: str, *, data: Path | None = None, allow_files: bool 
         raise unknown_agent(game, name, agents)
     values = checked_values(agents[name], given, name)
     if values.get(WEIGHTS):
-        values[WEIGHTS] = str(_find_weights(game, name, values[WEIGHTS], data, allow_files))
+        values[WEIGHTS] = str(_find_weights(game, name, str(values[WEIGHTS]), data, allow_files))
     return Choice(game, name, values)
 
 

@@ -18,6 +18,7 @@ import numpy as np
 
 import pentacade
 from ai.gym.registration import environment_id
+from games.rules import Scalar
 
 BATCH = 1024
 STEPS = 100
@@ -70,7 +71,7 @@ def writing_rate(envs: Any) -> float:
     return rate(STEPS // 4 * BATCH, write)
 
 
-def single_rate(game: str, settings: dict[str, Any]) -> float:
+def single_rate(game: str, settings: dict[str, Scalar]) -> float:
     env, rng = pentacade.make_env(game, **settings), np.random.default_rng(0)
     began, info = process_time(), env.reset(seed=0)[1]
     for _ in range(SINGLE_STEPS):

@@ -11,7 +11,7 @@ from typing import get_args
 
 import click
 
-from ai.arena.estimates import estimate_mean, estimate_rate
+from ai.arena.estimates import estimate_rate, mean_interval
 from ai.player import Player
 from ai.ultimate.champion import Champion
 from ai.ultimate.fast_mcts import FastMcts
@@ -86,10 +86,11 @@ def play_pair(ours: Side, theirs: Side, rules: str, seed: int) -> tuple[float, f
 def summary(results: list[tuple[float, float]]) -> str:
     """The score's interval is over pairs. That of the wins still says something after a clean sweep."""
     games, tally = 2 * len(results), Counter[float](score for pair in results for score in pair)
-    score, wins = estimate_mean([sum(pair) / 2 for pair in results]), estimate_rate(tally[1], games)
+    score, low, high = mean_interval([sum(pair) / 2 for pair in results])
+    wins = estimate_rate(tally[1], games)
     return (
         f"{games} games: +{tally[1]} ={tally[0.5]} -{tally[0]}, "
-        f"score {score['mean']:.1%} ({max(0, score['low']):.1%} to {min(1, score['high']):.1%}), "
+        f"score {score:.1%} ({max(0, low):.1%} to {min(1, high):.1%}), "
         f"wins {wins['rate']:.1%} ({wins['low']:.1%} to {wins['high']:.1%})"
     )
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from games.driver import Driver
-from games.rules import AnyRules
-
-Settings = Mapping[str, Any]
+from games.rules import AnyRules, Settings
 
 
 @dataclass(frozen=True)

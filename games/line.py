@@ -2,7 +2,7 @@
 
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from operator import attrgetter
@@ -67,7 +67,7 @@ class Segment(NamedTuple, Generic[S, A]):
     stamps: tuple[Stamp | None, ...] = ()
     """For each action, as far as the last that has one."""
 
-    def actions_json(self, rules: Rules[S, A]) -> list[Any]:
+    def actions_json(self, rules: Rules[S, A]) -> Sequence[object]:
         return list(map(rules.action_to_json, self.actions))
 
     def pack(self, rules: Rules[S, A]) -> bytes:
@@ -113,7 +113,7 @@ class PackedSegment(Generic[S, A]):
             raise InputError(f"the stored game is damaged: {error}") from None
         return tuple(actions)
 
-    def actions_json(self, _rules: Rules[S, A]) -> list[Any]:
+    def actions_json(self, _rules: Rules[S, A]) -> Sequence[object]:
         return self._unpack().actions
 
     def pack(self, _rules: Rules[S, A]) -> bytes:
@@ -195,3 +195,6 @@ class Line(Struct, Generic[S, A], frozen=True, eq=False):
 
     def attached(self, parent: int | None, fork: int) -> "Line[S, A]":
         return replace(self, parent=parent, fork=fork)
+
+
+AnyLine = Line[Any, Any]

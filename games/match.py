@@ -17,7 +17,7 @@ __all__ = ["MAX_LINES", "OPENING", "PERSON", "AnyMatch", "Match", "Mover", "adva
 MAX_LINES = 1000
 
 
-def opening(rules: Rules[S, A], seed: int, /, **settings: Any) -> S:
+def opening(rules: Rules[S, A], seed: int, /, **settings: object) -> S:
     return rules.start(Chance(seed), **settings)
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, groupby, repeat, zip_longest
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import json
 from pydantic import Field
 
 from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
-from games.line import MAX_STAMP_PRESSES, MAX_STAMP_TICKS, Help, Line
+from games.line import MAX_STAMP_PRESSES, MAX_STAMP_TICKS, AnyLine, Help
 from games.match import MAX_LINES, PERSON, AnyMatch, Match, Mover
 from games.registry import rules as rules_of
-from games.rules import AnyRules, Count, Outcome, Position, Stamp
+from games.rules import A, AnyRules, Count, Outcome, Position, Rules, S, Stamp, State
 from games.text import Nickname, decode_json
 
 FORMAT = "pentacade-replay"
@@ -37,7 +37,7 @@ class Result(Model):
 
 
 class Moves(Model):
-    actions: list[Any]
+    actions: list[object]
     movers: list[tuple[Name, Count]]
     """Runs of moves: who, and how many in a row."""
     help: Annotated[list[tuple[Count, Help, Count]], Field(max_length=100)] = []
@@ -140,7 +140,7 @@ def read_replay(data: bytes) -> AnyMatch:
     return play_replay(parse_replay(data))
 
 
-def _write_moves(rules: AnyRules, line: Line[Any, Any]) -> dict[str, object]:
+def _write_moves(rules: AnyRules, line: AnyLine) -> dict[str, object]:
     """Returns what a line has beyond its fork, in the fields of Moves."""
     first = line.segment_at(line.fork).first
     actions = [action for each in line.segments if each.first >= first for action in each.actions_json(rules)]
@@ -212,12 +212,12 @@ def _names(moves: Moves) -> Iterator[str]:
     return chain.from_iterable(repeat(name, count) for name, count in moves.movers)
 
 
-def _parse(rules: AnyRules, position: Position) -> Any:
+def _parse(rules: Rules[S, A], position: Position) -> S:
     try:
         return rules.parse(position)
     except InputError as error:
         raise InputError(f"the replay is damaged: {error}") from None
 
 
-def _result(rules: AnyRules, state: Any) -> Result:
+def _result(rules: AnyRules, state: State) -> Result:
     return Result(outcome=rules.outcome(state), score=rules.score(state), moves=state.moves)

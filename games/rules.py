@@ -11,6 +11,11 @@ from games.errors import IllegalAction, InputError, Model, quoted
 
 Outcome = Literal["win", "loss", "draw"]
 Position = dict[str, Any]
+Scalar = bool | int | float | str | None
+"""The value of a game's setting, or of an agent's parameter."""
+Settings = Mapping[str, Scalar]
+Effects = dict[str, object]
+"""JSON values for a game's renderer, which alone reads them."""
 
 MAX_COUNT = 10**12
 Count = Annotated[int, Field(strict=True, ge=0, le=MAX_COUNT)]
@@ -71,7 +76,7 @@ class Rules(ABC, Generic[S, A]):
     """The setting for which a user may bring a file, which `start_from_file` reads."""
 
     @abstractmethod
-    def start(self, rng: Random, **settings: Any) -> S: ...
+    def start(self, rng: Random, **settings: object) -> S: ...
 
     @abstractmethod
     def actions(self, state: S) -> Sequence[A]:
@@ -105,7 +110,7 @@ class Rules(ABC, Generic[S, A]):
                 f"and these are version {self.version}"
             )
 
-    def start_from_file(self, data: bytes, rng: Random, **settings: Any) -> S:
+    def start_from_file(self, data: bytes, rng: Random, **settings: object) -> S:
         raise InputError(f"{self.name} has no setting that a file can give")
 
     def mover(self, state: S) -> int:
@@ -128,7 +133,7 @@ class Rules(ABC, Generic[S, A]):
         """Returns the state in which `action` is about to be played, with its time and its keys counted."""
         return state
 
-    def is_ranked_by_time(self, settings: Mapping[str, Any]) -> bool:
+    def is_ranked_by_time(self, settings: Settings) -> bool:
         """Returns True if the best game is the quickest win, whatever it scored."""
         return False
 
@@ -139,7 +144,7 @@ class Rules(ABC, Generic[S, A]):
         """The game's own figures, shown beside the score and averaged by the arena."""
         return {}
 
-    def settings(self, state: S) -> dict[str, Any]:
+    def settings(self, state: S) -> dict[str, Scalar]:
         """The settings that can be read back from a state."""
         return {}
 
@@ -147,15 +152,15 @@ class Rules(ABC, Generic[S, A]):
         """The `idle_moves` at which an agent counts as going nowhere, if the game lets it."""
         return None
 
-    def fault_penalty(self, settings: Mapping[str, Any]) -> int:
+    def fault_penalty(self, settings: Settings) -> int:
         """Returns what stopping early could spare an agent. It is 0 unless a score can fall."""
         return 0
 
-    def ceilings(self, settings: Mapping[str, Any]) -> dict[str, int]:
+    def ceilings(self, settings: Settings) -> dict[str, int]:
         """Returns the most that the score and each of `stats` can be, where there is such a limit."""
         return {}
 
-    def effects(self, before: S, action: A, after: S) -> dict[str, Any]:
+    def effects(self, before: S, action: A, after: S) -> Effects:
         """What a renderer needs to animate this move, so that it holds no rules of its own."""
         return {}
 

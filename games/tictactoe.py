@@ -11,7 +11,7 @@ from games.chance import Random
 from games.driver import Driver
 from games.errors import InputError, Model, quoted, validated
 from games.game import Game
-from games.rules import Outcome, Position, PositionModel, Rules, State
+from games.rules import Outcome, Position, PositionModel, Rules, Scalar, State
 
 Mark = Literal["X", "O"]
 
@@ -100,7 +100,7 @@ class MarkRules(Rules[M, int]):
     def mover(self, state: M) -> int:
         return self.seats.index(state.player)
 
-    def settings(self, state: M) -> dict[str, Any]:
+    def settings(self, state: M) -> dict[str, Scalar]:
         return {"first": OTHER[state.player] if state.moves % 2 else state.player}
 
 
@@ -109,7 +109,7 @@ class MarkDriver(Driver[Any, int], frozen=True):
 
     keys = ()
 
-    def pace(self, state: Any) -> int:
+    def pace(self, state: object) -> int:
         return 600
 
 
@@ -125,7 +125,7 @@ class TicTacToe(MarkRules[TicTacToeState]):
     name = "tictactoe"
     settings_model = MarkSettings
 
-    def start(self, rng: Random, **settings: Any) -> TicTacToeState:
+    def start(self, rng: Random, **settings: object) -> TicTacToeState:
         return TicTacToeState(EMPTY * 9, validated(MarkSettings, settings, "settings").first)
 
     def actions(self, state: TicTacToeState) -> Sequence[int]:

@@ -1,7 +1,7 @@
 """2048, with the rules of Gabriele Cirulli's original."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, Field, field_validator
 
@@ -9,7 +9,7 @@ from games.chance import Random, pick_free_cell
 from games.errors import quoted, validated
 from games.game import Game, Race
 from games.grid import DIRECTIONS, Cell, Direction
-from games.rules import Count, Outcome, Position, PositionModel, Rules
+from games.rules import Count, Effects, Outcome, Position, PositionModel, Rules
 
 SIZE = 4
 CELLS = SIZE * SIZE
@@ -154,7 +154,7 @@ class _Position(PositionModel):
 class Twenty48(Rules[State, Direction]):
     name = "2048"
 
-    def start(self, rng: Random, **settings: Any) -> State:
+    def start(self, rng: Random, **settings: object) -> State:
         validated(self.settings_model, settings, "settings")
         return State(_spawn(_spawn(_EMPTY_BOARD, rng), rng), draws=2)
 
@@ -188,7 +188,7 @@ class Twenty48(Rules[State, Direction]):
     def stats(self, state: State) -> dict[str, int]:
         return {"max_tile": largest_tile(state.board)}
 
-    def effects(self, before: State, action: Direction, after: State) -> dict[str, Any]:
+    def effects(self, before: State, action: Direction, after: State) -> Effects:
         """Every old tile as [row, column, new row, new column, tile], and the cells that merged or filled."""
         slides: list[list[int]] = []
         merges: list[list[int]] = []

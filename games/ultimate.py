@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from games.chance import Random
 from games.errors import validated
 from games.game import Game
-from games.rules import Outcome, Position
+from games.rules import Outcome, Position, Scalar
 from games.tictactoe import (
     EMPTY,
     OTHER,
@@ -65,7 +65,7 @@ class Ultimate(MarkRules[UltimateState]):
     name = "ultimate"
     settings_model = UltimateSettings
 
-    def start(self, rng: Random, **settings: Any) -> UltimateState:
+    def start(self, rng: Random, **settings: object) -> UltimateState:
         chosen = validated(UltimateSettings, settings, "settings")
         return UltimateState(EMPTY * 81, None, chosen.first, chosen.rules, EMPTY * 9)
 
@@ -108,7 +108,7 @@ class Ultimate(MarkRules[UltimateState]):
             cells, sent_to, given.player, given.rules, results, given.moves, given.idle_moves, given.draws
         )
 
-    def settings(self, state: UltimateState) -> dict[str, Any]:
+    def settings(self, state: UltimateState) -> dict[str, Scalar]:
         return {**super().settings(state), "rules": state.rules}
 
     def stats(self, state: UltimateState) -> dict[str, int]:

@@ -1,7 +1,6 @@
 """Finds a newcomer's puzzles in the champions' games: `python -m scripts.puzzles [GAME...]`."""
 
 import sys
-from typing import Any
 
 from msgspec import json
 
@@ -13,6 +12,7 @@ from ai.review.scale import FittedScale, Scale, scale_of
 from games.game import Game
 from games.match import opening
 from games.registry import all_games, find_game
+from games.rules import State
 
 PUZZLES = 6
 MAX_MOVES = 1500
@@ -21,7 +21,7 @@ POSITIONS_TRIED = 60
 OPPONENT = "medium"
 
 
-def puzzle_at(game: Game, state: Any) -> Puzzle | None:
+def puzzle_at(game: Game, state: State) -> Puzzle | None:
     """Returns a puzzle if at most half of the moves are good, and a bad one is not simply fatal."""
     rules = game.rules
     insight = (

@@ -1,9 +1,8 @@
 """Writes docs/reference.md from the settings and parameters that the code declares."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
-from ai.parameters import describe_parameters
+from ai.parameters import Option, describe_parameters
 from ai.registry import agents_of, trainers_of
 from games.registry import all_games
 from scripts.environment import ROOT
@@ -34,7 +33,7 @@ def _lines() -> Iterator[str]:
             yield from _owned_table("Learner, in `train`", trainers)
 
 
-def _owned_table(kind: str, owners: Mapping[str, list[dict[str, Any]]]) -> Iterator[str]:
+def _owned_table(kind: str, owners: Mapping[str, list[Option]]) -> Iterator[str]:
     rows = [
         [f"`{owner}`" if index == 0 else "", *cells]
         for owner, fields in owners.items()
@@ -50,7 +49,7 @@ def _table(names: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
         yield f"| {' | '.join(cells)} |"
 
 
-def _cells(field: Mapping[str, Any]) -> list[str]:
+def _cells(field: Option) -> list[str]:
     allowed = ", ".join(map(_shown, field.get("choices") or ()))
     if field.get("low") is not None and field.get("high") is not None:
         allowed = f"{_shown(field['low'])} to {_shown(field['high'])}"

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ai.arena.comparison import Sample, compare
+from ai.arena.document import Comparison, Ranked, Summary
 from ai.arena.estimates import CONFIDENCE
 from ai.arena.plan import Conditions, Plan
 from ai.arena.ranking import credited_scores, rank
@@ -16,9 +17,9 @@ from ai.arena.wording import number
 
 
 class Analysis(NamedTuple):
-    summaries: list[dict[str, Any]]
-    ranking: list[dict[str, Any]]
-    comparison: dict[str, Any]
+    summaries: list[Summary]
+    ranking: list[Ranked]
+    comparison: Comparison
 
 
 def analyse(plan: Plan, table: Sequence[Sequence[Row]]) -> Analysis:
@@ -36,14 +37,15 @@ def analyse(plan: Plan, table: Sequence[Sequence[Row]]) -> Analysis:
     values = [rating.value for rating in ratings] or [sample.mean for sample in samples]
     places = rank(values, [fmean(row.ended_in_fault for row in rows) for rows in games])
 
-    ranking = []
+    ranking: list[Ranked] = []
     for agent, position in places:
-        summary, entry = summaries[list(played)[agent]], {"agent": labels[agent], "rank": position}
+        summary = summaries[list(played)[agent]]
         summary["rank"] = position
+        ranking.append({"agent": labels[agent], "rank": position})
         if ratings:
-            summary["rating"] = ratings[agent]._asdict()
-            entry |= zip(("rating", "low", "high"), ratings[agent], strict=True)
-        ranking.append(entry)
+            value, low, high = ratings[agent]
+            summary["rating"] = {"value": value, "low": low, "high": high}
+            ranking[-1].update({"rating": value, "low": low, "high": high})
     comparison = _comparison(plan, [samples[place.agent] for place in places])
     faulted = next((row for rows in games for row in rows if row.ended_in_fault), None)
     if faulted:
@@ -77,8 +79,8 @@ def _ratings(labels: Sequence[str], table: Sequence[Sequence[Row]]) -> list[Rati
     return rate(len(labels), games)
 
 
-def _comparison(plan: Plan, samples: Sequence[Sample]) -> dict[str, Any]:
-    terms = {"metric": "score", "confidence": CONFIDENCE, "fault_score": None}
+def _comparison(plan: Plan, samples: Sequence[Sample]) -> Comparison:
+    terms: Comparison = {"metric": "score", "confidence": CONFIDENCE, "fault_score": None}
     finished = sum(len(sample.values) for sample in samples)
     if plan.round_robin and 0 < finished < plan.games_per_agent * len(plan.agents):
         told = ["The agents have not all met yet, so the order may change and no gap is tested."]

@@ -12,7 +12,7 @@ from ai.runtime.entrant import command_line_entrants
 from games.chance import Chance
 from games.errors import InputError, quoted
 from games.registry import rules as rules_of
-from games.rules import AnyRules, Position
+from games.rules import AnyRules, Position, Scalar
 from games.text import decode_json, read_file
 
 
@@ -61,7 +61,7 @@ def open_executor(plan: Plan, jobs: int | None, cluster: str | None) -> Executor
 
 def read_start(
     rules: AnyRules, given: Mapping[str, str], position_file: Path | None
-) -> tuple[dict[str, Any], Position | None]:
+) -> tuple[dict[str, Scalar], Position | None]:
     """Returns the settings, and the start position if a file gives one."""
     if position_file:
         return _start_from_position(rules, given, position_file)
@@ -86,7 +86,7 @@ def read_start(
 
 def _start_from_position(
     rules: AnyRules, given: Mapping[str, str], path: Path
-) -> tuple[dict[str, Any], Position]:
+) -> tuple[dict[str, Scalar], Position]:
     document = decode_json(read_file(path, MAX_START_BYTES), str(path))
     if isinstance(document, dict) and "position" in document:  # A line of `replay --positions`.
         document = document["position"]

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scipy import stats
 
+from ai.arena.document import AgainstOpponent, Anova, Comparison, Pair, PairedTest, Tukey
 from ai.arena.estimates import ALPHA, CONFIDENCE, mean_interval
-from ai.arena.significance import significance
+from ai.arena.significance import Significance, significance
 
 EVEN_SCORE = 0.5
 MAX_TUKEY_AGENTS = 12
@@ -36,7 +37,7 @@ class Sample(NamedTuple):
         return {seed: fmean(values) for seed, values in groups.items()}
 
 
-def compare(samples: Sequence[Sample], is_points: bool = False, has_opponent: bool = False) -> dict[str, Any]:
+def compare(samples: Sequence[Sample], is_points: bool = False, has_opponent: bool = False) -> Comparison:
     """Returns `anova`, `pairs` with the better agent first, and each agent's test `against_opponent`.
 
     `is_points` says that values lie between 0 and 1. A test that the data cannot bear is null.
@@ -50,7 +51,7 @@ def compare(samples: Sequence[Sample], is_points: bool = False, has_opponent: bo
         gaps += [[2 * (points - EVEN_SCORE) for points in each.values()] for each in means]
     tests = paired_tests(gaps, is_points)
 
-    pairs = [
+    pairs: list[Pair] = [
         {
             "a": ranked[a].label,
             "b": ranked[b].label,
@@ -61,7 +62,7 @@ def compare(samples: Sequence[Sample], is_points: bool = False, has_opponent: bo
         }
         for (a, b), test in zip(indices, tests, strict=False)
     ]
-    against_opponent = [
+    against_opponent: list[AgainstOpponent] = [
         {"agent": sample.label, "paired": test, "differs": test is not None and test["p_holm"] < ALPHA}
         for sample, test in zip(ranked, tests[len(pairs) :], strict=has_opponent)
     ]
@@ -72,34 +73,31 @@ def best_first(samples: Sequence[Sample]) -> list[Sample]:
     return sorted((sample for sample in samples if sample.values), key=lambda sample: -sample.mean)
 
 
-def paired_tests(family: Sequence[Sequence[float]], is_points: bool) -> list[dict[str, Any] | None]:
+def paired_tests(family: Sequence[Sequence[float]], is_points: bool) -> list[PairedTest | None]:
     """Returns the test and the interval of each list of gaps, or None where it has fewer than two."""
     tests = iter(significance([gaps for gaps in family if len(gaps) > 1]))
-    return [
-        {"seeds": len(gaps), **_gap_interval(gaps, is_points), **next(tests)._asdict()}
-        if len(gaps) > 1
-        else None
-        for gaps in family
-    ]
+    return [_paired_test(gaps, is_points, next(tests)) if len(gaps) > 1 else None for gaps in family]
 
 
-def _gap_interval(gaps: Sequence[float], is_points: bool) -> dict[str, float]:
-    """Returns the mean gap and its interval. Points get a win and a loss more, so a sweep keeps a width."""
+def _paired_test(gaps: Sequence[float], is_points: bool, found: Significance) -> PairedTest:
+    """Adds the mean gap and its interval. Points get a win and a loss more, so a sweep keeps a width."""
     mean = fmean(gaps)
     _, low, high = mean_interval([*gaps, -1, 1] if is_points else gaps)
     if is_points:
         low, high = max(low, -1), min(high, 1)
-    return {"mean": mean, "low": min(low, mean), "high": max(high, mean)}
+    low, high = min(low, mean), max(high, mean)
+    test, p, p_holm = found
+    return PairedTest(seeds=len(gaps), mean=mean, low=low, high=high, test=test, p=p, p_holm=p_holm)
 
 
 def _anova_and_tukey(
     groups: Sequence[Sequence[float]],
-) -> tuple[dict[str, float] | None, dict[tuple[int, int], dict[str, float]]]:
+) -> tuple[Anova | None, dict[tuple[int, int], Tukey]]:
     if len(groups) < 2 or min(map(len, groups)) < 2 or all(len(set(group)) == 1 for group in groups):
         return None, {}
     with warnings.catch_warnings(action="ignore"):  # SciPy warns of precision where p is all but 0.
         f, p = stats.f_oneway(*groups)
-        anova = {"f": float(f), "p": float(p)}
+        anova = Anova(f=float(f), p=float(p))
         if len(groups) > MAX_TUKEY_AGENTS:
             return anova, {}
         tukey = stats.tukey_hsd(*groups)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ai.arena.digest import ranked_agents
-from ai.arena.results import Document
+from ai.arena.document import Document
 
 TITLE = "Points that each row took from each column"
 

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ai.arena.results import Document, is_two_player
+from ai.arena.document import AgentEntry, Document, FaultEntry, Summary
+from ai.arena.results import is_two_player
 from ai.arena.wording import counted, mean_with_ends, mean_with_margin, number, p_value, rate_with_interval
 
 _MILESTONES_SHOWN = 6
@@ -26,7 +27,7 @@ class Incident(NamedTuple):
     traceback: str = ""
 
 
-def ranked_agents(document: Document) -> list[dict[str, Any]]:
+def ranked_agents(document: Document) -> list[AgentEntry]:
     played = [agent for agent in document["agents"] if agent["games"]]
     return sorted(played, key=lambda agent: agent["summary"]["rank"])
 
@@ -49,10 +50,10 @@ def describe_conditions(document: Document) -> str:
 
 def describe_anova(document: Document) -> str | None:
     anova = document["comparison"]["anova"]
-    return anova and f"One-way ANOVA on scores: F = {number(anova['f'])}, {p_value(anova['p'])}."
+    return f"One-way ANOVA on scores: F = {number(anova['f'])}, {p_value(anova['p'])}." if anova else None
 
 
-def describe_rating(summary: Mapping[str, Any]) -> str:
+def describe_rating(summary: Summary) -> str:
     rating = summary["rating"]
     return f"{round(rating['value']):,} ± {rating['high'] - rating['value']:,.0f}"
 
@@ -62,7 +63,7 @@ def tables(document: Document) -> list[Table]:
     if not agents:
         return []
     score = mean_with_ends if is_two_player(document) else mean_with_margin
-    columns: dict[str, Callable[[dict[str, Any]], str]] = {"score": lambda it: score(it["score"])}
+    columns: dict[str, Callable[[Summary], str]] = {"score": lambda it: score(it["score"])}
     if document["round_robin"]:
         columns = {"rating": describe_rating, **columns}
     elif document["opponent"] or any(agent["summary"]["wins"]["rate"] for agent in agents):
@@ -88,9 +89,10 @@ def incidents(document: Document) -> list[Incident]:
     found = []
     for agent in document["agents"]:
         counts: Counter[tuple[str, str]] = Counter()
-        firsts: dict[tuple[str, str], tuple[int, Mapping[str, str]]] = {}
+        firsts: dict[tuple[str, str], tuple[int, FaultEntry]] = {}
         for game in agent["games"]:
-            cutoff = game.get("cutoff") and {"kind": game["cutoff"], "message": _CUTOFFS[game["cutoff"]]}
+            reason = game.get("cutoff")
+            cutoff = FaultEntry(kind=reason, message=_CUTOFFS[reason]) if reason else None
             sources = [(agent["agent"], game.get("fault")), (agent["agent"], cutoff)]
             if document["opponent"]:
                 sources.append((f"{document['opponent']} (opponent)", game.get("opponent_fault")))
@@ -104,20 +106,20 @@ def incidents(document: Document) -> list[Incident]:
     return found
 
 
-def _table(title: str, agents: list[dict[str, Any]], columns: Mapping[str, Callable[[Any], str]]) -> Table:
+def _table(title: str, agents: list[AgentEntry], columns: Mapping[str, Callable[[Summary], str]]) -> Table:
     rows = [[*_heads(agent), *(cell(agent["summary"]) for cell in columns.values())] for agent in agents]
     return Table(title, ["rank", "agent", *columns], rows)
 
 
-def _heads(agent: dict[str, Any]) -> list[str]:
+def _heads(agent: AgentEntry) -> list[str]:
     return [str(agent["summary"]["rank"]), agent["agent"]]
 
 
-def _figure(name: str) -> Callable[[Any], str]:
+def _figure(name: str) -> Callable[[Summary], str]:
     return lambda summary: mean_with_margin(summary["stats"][name]) if name in summary["stats"] else ""
 
 
-def _milestones(agents: list[dict[str, Any]], name: str) -> Table:
+def _milestones(agents: list[AgentEntry], name: str) -> Table:
     shares = [
         {float(mark): share for mark, share in agent["summary"]["reached"].get(name, {}).items()}
         for agent in agents

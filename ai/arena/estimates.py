@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from math import inf, isfinite
 from statistics import fmean, median, stdev
-from typing import Any
 
 from scipy import stats
 from statsmodels.stats.proportion import proportion_confint
+
+from ai.arena.document import Estimate, Rate
 
 CONFIDENCE = 0.95
 ALPHA = round(1 - CONFIDENCE, 9)
@@ -32,16 +33,22 @@ def mean_interval(
     return mean, min(max(low, least), mean), max(min(high, most), mean)
 
 
-def estimate_mean(values: Sequence[float], bounds: tuple[float, float] | None = None) -> dict[str, Any]:
+def estimate_mean(values: Sequence[float], bounds: tuple[float, float] | None = None) -> Estimate:
     """Returns the mean with its interval and the spread of the values. One value is too few for either."""
     mean, low, high = mean_interval(values, bounds)
-    spread = {"median": median(values), "min": min(values), "max": max(values)}
-    if len(values) < 2:
-        return {"mean": mean, "low": None, "high": None, "sd": None, **spread}
-    return {"mean": mean, "low": low, "high": high, "sd": stdev(values), **spread}
+    has_spread = len(values) > 1
+    return Estimate(
+        mean=mean,
+        low=low if has_spread else None,
+        high=high if has_spread else None,
+        sd=stdev(values) if has_spread else None,
+        median=median(values),
+        min=min(values),
+        max=max(values),
+    )
 
 
-def estimate_rate(hits: int, trials: int) -> dict[str, float]:
+def estimate_rate(hits: int, trials: int) -> Rate:
     """Returns a share with Wilson's interval, which stays honest at 0% and 100%."""
     low, high = stats.binomtest(hits, trials).proportion_ci(CONFIDENCE, method="wilson")
     return {"rate": hits / trials, "low": float(low), "high": float(high)}

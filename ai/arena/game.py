@@ -12,7 +12,7 @@ from ai.runtime.seat import Seat
 from ai.spec import MAX_SPEC_LENGTH
 from games.chance import pick_index, wrapped_seed
 from games.errors import InputError
-from games.match import OPENING, Match, Mover, opening
+from games.match import OPENING, AnyMatch, Match, Mover, opening
 from games.registry import find_game
 from games.replay import write_replay
 from games.rules import is_stalled
@@ -174,7 +174,7 @@ def _start_of(job: Job) -> Any:
 def _make_row(
     job: Job,
     seat: int,
-    match: Match[Any, Any],
+    match: AnyMatch,
     ending: Ending,
     seconds: list[float],
     notes: dict[str, Any],

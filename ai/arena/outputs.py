@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ai.arena.document import Document
 from ai.arena.plan import Plan
-from ai.arena.results import Document, to_json
+from ai.arena.results import to_json
 from ai.arena.spreadsheet import to_csv
 from ai.saving import check_writable, earlier_versions, save_result
 from games.errors import InputError
@@ -47,5 +48,5 @@ def _inputs(plan: Plan, start: Path | None) -> list[Path]:
     conditions = plan.conditions
     paths = [entrant.file for entrant in plan.entrants if entrant.file]
     if conditions.start:
-        paths.append(start or Path(conditions.settings[str(conditions.rules.file_setting)]))
+        paths.append(start or Path(str(conditions.settings[str(conditions.rules.file_setting)])))
     return paths

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from ai.arena.limits import DEFAULT_OPPONENT
@@ -14,14 +14,14 @@ from games.chance import Seed, wrapped_seed
 from games.errors import InputError, Model, validated
 from games.match import opening
 from games.registry import find_game
-from games.rules import AnyRules, Position
+from games.rules import AnyRules, Position, Scalar
 
 
 class Conditions(Model):
     """All that decides a game, besides who plays it."""
 
     game: str
-    settings: dict[str, Any]
+    settings: dict[str, Scalar]
     start: Position | None = None
     """Where every game begins, if a user's file says so."""
     start_name: str | None = None
@@ -138,7 +138,7 @@ def check_round_robin(rules: AnyRules, agents: Sequence[Entrant], opponent: str 
         raise InputError(f"{label} is entered more than once, and a round robin needs a name for each agent")
 
 
-def checked_settings(rules: AnyRules, given: Mapping[str, Any]) -> dict[str, Any]:
+def checked_settings(rules: AnyRules, given: Mapping[str, object]) -> dict[str, Scalar]:
     """Returns every setting, in its own type. Nothing here can name a file."""
     settings = validated(rules.settings_model, given, "settings").model_dump(mode="json")
     opening(rules, 0, **settings)  # Some settings are wrong only together.

@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from ai.arena.digest import describe_rating, ranked_agents
-from ai.arena.results import Document
+from ai.arena.document import AgentEntry, Document, Estimate, Pair, PairedTest
 from ai.arena.rows import FAULT_ENDINGS
 from ai.arena.wording import compact, mean_with_margin, number, p_value
 
@@ -75,7 +75,7 @@ class Plot(NamedTuple):
 def plots(document: Document) -> list[Plot]:
     if not ranked_agents(document):
         return []
-    pairs = [pair for pair in document["comparison"]["pairs"] if pair["paired"]]
+    pairs = [(pair, test) for pair in document["comparison"]["pairs"] if (test := pair["paired"])]
     gaps = [_gaps(pairs[:PAIRS_PLOTTED], len(pairs))] if pairs else []
     return [
         _ratings(document) if document["round_robin"] else _distribution(document, "score", "Scores"),
@@ -84,18 +84,17 @@ def plots(document: Document) -> list[Plot]:
     ]
 
 
-def _distribution(document: Document, field: str, title: str) -> Plot:
+def _distribution(document: Document, field: Literal["score", "moves"], title: str) -> Plot:
     agents = ranked_agents(document)
     estimates = [agent["summary"][field] for agent in agents]
     low, high = min(each["min"] for each in estimates), max(each["max"] for each in estimates)
     medians = [each["median"] for each in estimates]
     axis = Axis(low, high, low > 0 and max(medians) > _WIDE_RATIO * min(medians))
+    fault_score = document["comparison"]["fault_score"] or 0
     strips = []
     for agent, estimate in zip(agents, estimates, strict=True):
         values = [
-            document["comparison"]["fault_score"]
-            if field == "score" and game["outcome"] in FAULT_ENDINGS
-            else game[field]
+            fault_score if field == "score" and game["outcome"] in FAULT_ENDINGS else game[field]
             for game in agent["games"]
         ]
         tone, bars = _tone(document, agent), _histogram([*map(axis.place, values)])
@@ -109,29 +108,30 @@ def _ratings(document: Document) -> Plot:
     axis = Axis(min(entry["low"] for entry in ranking), max(entry["high"] for entry in ranking))
     strips = []
     for agent in ranked_agents(document):
-        centre, low, high = (axis.place(agent["summary"]["rating"][key]) for key in ("value", "low", "high"))
+        rating = agent["summary"]["rating"]
+        centre, low, high = map(axis.place, (rating["value"], rating["low"], rating["high"]))
         note = describe_rating(agent["summary"])
         strips.append(Strip(agent["agent"], note, _tone(document, agent), centre, low, high))
     caption = "Ratings with 95% intervals. A lead of 200 means three points in every four."
     return Plot("Ratings", caption, axis.ticks(), strips)
 
 
-def _tone(document: Document, agent: dict[str, Any]) -> str:
+def _tone(document: Document, agent: AgentEntry) -> str:
     """Returns an agent's colour, which it keeps when it changes rank."""
     return f"series-{next(index for index, each in enumerate(document['agents']) if each is agent) % 5}"
 
 
-def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
-    ends = [0, *(pair["paired"][end] for pair in pairs for end in ("low", "high"))]
+def _gaps(pairs: Sequence[tuple[Pair, PairedTest]], total: int) -> Plot:
+    ends = [0, *(end for _, test in pairs for end in (test["low"], test["high"]))]
     axis = Axis(min(ends), max(ends))
     strips = [
         Strip(
             f"{pair['a']} − {pair['b']}",
-            _describe_gap(pair),
+            _describe_gap(pair, test),
             "real" if pair["differs"] else "noise",
-            *_span(axis, pair["paired"]),
+            *_span(axis, test),
         )
-        for pair in pairs
+        for pair, test in pairs
     ]
     caption = "The mean gap on a shared seed, with its own 95% interval. The verdict allows for all pairs."
     if total > len(pairs):
@@ -139,14 +139,15 @@ def _gaps(pairs: Sequence[dict[str, Any]], total: int) -> Plot:
     return Plot("Gaps in score", caption, axis.ticks(), strips, axis.place(0))
 
 
-def _describe_gap(pair: dict[str, Any]) -> str:
+def _describe_gap(pair: Pair, test: PairedTest) -> str:
     tukey = f" (Tukey {p_value(pair['tukey']['p'])})" if pair["tukey"] else ""
-    return f"{number(pair['paired']['mean'])}, {'real' if pair['differs'] else 'may be noise'}{tukey}"
+    return f"{number(test['mean'])}, {'real' if pair['differs'] else 'may be noise'}{tukey}"
 
 
-def _span(axis: Axis, estimate: dict[str, Any]) -> tuple[float, float, float]:
-    mean = estimate["mean"]
-    low, high = (mean, mean) if estimate["low"] is None else (estimate["low"], estimate["high"])
+def _span(axis: Axis, estimate: Estimate | PairedTest) -> tuple[float, float, float]:
+    mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
+    if low is None or high is None:
+        low = high = mean
     return axis.place(mean), axis.place(low), axis.place(high)
 
 

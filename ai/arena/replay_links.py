@@ -2,11 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote
 
 from ai.arena.digest import ranked_agents
-from ai.arena.results import Document
+from ai.arena.document import Document, GameEntry
 from ai.arena.rows import FAULT_ENDINGS
 from ai.arena.wording import number
 
@@ -31,18 +31,18 @@ def replay_links(document: Document, folder: Path | None) -> list[AgentLinks]:
     agents = ranked_agents(document)
     found = []
     for agent in agents:
-        games = [game for game in agent["games"] if game.get("replay")]
-        games.sort(key=lambda game: game["outcome"] not in FAULT_ENDINGS)
+        games = [(game, replay) for game in agent["games"] if (replay := game.get("replay"))]
+        games.sort(key=lambda each: each[0]["outcome"] not in FAULT_ENDINGS)
         links = [
-            Link(_describe(game, document), game["outcome"], _address(game["replay"], folder))
-            for game in games[: max(MAX_LINKS // len(agents), 1)]
+            Link(_describe(game, document), game["outcome"], _address(replay, folder))
+            for game, replay in games[: max(MAX_LINKS // len(agents), 1)]
         ]
         if links:
             found.append(AgentLinks(agent["agent"], links, len(games) - len(links)))
     return found
 
 
-def _describe(game: dict[str, Any], document: Document) -> str:
+def _describe(game: GameEntry, document: Document) -> str:
     if "seat" not in game:
         return f"Seed {game['seed']}, score {number(game['score'])}"
     rival = f" against {game.get('opponent')}" if document["round_robin"] else ""

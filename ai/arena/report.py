@@ -1,14 +1,13 @@
 """Results as HTML: a report that needs no other file, and its body, which the arena's page shows."""
 
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ai.arena import cross_table, digest
+from ai.arena.document import Document
 from ai.arena.plots import plots
 from ai.arena.replay_links import replay_links
-from ai.arena.results import Document
 from games.registry import find_game
 
 MAX_AGENTS_IN_FULL = 8
@@ -33,7 +32,7 @@ def to_html_body(document: Document) -> str:
     return _templates.get_template("body.html").render(_view(document), replays=[])
 
 
-def _view(document: Document) -> dict[str, Any]:
+def _view(document: Document) -> dict[str, object]:
     listings = 2 if document["round_robin"] else 1
     return {
         "title": find_game(document["game"]).title,

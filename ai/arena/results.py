@@ -2,10 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from pydantic import ConfigDict
 
+from ai.arena.document import Comparison, Document, GameEntry, Ranked, Summary, Terms
 from ai.arena.game import POINTS
 from ai.arena.plan import Plan, Slot
 from ai.arena.rows import Played, Row
@@ -17,8 +18,6 @@ from games.text import decode_json, read_file
 FORMAT = "pentacade-results"
 VERSION = 2
 MAX_RESULTS_BYTES = 512 * 2**20
-
-Document = dict[str, Any]
 
 
 class _StoredAgent(Model):
@@ -44,14 +43,19 @@ class Results:
         self.played: list[dict[Slot, Row]] = [{} for _ in plan.agents]
         self._index_of = {agent.label: index for index, agent in enumerate(plan.agents)}
         self._fingerprints = [fingerprint(agent) for agent in plan.agents]
-        self._terms = {
-            "game": plan.conditions.game,
-            "rules_version": plan.conditions.rules.version,
-            **plan.conditions.model_dump(mode="json", exclude={"start_name"}),
-            "round_robin": plan.round_robin,
-            "opponent": plan.opponent and plan.opponent.label,
-            "opponent_fingerprint": plan.opponent and fingerprint(plan.opponent),
-        }
+        conditions = plan.conditions
+        self._terms = Terms(
+            game=conditions.game,
+            rules_version=conditions.rules.version,
+            settings=conditions.settings,
+            start=conditions.model_dump(mode="json")["start"],
+            seed=conditions.seed,
+            max_moves=conditions.max_moves,
+            move_timeout=conditions.move_timeout,
+            round_robin=plan.round_robin,
+            opponent=plan.opponent.label if plan.opponent else None,
+            opponent_fingerprint=fingerprint(plan.opponent) if plan.opponent else None,
+        )
 
     @property
     def finished(self) -> int:
@@ -137,9 +141,7 @@ class Results:
                 raise InputError(_difference(name, document.get(name), now))
         return validated(_Stored, document, "results")
 
-    def _document(
-        self, summaries: list[dict[str, Any]], ranking: list[dict[str, Any]], comparison: dict[str, Any]
-    ) -> Document:
+    def _document(self, summaries: list[Summary], ranking: list[Ranked], comparison: Comparison) -> Document:
         columns = zip(self.plan.agents, self._fingerprints, summaries, self.rows(), strict=True)
         return {
             "format": FORMAT,
@@ -155,7 +157,7 @@ class Results:
                     "agent": agent.label,
                     "fingerprint": mark,
                     "summary": summary,
-                    "games": [row.to_json() for row in rows],
+                    "games": [cast(GameEntry, row.model_dump(exclude_unset=True)) for row in rows],
                 }
                 for agent, mark, summary, rows in columns
             ],

@@ -1,6 +1,6 @@
 """One finished game, as the results file holds it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -36,9 +36,6 @@ class Row(Model):
     @property
     def ended_in_fault(self) -> bool:
         return self.outcome in FAULT_ENDINGS
-
-    def to_json(self) -> dict[str, Any]:
-        return self.model_dump(exclude_unset=True)
 
 
 class Played(Model):

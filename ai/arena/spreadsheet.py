@@ -4,7 +4,8 @@ import csv
 import io
 from collections.abc import Iterable
 
-from ai.arena.results import Document, is_two_player
+from ai.arena.document import Document
+from ai.arena.results import is_two_player
 from ai.arena.rows import FAULT_ENDINGS
 
 _FORMULA_MARKS = ("=", "+", "-", "@", "\t", "\r", "\n")
@@ -19,13 +20,13 @@ def to_csv(document: Document) -> bytes:
 
     rows: list[Iterable[object]] = [columns]
     for agent, game in games:
-        fault = game.get("fault") or {}
+        fault = game.get("fault")
         cells = {
             **game["stats"],
             **game,
             "agent": agent,
-            "fault": fault.get("kind"),
-            "message": fault.get("message"),
+            "fault": fault and fault["kind"],
+            "message": fault and fault["message"],
         }
         if game["outcome"] in FAULT_ENDINGS:  # So that a mean or a sort of the column never rewards a fault.
             cells |= {"score": document["comparison"]["fault_score"], "score_at_fault": game["score"]}

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from statistics import fmean
-from typing import Any
 
+from ai.arena.document import Estimate, Summary
 from ai.arena.estimates import POINTS_BOUNDS, estimate_mean, estimate_rate
 from ai.arena.plan import Conditions
 from ai.arena.rows import Row
@@ -15,7 +15,7 @@ MILESTONE_PREFIX = "max_"
 """A game's figure that is named so is also reported as the share of games that reached each value."""
 
 
-def summarise(rows: Sequence[Row], conditions: Conditions) -> dict[str, Any]:
+def summarise(rows: Sequence[Row], conditions: Conditions) -> Summary:
     if not rows:
         return {"games": 0}
     outcomes = Counter(row.outcome for row in rows)
@@ -24,9 +24,9 @@ def summarise(rows: Sequence[Row], conditions: Conditions) -> dict[str, Any]:
     rules, moves = rules_of(conditions.game), [row.moves for row in rows]
     ceilings = {"moves": conditions.max_moves or inf, **rules.ceilings(conditions.settings)}
 
-    def estimate(name: str, values: Sequence[float], least: float = 0) -> dict[str, Any]:
+    def estimate(name: str, values: Sequence[float], least: float = 0) -> Estimate:
         found = estimate_mean(values)
-        if found["low"] is not None:
+        if found["low"] is not None and found["high"] is not None:
             found["low"] = max(found["low"], least)
             found["high"] = min(found["high"], max(ceilings.get(name, inf), found["max"]))
         return found

@@ -1,7 +1,8 @@
 """Numbers and lists as a reader wants them."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+
+from ai.arena.document import Estimate, Rate
 
 _NAMES_LISTED = 6
 
@@ -13,22 +14,23 @@ def number(value: float) -> str:
     return f"{round(value, 4) + 0:.3g}"
 
 
-def mean_with_margin(estimate: Mapping[str, Any]) -> str:
+def mean_with_margin(estimate: Estimate) -> str:
     """Writes "12 ± 3", or both ends of an interval that a bound has made lopsided."""
     mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
-    if high is None:
+    if low is None or high is None:
         return number(mean)
     if number(high - mean) != number(mean - low):
         return mean_with_ends(estimate)
     return f"{number(mean)} ± {number(high - mean)}"
 
 
-def mean_with_ends(estimate: Mapping[str, Any]) -> str:
-    ends = "" if estimate["high"] is None else f" ({number(estimate['low'])} to {number(estimate['high'])})"
+def mean_with_ends(estimate: Estimate) -> str:
+    low, high = estimate["low"], estimate["high"]
+    ends = "" if low is None or high is None else f" ({number(low)} to {number(high)})"
     return number(estimate["mean"]) + ends
 
 
-def rate_with_interval(estimate: Mapping[str, float]) -> str:
+def rate_with_interval(estimate: Rate) -> str:
     return f"{estimate['rate']:.0%} ({estimate['low'] * 100:.0f}-{estimate['high'] * 100:.0f})"
 
 

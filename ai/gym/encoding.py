@@ -37,7 +37,7 @@ def plane(shape: tuple[int, int], cells: Iterable[tuple[int, int]]) -> Observati
     return marked
 
 
-def one_hot(values: Iterable[Any], kinds: Iterable[Any]) -> Observation:
+def one_hot(values: Iterable[object], kinds: Iterable[object]) -> Observation:
     """Returns a row for each kind, with ones where `values` holds it."""
     listed = list(values)
     return np.array([[value == kind for value in listed] for kind in kinds], np.float32)

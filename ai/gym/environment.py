@@ -7,14 +7,14 @@ import gymnasium
 import numpy as np
 
 from ai.gym.encoding import Observation
-from ai.gym.episode import FRAMES_PER_SECOND, RENDER_MODES, Episode, Mask, checked_render_mode
+from ai.gym.episode import FRAMES_PER_SECOND, RENDER_MODES, Episode, Frame, Info, Mask, checked_render_mode
 from ai.gym.opponents import OpponentOption, opponent_of
 from ai.gym.seeds import drawn_seat, episode_seed
 from ai.gym.spaces import Actions, checked_action
 from ai.player import agent_seed
 from games.chance import MAX_SEED, wrapped_seed
 from games.errors import InputError, quoted
-from games.rules import is_stalled
+from games.rules import State, is_stalled
 
 MAX_ILLEGAL_STREAK = 1000
 """A policy that ignores the mask would otherwise be stuck for ever."""
@@ -32,7 +32,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         trust: bool = False,
         position: object = None,
         render_mode: str | None = None,
-        **settings: Any,
+        **settings: object,
     ) -> None:
         self.episode = Episode(game, position, settings)
         seats = self.episode.rules.seats
@@ -52,8 +52,8 @@ class Environment(gymnasium.Env[Observation, Any]):
         return self.episode.state
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Observation, dict[str, Any]]:
+        self, *, seed: int | None = None, options: dict[str, object] | None = None
+    ) -> tuple[Observation, Info]:
         """Starts a game. A seed gives the same pieces, tiles and apples as in the browser and the arena."""
         super().reset(seed=seed)
         if seed is not None:
@@ -70,7 +70,7 @@ class Environment(gymnasium.Env[Observation, Any]):
             self._let_opponent_move()
         return self.episode.observe(self._seat), self._info()
 
-    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+    def step(self, action: object) -> tuple[Observation, float, bool, bool, Info]:
         """Plays an action. One that the mask rules out changes nothing, and one outside the space raises."""
         episode, rules, before = self.episode, self.episode.rules, self.state
         reward = 0.0
@@ -86,7 +86,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         stuck = is_stalled(rules, self.state) or self._illegal_streak >= MAX_ILLEGAL_STREAK
         return episode.observe(self._seat), reward, over, stuck and not over, self._info()
 
-    def render(self) -> Any:
+    def render(self) -> Frame | None:
         return self.episode.render(self.render_mode)
 
     def close(self) -> None:
@@ -96,11 +96,11 @@ class Environment(gymnasium.Env[Observation, Any]):
     def action_masks(self) -> Mask:
         return self.episode.mask()
 
-    def observe(self, state: Any) -> Observation:
+    def observe(self, state: State) -> Observation:
         """Returns any state as its mover sees it. With `legal_actions`, this lets a policy be an Agent."""
         return self.episode.encoding.observe(state, self.episode.rules.mover(state))
 
-    def legal_actions(self, state: Any) -> dict[int, Any]:
+    def legal_actions(self, state: State) -> dict[int, Any]:
         return self.episode.legal_actions(state)
 
     def save_replay(self, path: str | PathLike[str]) -> None:
@@ -111,7 +111,7 @@ class Environment(gymnasium.Env[Observation, Any]):
         while self.opponent and self.episode.legal and self.episode.mover != self._seat:
             self.episode.play(self.opponent.move(self.episode), self.opponent.name)
 
-    def _info(self) -> dict[str, Any]:
+    def _info(self) -> Info:
         return {
             "action_mask": self.action_masks().astype(np.int8),
             "illegal_action": self._illegal_streak > 0,

@@ -17,12 +17,14 @@ from games.errors import InputError, quoted
 from games.match import Match, Mover, advance, opening
 from games.registry import rules as rules_of
 from games.replay import write_replay
+from games.rules import State
 
 RENDER_MODES = ["rgb_array", "ansi"]
 FRAMES_PER_SECOND = 8
 POLICY = "policy"
 """Who a replay says made the moves that were given to `step`."""
 
+Info = dict[str, Any]
 Mask = NDArray[np.bool_]
 Frame = str | NDArray[np.uint8]
 
@@ -58,17 +60,17 @@ class Episode:
     def begin(self, seed: int) -> None:
         self.seed = seed
         self.start = self.state = self.fixed_start or opening(self.rules, seed, **self._settings)
-        self.actions: list[Any] = []
+        self.actions: list[object] = []
         self._movers: list[str] = []
         self.legal = self.legal_actions(self.state)
 
-    def play(self, action: Any, mover: str = POLICY) -> None:
+    def play(self, action: object, mover: str = POLICY) -> None:
         self.state = advance(self.rules, self.state, action, self.seed)
         self.actions.append(action)
         self._movers.append(mover)
         self.legal = self.legal_actions(self.state)
 
-    def legal_actions(self, state: Any) -> dict[int, Any]:
+    def legal_actions(self, state: State) -> dict[int, Any]:
         number = self.encoding.action_index
         return {number(state, action): action for action in self.rules.actions(state)}
 

@@ -5,7 +5,6 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from os import PathLike, fspath
-from typing import Any
 
 from ai.arena.plan import opponent_spec
 from ai.folders import data_folder
@@ -34,7 +33,7 @@ class Opponent(ABC):
         """Readies it for a new game, in which its own random stream has this seed."""
 
     @abstractmethod
-    def move(self, episode: Episode) -> Any: ...
+    def move(self, episode: Episode) -> object: ...
 
     def close(self) -> None:  # noqa: B027
         """Ends its processes, if it has any."""
@@ -62,7 +61,7 @@ class RandomOpponent(Opponent):
 
     name = "random"
 
-    def move(self, episode: Episode) -> Any:
+    def move(self, episode: Episode) -> object:
         actions = list(episode.legal.values())
         return actions[random_reply(episode.seed, episode.state.moves, len(actions))]
 
@@ -73,7 +72,7 @@ class FunctionOpponent(Opponent):
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
 
-    def move(self, episode: Episode) -> Any:
+    def move(self, episode: Episode) -> object:
         answer = self._policy(episode.observe(episode.mover), episode.mask())
         try:
             return episode.legal[checked_action(answer, episode.action_count)]
@@ -90,7 +89,7 @@ class BuiltInOpponent(Opponent):
     def begin(self, seed: int) -> None:
         self._player = Player(self._rules, self._choice.create(), seed)
 
-    def move(self, episode: Episode) -> Any:
+    def move(self, episode: Episode) -> object:
         return self._player.move(episode.state).action
 
 
@@ -117,7 +116,7 @@ class OutsideOpponent(Opponent):
         self._leave_seat()
         self._seed = seed
 
-    def move(self, episode: Episode) -> Any:
+    def move(self, episode: Episode) -> object:
         if self._seat is None:
             self._seat = OutsideSeat(self._rules, self._copied())
             self._seat.begin(self._seed)

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from ai.gym.episode import FRAMES_PER_SECOND, RENDER_MODES, Episode, checked_render_mode
+from ai.gym.episode import FRAMES_PER_SECOND, RENDER_MODES, Episode, Frame, checked_render_mode
 from ai.gym.spaces import Actions, checked_action
 from games.chance import new_seed, wrapped_seed
 from games.errors import InputError
@@ -19,7 +19,7 @@ class TurnBasedEnvironment(AECEnv):  # type: ignore[misc]
     """The agents are `player_0` and `player_1`, in the order of the game's seats."""
 
     def __init__(
-        self, game: str, *, position: object = None, render_mode: str | None = None, **settings: Any
+        self, game: str, *, position: object = None, render_mode: str | None = None, **settings: object
     ) -> None:
         self._episode = episode = Episode(game, position, settings)
         if len(episode.rules.seats) == 1:
@@ -48,7 +48,7 @@ class TurnBasedEnvironment(AECEnv):  # type: ignore[misc]
     def action_space(self, agent: str) -> Actions:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+    def reset(self, seed: int | None = None, options: dict[str, object] | None = None) -> None:
         self._episode.begin(new_seed() if seed is None else wrapped_seed(seed))
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[self._episode.mover]
@@ -63,7 +63,7 @@ class TurnBasedEnvironment(AECEnv):  # type: ignore[misc]
         mask = self._episode.mask() & (seat == self._episode.mover)
         return {"observation": self._episode.observe(seat), "action_mask": mask.astype(np.int8)}
 
-    def step(self, action: Any) -> None:
+    def step(self, action: object) -> None:
         """Plays an action. One that the mask rules out ends the game, at its player's cost."""
         episode, agent = self._episode, self.agent_selection
         if self.terminations[agent]:
@@ -79,7 +79,7 @@ class TurnBasedEnvironment(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[episode.mover]
         self._accumulate_rewards()
 
-    def render(self) -> Any:
+    def render(self) -> Frame | None:
         return self._episode.render(self.render_mode)
 
     def close(self) -> None:

@@ -14,22 +14,22 @@ from numpy.typing import NDArray
 
 from ai.gym.encoding import Observation, game_module
 from ai.gym.environment import MAX_ILLEGAL_STREAK, Environment
-from ai.gym.episode import Mask
+from ai.gym.episode import Info, Mask
 from ai.gym.kernels import episodes
 from ai.gym.kernels.episodes import Episodes, Masks, Observations
 from ai.gym.opponents import RandomOpponent
 from ai.gym.spaces import BatchedActions, outside_the_space
 from games.chance import MAX_SEED, wrapped_seed
 from games.errors import InputError, quoted
+from games.rules import State
 
-Info = dict[str, Any]
 AnyVectorEnv = VectorEnv[Any, Any, Any]
 
 
 class Batch(Protocol):
     """What each game's `batch` module offers."""
 
-    def allocate(self, start: Any, is_opening: bool, count: int) -> Any:
+    def allocate(self, start: State, is_opening: bool, count: int) -> Any:
         """Returns the arrays of `count` games. An opening's chance is drawn anew for each episode."""
 
     def step(self, games: Any, episodes: Episodes, observations: Observations, masks: Masks) -> None:
@@ -103,7 +103,7 @@ class CompiledVector(AnyVectorEnv):
         return batch
 
     def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, object] | None = None
     ) -> tuple[Observation, Info]:
         """Starts every game, or those of `options["reset_mask"]`. With one seed, game i gets that plus i."""
         chosen = np.asarray((options or {}).get("reset_mask", np.ones(self.num_envs, np.bool_)))

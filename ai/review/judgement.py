@@ -18,9 +18,9 @@ LOSSES: dict[Label, float] = {"blunder": 0.2, "mistake": 0.1, "inaccuracy": 0.05
 class Advice(Struct):
     """What to show of a move that has a label. Actions are in JSON."""
 
-    played: Any
-    better: Any
-    good: list[Any]
+    played: object
+    better: object
+    good: list[object]
     """Every move that is too close to the best to earn a label."""
     why: str | None
     played_shapes: list[Shape]

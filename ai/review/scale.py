@@ -8,17 +8,16 @@ scale.rate(state, insight)  # [Rated("left", 0.62), Rated("up", 0.41)]
 import json
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 from operator import mul
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from ai.insight import InsightJson as InsightJson
 from ai.insight import Shape
 from ai.registry import folder_of, package_of
 from games.rules import S
-
-InsightJson = Mapping[str, Any]
 
 
 class Option(NamedTuple):

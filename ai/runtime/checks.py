@@ -11,7 +11,7 @@ from ai.runtime.seat import Seat
 from ai.runtime.text import shortened
 from games.errors import IllegalAction, quoted
 from games.match import AnyMatch, Match, Mover, opening
-from games.rules import AnyRules
+from games.rules import AnyRules, State
 
 SEED = 1
 _MAX_RANDOM_MOVES = 300
@@ -69,11 +69,11 @@ def run_checks(
 
 
 class _Trial:
-    def __init__(self, rules: AnyRules, seat: Seat, starts: list[Any], moves: int) -> None:
+    def __init__(self, rules: AnyRules, seat: Seat, starts: list[State], moves: int) -> None:
         self._rules, self._seat, self._starts, self._moves = rules, seat, starts, moves
-        self._state: Any = None
-        self._games: list[list[tuple[AnyMatch, Any]]] = []
-        self._watched: list[tuple[Any, Any, Move]] = []
+        self._state: State | None = None
+        self._games: list[list[tuple[AnyMatch, object]]] = []
+        self._watched: list[tuple[State, object, Move]] = []
         self._flood: Fault | None = None
 
     def check(self, claim: str, test: Callable[[], None]) -> Finding:
@@ -92,7 +92,7 @@ class _Trial:
     def plays(self) -> None:
         for start in self._starts:
             self._begin()
-            game: list[tuple[AnyMatch, Any]] = []
+            game: list[tuple[AnyMatch, object]] = []
             match, rng = Match.begin(self._rules, start, SEED), Random(SEED)
             while len(game) < self._moves and (actions := self._rules.actions(match.state)):
                 if self._rules.mover(match.state) == self._rules.mover(start):
@@ -132,7 +132,7 @@ class _Trial:
         if self._flood:
             raise AgentFault(**self._flood.model_dump())
 
-    def _replay(self, explain: bool) -> Iterator[tuple[Any, Any, Move]]:
+    def _replay(self, explain: bool) -> Iterator[tuple[State, object, Move]]:
         for game in self._games:
             self._begin()
             for match, first in game:
@@ -140,13 +140,13 @@ class _Trial:
                 if move.action != first:
                     break  # The rest of this game is not one that the agent would meet.
 
-    def _expect_same(self, state: Any, first: Any, again: Move, advice: str) -> None:
+    def _expect_same(self, state: State, first: object, again: Move, advice: str) -> None:
         if again.action != first:
             self._state = state
             before, after = (quoted(self._rules.action_to_json(action)) for action in (first, again.action))
             raise _Broken(f"it played {before} the first time, and then {after}", advice)
 
-    def _random_game(self, start: Any) -> AnyMatch:
+    def _random_game(self, start: State) -> AnyMatch:
         match, rng = Match.begin(self._rules, start, SEED), Random(SEED)
         while match.index < _MAX_RANDOM_MOVES and (actions := self._rules.actions(match.state)):
             match = match.play(rng.choice(actions), _MOVER)

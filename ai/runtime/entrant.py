@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field
@@ -15,6 +15,7 @@ from ai.runtime.limits import MAX_THINK_SECONDS, THINK_SECONDS
 from ai.runtime.loader import read_source
 from ai.spec import WEIGHTS, choose, parse_spec
 from games.errors import InputError, Model, quoted, validated
+from games.rules import Scalar
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_WITH_VALUES = re.compile(r"(.+?\.(?:py|toml)|.+?):([^/\\=]*=.*|)", re.IGNORECASE)
@@ -42,17 +43,19 @@ class Entrant(Model):
     """The agent's name, the absolute path of its file or of its own folder, or its URL."""
     main: str | None = None
     """The name of its main file, if `source` is a folder."""
-    values: dict[str, Any] = {}
+    values: dict[str, Scalar] = {}
     trusted: bool = False
     snapshot: Snapshot | None = None
 
     @classmethod
-    def built_in(cls, name: str, values: Mapping[str, Any] | None = None, label: str | None = None) -> Self:
+    def built_in(
+        cls, name: str, values: Mapping[str, Scalar] | None = None, label: str | None = None
+    ) -> Self:
         return cls(label=label or name, kind="built-in", source=name, values=dict(values or {}))
 
     @classmethod
     def on_disk(
-        cls, label: str, entry: Path, values: dict[str, Any] | None = None, trusted: bool = False
+        cls, label: str, entry: Path, values: Mapping[str, Scalar] | None = None, trusted: bool = False
     ) -> Self:
         """Returns the agent in a file, or in a folder of its own."""
         entry, main = entry.absolute(), folder.main_file(entry)
@@ -61,7 +64,7 @@ class Entrant(Model):
             kind="file",
             source=str(entry),
             main=main.name if main else None,
-            values=values or {},
+            values=dict(values or {}),
             trusted=trusted,
         )
 
@@ -74,7 +77,7 @@ class Entrant(Model):
         """The user's main file, or weights, behind this agent."""
         if self.kind == "file":
             return Path(self.source, self.main or "")
-        return Path(self.values[WEIGHTS]) if self.values.get(WEIGHTS) else None
+        return Path(str(self.values[WEIGHTS])) if self.values.get(WEIGHTS) else None
 
 
 class BotFile(Model):

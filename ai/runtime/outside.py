@@ -22,7 +22,7 @@ from ai.runtime.text import one_line, printable, shortened
 from ai.runtime.web import WebBot
 from games.errors import IllegalAction, InputError, Model, validated
 from games.registry import find_game
-from games.rules import AnyRules
+from games.rules import AnyRules, State
 
 _MAX_FAULT_CHARACTERS = 800
 _DENIAL = re.compile(
@@ -49,7 +49,7 @@ class _HostReply(Model):
 
 
 class _HostMove(Model):
-    action: Any
+    action: object
     seconds: float
     insight: Any
 
@@ -57,7 +57,7 @@ class _HostMove(Model):
 class PythonAdapter(Adapter):
     """Speaks with `ai.runtime.host`."""
 
-    def move(self, state: Any, explain: bool, past: Past | None) -> Move:
+    def move(self, state: State, explain: bool, past: Past | None) -> Move:
         assert isinstance(self.bot, ProcessBot)
         began = perf_counter()
         result = _ask_host(
@@ -116,7 +116,7 @@ class OutsideSeat:
                 }
                 _ask_host(bot, "begin", self._load_seconds, **_paths(entrant), **arguments)
 
-    def move(self, state: Any, explain: bool = False, past: Past | None = None) -> Move:
+    def move(self, state: State, explain: bool = False, past: Past | None = None) -> Move:
         with _explained(self._entrant, "crash"):
             move = self._adapter.move(state, explain, past)
             action = self._rules.legal_action(state, move.action)

@@ -1,7 +1,7 @@
 """A seat: an agent of any origin behind one interface, whose every failure is an AgentFault."""
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 from ai.agent import Agent
 from ai.player import Move, Player
@@ -13,14 +13,14 @@ from ai.runtime.outside import OutsideSeat
 from ai.runtime.protocols import Past
 from ai.spec import WEIGHTS, Choice
 from games.errors import InputError
-from games.rules import AnyRules
+from games.rules import AnyRules, State
 
 
 class Seat(Protocol):
     def begin(self, seed: int) -> None:
         """Seats a fresh agent, whose own random stream has this seed."""
 
-    def move(self, state: Any, explain: bool = False, past: Past | None = None) -> Move:
+    def move(self, state: State, explain: bool = False, past: Past | None = None) -> Move:
         """Returns a legal move. `past` is called only for a bot that has to be told the game so far."""
 
     def take_printed(self) -> Printed:
@@ -55,7 +55,7 @@ class LocalSeat:
             is_our_bug = self._is_built_in and not isinstance(error, InputError)
             raise fault_of(error, "crash" if is_our_bug else "load", self._is_built_in) from error
 
-    def move(self, state: Any, explain: bool = False, past: Past | None = None) -> Move:
+    def move(self, state: State, explain: bool = False, past: Past | None = None) -> Move:
         try:
             return self._player.timed_move(state, explain)
         except (Exception, SystemExit) as error:

@@ -35,7 +35,7 @@ _in_kernels: set["Session"] = set()
 
 
 class Answer(Struct, omit_defaults=True):
-    actions: list[Any] = []
+    actions: list[object] = []
     insight: Raw = _NOTHING
     """Already encoded, since the server only passes it on."""
     tree: Raw = _NOTHING
@@ -106,7 +106,7 @@ class Session:
         moves: int,
         seconds: float,
         explain: bool,
-        past: tuple[object, list[Any]] | bool,
+        past: tuple[object, list[object]] | bool,
     ) -> Answer:
         """Returns up to `moves` moves, made in about `seconds`, with the insight behind the last.
 
@@ -114,7 +114,7 @@ class Session:
         `past` is the first position and the actions since, or else whether the server could give them.
         """
         assert self._seat
-        rules, actions = self._rules, list[Any]()
+        rules, actions = self._rules, list[object]()
         if position is not None:
             self._state = rules.parse(position)
         mover, deadline = rules.mover(self._state), perf_counter() + seconds
@@ -195,7 +195,7 @@ class Session:
             with self._guard:
                 self._thinker = None
 
-    def _read_past(self, past: tuple[object, list[Any]] | bool) -> tuple[Any, list[Any]]:
+    def _read_past(self, past: tuple[object, list[object]] | bool) -> tuple[Any, list[object]]:
         if isinstance(past, bool):
             raise _NeedsPast
         return self._rules.parse(past[0]), past[1]

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from math import inf
 from typing import Any, ClassVar, NamedTuple
 
-from ai.agent import Agent, Decision, Turn
+from ai.agent import Agent, AnyTurn, Decision
 from ai.insight import Candidate, Insight
 from ai.parameters import param
 from ai.registry import package_of
@@ -21,6 +21,7 @@ from ai.search.space import SearchSpace
 from ai.search.trace import Trace
 from games.rules import AnyRules
 
+_Space = SearchSpace[Any, Any]
 _SearchClass = type[Search[Any, Any]]
 
 
@@ -47,18 +48,18 @@ class SearchAgent(Agent):
     def evaluate(self, state: Any) -> float:
         """Returns what a state is worth to the agent's own seat. The search values wins and losses itself."""
 
-    def search_space(self) -> SearchSpace[Any, Any]:
-        space: type[SearchSpace[Any, Any]] = getattr(package_of(self.rules.name), "SEARCH_SPACE", SearchSpace)
+    def search_space(self) -> _Space:
+        space: type[_Space] = getattr(package_of(self.rules.name), "SEARCH_SPACE", SearchSpace)
         return space(self.rules)
 
-    def break_tie(self, turn: Turn[Any, Any], best: list[Any]) -> Any:
+    def break_tie(self, turn: AnyTurn, best: list[Any]) -> Any:
         return turn.rng.choice(best)
 
-    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+    def illustrate(self, turn: AnyTurn, action: Any, insight: Insight) -> Insight:
         """Returns the insight with the game's own shapes and words added."""
         return insight
 
-    def decide(self, turn: Turn[Any, Any]) -> Decision:
+    def decide(self, turn: AnyTurn) -> Decision:
         self.rules, self.seat = turn.rules, turn.rules.seats[turn.rules.mover(turn.state)]
         values, depth, nodes, trace = self._deepest_affordable(turn)
         best = max(values.values())
@@ -82,7 +83,7 @@ class SearchAgent(Agent):
         )
         return Decision(action, self.illustrate(turn, action, insight))
 
-    def _deepest_affordable(self, turn: Turn[Any, Any]) -> _Result:
+    def _deepest_affordable(self, turn: AnyTurn) -> _Result:
         """Searches to `depth`, or as deep as the node limit allows, so that no position takes for ever."""
         space = self.search_space()
         try:
@@ -98,9 +99,7 @@ class SearchAgent(Agent):
             spent += result.nodes
         return result
 
-    def _search_to(
-        self, turn: Turn[Any, Any], space: SearchSpace[Any, Any], depth: int, node_limit: float
-    ) -> _Result:
+    def _search_to(self, turn: AnyTurn, space: _Space, depth: int, node_limit: float) -> _Result:
         win_value = WIN_VALUE
         while True:
             search = self.search_class(space, self.evaluate, turn.state, depth, node_limit, win_value)

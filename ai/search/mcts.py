@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import log, sqrt
 from typing import Any, ClassVar
 
-from ai.agent import Agent, Decision, Turn
+from ai.agent import Agent, AnyTurn, Decision
 from ai.insight import Candidate, Insight, Tree
 from ai.parameters import param
 from ai.search.algorithms import DISCOUNT_PER_MOVE
@@ -57,7 +57,7 @@ class MctsAgent(Agent):
     simulations: int = param(500, low=1, high=20_000, help="Playouts for each move")
     exploration: float = param(1.4, low=0, high=10, help="How much a seldom-tried move is favoured")
 
-    def decide(self, turn: Turn[Any, Any]) -> Decision:
+    def decide(self, turn: AnyTurn) -> Decision:
         root = Node()
         depth = max(self._simulate(turn, root) for _ in range(self.simulations))
         action = self.choose(turn, root)
@@ -78,15 +78,15 @@ class MctsAgent(Agent):
         )
         return Decision(action, self.illustrate(turn, action, insight))
 
-    def options(self, turn: Turn[Any, Any], state: Any) -> Sequence[Any]:
+    def options(self, turn: AnyTurn, state: Any) -> Sequence[Any]:
         """Returns the moves that the tree branches on."""
         return turn.rules.actions(state)
 
-    def advance(self, turn: Turn[Any, Any], state: Any, action: Any) -> Any:
+    def advance(self, turn: AnyTurn, state: Any, action: Any) -> Any:
         """Returns the state after one step inside the tree."""
         return turn.rules.step(state, action, turn.rng)
 
-    def playout(self, turn: Turn[Any, Any], state: Any) -> float:
+    def playout(self, turn: AnyTurn, state: Any) -> float:
         """Returns the mover's result when both sides play at random, but never miss a winning move."""
         for _ in range(self.playout_moves):
             actions = turn.rules.actions(state)
@@ -95,11 +95,11 @@ class MctsAgent(Agent):
             state = turn.rules.step(state, actions[int(turn.rng.random() * len(actions))], turn.rng)
         return self.reward(turn, state)
 
-    def reward(self, turn: Turn[Any, Any], state: Any) -> float:
+    def reward(self, turn: AnyTurn, state: Any) -> float:
         """Returns the first seat's reward for the state in which a playout ended."""
         return discounted(RESULTS[turn.rules.outcome(state)], state.moves - turn.state.moves)
 
-    def choose(self, turn: Turn[Any, Any], root: Node) -> Any:
+    def choose(self, turn: AnyTurn, root: Node) -> Any:
         """Returns the most visited move, whose value is the one least likely to be a fluke."""
         sign = _sign(turn, turn.state)
         tried = root.children
@@ -107,11 +107,11 @@ class MctsAgent(Agent):
             tried, key=lambda move: (move == root.winning_move, tried[move].visits, sign * tried[move].mean)
         )
 
-    def illustrate(self, turn: Turn[Any, Any], action: Any, insight: Insight) -> Insight:
+    def illustrate(self, turn: AnyTurn, action: Any, insight: Insight) -> Insight:
         """Adds the game's own shapes and words."""
         return insight
 
-    def _simulate(self, turn: Turn[Any, Any], root: Node) -> int:
+    def _simulate(self, turn: AnyTurn, root: Node) -> int:
         """Selects, expands, plays out and backs up. Returns how deep the descent went."""
         node, state, path = root, turn.state, [root]
         while actions := self.options(turn, state):
@@ -152,6 +152,6 @@ def discounted(result: float, moves: int) -> float:
     return result * (1 - DISCOUNT_PER_MOVE) ** (moves - 1)
 
 
-def _sign(turn: Turn[Any, Any], state: Any) -> int:
+def _sign(turn: AnyTurn, state: Any) -> int:
     """Turns the first seat's values into the mover's."""
     return 1 if turn.rules.mover(state) == 0 else -1

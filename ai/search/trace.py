@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 from ai.insight import Tree
 
@@ -16,7 +15,7 @@ class Trace:
     """A move, or a chance event. Its value is the searching seat's."""
 
     level: int = 0
-    action: Any = None
+    action: object = None
     probability: float | None = None
     value: float = 0.0
     sign: int = 1
@@ -24,21 +23,21 @@ class Trace:
     pruned: bool = False
     children: list["Trace"] = field(default_factory=list)
 
-    def move(self, action: Any) -> "Trace | None":
+    def move(self, action: object) -> "Trace | None":
         return self._add(Trace(self.level + 1, action=action))
 
     def chance(self, probability: float) -> "Trace | None":
         # A move with one result needs no level of its own.
         return self if probability == 1 else self._add(Trace(self.level + 1, probability=probability))
 
-    def prune_moves(self, actions: Iterable[Any]) -> None:
+    def prune_moves(self, actions: Iterable[object]) -> None:
         for action in actions:
             self._add(Trace(self.level + 1, action=action, pruned=True))
 
     def prune_chance(self) -> None:
         self._add(Trace(self.level + 1, probability=0, pruned=True))
 
-    def line(self) -> Iterator[Any]:
+    def line(self) -> Iterator[object]:
         """Yields this move and those expected to follow it."""
         if self.probability is None:
             yield self.action
@@ -47,7 +46,7 @@ class Trace:
 
     def tree(self) -> Tree:
         """Returns the top levels, best moves and likeliest events first."""
-        node: dict[str, Any] = {"pruned": True} if self.pruned else {"value": self.value}
+        node: dict[str, object] = {"pruned": True} if self.pruned else {"value": self.value}
         if self.probability is not None:
             node["label"] = "other outcomes" if self.pruned else f"chance {self.probability:.1%}"
         elif self.level:

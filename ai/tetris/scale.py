@@ -1,6 +1,6 @@
 """A move in Tetris is judged by the chance of surviving the pieces to come."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import Any
 
@@ -48,5 +48,5 @@ class Survival(FittedScale[TetrisState]):
         return [{"kind": "cell", "at": cell, "tone": tone} for cell in action["cells"]]
 
 
-def _cells(action: Any) -> tuple[tuple[int, int], ...]:
+def _cells(action: Mapping[str, Sequence[Sequence[int]]]) -> tuple[tuple[int, int], ...]:
     return tuple((x, y) for x, y in action["cells"])

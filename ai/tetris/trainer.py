@@ -1,12 +1,13 @@
 """Trains the champion's weights, for whichever rule set the settings name."""
 
-from collections.abc import Mapping
 from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ai.parameters import param
 from ai.training.trainer import Progress, Trainer
 from games.errors import InputError
+from games.rules import Settings
+from games.tetris.position import Settings as TetrisSettings
 
 if TYPE_CHECKING:
     from ai.training.weights import Arrays, Weights
@@ -29,13 +30,14 @@ class ChampionTrainer(Trainer):
     effort: float = param(1.0, low=0.01, high=8, help="How long each candidate plays; more is less noisy")
     noise: float = param(0.05, low=0, high=1, help="Spread kept in the search, as a share of the first")
 
-    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+    def begin(self, settings: Settings, seed: int, resumed: "Weights | None") -> None:
         import numpy as np
 
         from ai.tetris.cross_entropy import Distribution
         from ai.tetris.trials import TRIALS
 
-        self._rules, self._height, self._seed = settings["rules"], settings["height"], seed
+        well = TetrisSettings.model_validate(settings)
+        self._rules, self._height, self._seed = well.rules, well.height, seed
         self._trial = TRIALS[self._rules]
         self._search = Distribution(self._trial.guess, np.diag(self._trial.spread**2))
         self._generation = 0

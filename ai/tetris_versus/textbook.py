@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ai.agent import Agent, Turn
+from ai.agent import Agent, AnyTurn
 from ai.tetris import textbook
 from ai.tetris_versus.champion import pps_param
 from games.tetris_versus.rules import TETRIS
@@ -15,7 +15,7 @@ class InOwnWell(Agent):
     game = "tetris-versus"
     pps: float = pps_param()
 
-    def decide(self, turn: Turn[Any, Any]) -> Any:
+    def decide(self, turn: AnyTurn) -> Any:
         return super().decide(replace(turn, state=turn.state.own.well, rules=TETRIS))  # type: ignore[safe-super]
 
 

@@ -1,12 +1,12 @@
 """Trains the tables by which the champion of battles rates a well."""
 
-from collections.abc import Mapping
 from random import Random
 from statistics import fmean
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ai.parameters import param
 from ai.training.trainer import Progress, Trainer
+from games.rules import Settings
 
 if TYPE_CHECKING:
     from ai.training.weights import Arrays, Weights
@@ -26,7 +26,7 @@ class ChampionTrainer(Trainer):
     batch: int = param(2500, low=100, high=100_000, help="Searches between fits")
     memory: float = param(0.3, low=0, high=1, help="Roughly, the share of the run so far that a fit draws on")
 
-    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+    def begin(self, settings: Settings, seed: int, resumed: "Weights | None") -> None:
         from ai.tetris_versus.champion import checked_values
         from ai.tetris_versus.practice import GUESS, Evidence
 

@@ -1,13 +1,14 @@
 """Checks a request to train. It imports nothing heavy, so that the server can refuse a bad one at once."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ai.parameters import checked_values, values_of
 from ai.registry import trainers_of
 from ai.training.trainer import Trainer
 from games.errors import InputError, quoted, validated
 from games.registry import rules
+from games.rules import Scalar
 
 
 class Request(NamedTuple):
@@ -15,8 +16,8 @@ class Request(NamedTuple):
 
     game: str
     agent: str
-    parameters: dict[str, Any]
-    settings: dict[str, Any]
+    parameters: dict[str, Scalar]
+    settings: dict[str, Scalar]
     seed: int
 
 
@@ -29,7 +30,7 @@ def find_trainer(game: str, agent: str) -> type[Trainer]:
 
 
 def check_request(
-    game: str, agent: str, parameters: Mapping[str, Any], settings: Mapping[str, Any], seed: int
+    game: str, agent: str, parameters: Mapping[str, object], settings: Mapping[str, object], seed: int
 ) -> Request:
     trainer = find_trainer(game, agent)
     values = values_of(trainer(**checked_values(trainer, parameters, agent)))

@@ -1,15 +1,14 @@
 """One training run: the loop that `pentacade train` and the lab share."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 from ai.spec import parse_spec
 from ai.training.request import check_request, find_trainer
 from ai.training.trainer import Progress
 from ai.training.weights import Header, Weights, load_weights, save_weights
 from games.errors import InputError
+from games.rules import Settings
 
 SLICE_SECONDS = 0.25
 """Slices this short keep progress moving and Ctrl-C prompt, and cost nothing that can be measured."""
@@ -20,14 +19,14 @@ def checkpoint_path(weights: Path) -> Path:
     return weights.with_name(weights.name + ".checkpoint")
 
 
-def plan(game: str, spec: str, settings: Mapping[str, Any], seed: int) -> Header:
+def plan(game: str, spec: str, settings: Settings, seed: int) -> Header:
     """Checks a new run's request, and fills in its defaults."""
     agent, given = parse_spec(spec)
     return Header(**check_request(game, agent, given, settings, seed)._asdict())
 
 
 def plan_resumption(
-    game: str, spec: str, settings: Mapping[str, Any], seed: int | None, weights: Path
+    game: str, spec: str, settings: Settings, seed: int | None, weights: Path
 ) -> tuple[Header, Weights]:
     """Carries on from a file's checkpoint, or else from the file. What is not given stays as it was."""
     agent, given = parse_spec(spec)

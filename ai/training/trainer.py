@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from ai.parameters import Tunable
+from games.rules import Scalar, Settings
 
 if TYPE_CHECKING:
     from ai.training.weights import Arrays, Weights
@@ -24,16 +25,16 @@ class Trainer(Tunable, ABC):
     score_unit: ClassVar[str] = "points"
     default_steps: ClassVar[int]
     """How long a run lasts when the user gives neither steps nor seconds."""
-    default_settings: ClassVar[Mapping[str, Any]] = {}
+    default_settings: ClassVar[Settings] = {}
     """Where training uses other game settings than the rules' defaults."""
-    lab_parameters: ClassVar[Mapping[str, Any]] = {}
-    lab_settings: ClassVar[Mapping[str, Any]] = {}
+    lab_parameters: ClassVar[Mapping[str, Scalar]] = {}
+    lab_settings: ClassVar[Settings] = {}
     """What the lab's form offers first, where the defaults would show no learning within a minute."""
     slowest_pace: ClassVar[float | None] = None
     """Steps a second at which a person can follow it learn. None keeps a slow learner out of the lab."""
 
     @abstractmethod
-    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+    def begin(self, settings: Settings, seed: int, resumed: "Weights | None") -> None:
         """Compiles and starts from nothing, or from an earlier `checkpoint`. Raises InputError.
 
         `settings` are the game's, checked and complete.

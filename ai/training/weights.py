@@ -14,7 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 from ai.atomic import atomic_write
 from games.chance import Seed
 from games.errors import InputError, Model, quoted, validated
-from games.rules import Count
+from games.rules import Count, Scalar
 from games.text import decode_json
 
 FORMAT = "pentacade-weights"
@@ -33,8 +33,8 @@ class Header(Model):
     version: int = VERSION
     game: str
     agent: str
-    parameters: dict[str, Any] = {}
-    settings: dict[str, Any] = {}
+    parameters: dict[str, Scalar] = {}
+    settings: dict[str, Scalar] = {}
     seed: Seed = 0
     steps: Count = 0
     seconds: float = 0

@@ -1,13 +1,12 @@
 """What a move did, for a renderer that knows no rules."""
 
-from typing import Any
-
 from games.grid import manhattan
 from games.pacman import arcade, classroom
 from games.pacman.state import GHOST_POINTS, PELLET_POINTS, State
+from games.rules import Effects
 
 
-def effects_of(before: State, after: State) -> dict[str, Any]:
+def effects_of(before: State, after: State) -> Effects:
     if before.caught or before.cleared:
         return {"set_up": True}
     ate_capsule = after.capsules != before.capsules

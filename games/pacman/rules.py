@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -14,7 +14,7 @@ from games.pacman.effects import effects_of
 from games.pacman.layouts import Layout, LayoutName, built_in, name_of, read_layout
 from games.pacman.position import MAX_LEVELS, opening, read_position, write_position
 from games.pacman.state import MAX_GHOSTS, USUAL_GHOSTS, Action, GhostPolicy, RuleSet, State
-from games.rules import Outcome, Position, Rules
+from games.rules import Effects, Outcome, Position, Rules, Scalar
 
 IDLE_LIMIT = 1000
 
@@ -42,12 +42,12 @@ class PacmanRules(Rules[State, Action]):
     settings_model = Settings
     file_setting = "layout"
 
-    def start(self, rng: Random, **settings: Any) -> State:
+    def start(self, rng: Random, **settings: object) -> State:
         chosen = validated(Settings, settings, "settings")
         name = _USUAL_LAYOUTS[chosen.rules] if chosen.layout == "auto" else chosen.layout
         return chosen.start(built_in(name, chosen.rules == "arcade"))
 
-    def start_from_file(self, data: bytes, rng: Random, **settings: Any) -> State:
+    def start_from_file(self, data: bytes, rng: Random, **settings: object) -> State:
         chosen = validated(Settings, settings | {"layout": "auto"}, "settings")
         return chosen.start(read_layout(data, chosen.rules == "arcade"))
 
@@ -98,9 +98,9 @@ class PacmanRules(Rules[State, Action]):
             return {"levels_cleared": state.level - 1 + state.cleared, "lives": state.lives}
         return {"pellets_left": state.pellets.bit_count()}
 
-    def settings(self, state: State) -> dict[str, Any]:
+    def settings(self, state: State) -> dict[str, Scalar]:
         is_arcade = state.rules == "arcade"
-        settings: dict[str, Any] = {"rules": state.rules}
+        settings: dict[str, Scalar] = {"rules": state.rules}
         if name := name_of(state.board, is_arcade):
             settings["layout"] = name
         settings |= {"levels": state.levels} if is_arcade else {"ghost_policy": state.ghost_policy}
@@ -111,14 +111,14 @@ class PacmanRules(Rules[State, Action]):
     def idle_limit(self, state: State) -> int:
         return IDLE_LIMIT
 
-    def fault_penalty(self, settings: Mapping[str, Any]) -> int:
+    def fault_penalty(self, settings: Mapping[str, Scalar]) -> int:
         """Under classroom rules, that is being caught and standing still until the game is cut off."""
         return classroom.DEATH_POINTS + IDLE_LIMIT if settings.get("rules") == "classroom" else 0
 
-    def ceilings(self, settings: Mapping[str, Any]) -> dict[str, int]:
-        return {"levels_cleared": settings["levels"]} if settings.get("levels") else {}
+    def ceilings(self, settings: Mapping[str, Scalar]) -> dict[str, int]:
+        return {"levels_cleared": int(levels)} if (levels := settings.get("levels")) else {}
 
-    def effects(self, before: State, action: Action, after: State) -> dict[str, Any]:
+    def effects(self, before: State, action: Action, after: State) -> Effects:
         return effects_of(before, after)
 
 

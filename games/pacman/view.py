@@ -1,8 +1,8 @@
 """How fast a state is shown, and what its ghosts are up to, for a renderer that knows no rules."""
 
 from functools import lru_cache
-from typing import Any
 
+from games.driver import View
 from games.pacman import arcade
 from games.pacman.levels import level_of
 from games.pacman.state import State
@@ -16,8 +16,8 @@ def rounds_per_second(state: State) -> float:
 
 
 @lru_cache(maxsize=512)  # Each key asks again.
-def view_of(state: State) -> dict[str, Any]:
-    view: dict[str, Any] = {"warning": WARNING_SECONDS * rounds_per_second(state)}
+def view_of(state: State) -> View:
+    view: View = {"warning": WARNING_SECONDS * rounds_per_second(state)}
     if state.rules == "arcade":
         play = arcade.Round(state)
         view["ghosts"] = [_intent(play, index) for index in range(len(state.ghosts))]
@@ -25,7 +25,7 @@ def view_of(state: State) -> dict[str, Any]:
     return view
 
 
-def _intent(play: arcade.Round, index: int) -> dict[str, Any]:
+def _intent(play: arcade.Round, index: int) -> View:
     """The way that a ghost will go next, if that is known, and the cell that it aims at, if any."""
     ghost = play.ghosts[index]
     if ghost.eyes or ghost.waiting:

@@ -1,12 +1,9 @@
 """The rules of Snake."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from games.chance import Random, pick_free_cell
 from games.errors import validated
 from games.grid import DIRECTIONS, OPPOSITE, Cell, Direction
-from games.rules import Outcome, Position, Rules
+from games.rules import Effects, Outcome, Position, Rules, Scalar, Settings
 from games.snake.models import SnakePosition, SnakeSettings
 from games.snake.state import SnakeState, pack
 
@@ -24,7 +21,7 @@ class SnakeRules(Rules[SnakeState, Direction]):
     keyframe_interval = 1000
     settings_model = SnakeSettings
 
-    def start(self, rng: Random, **settings: Any) -> SnakeState:
+    def start(self, rng: Random, **settings: object) -> SnakeState:
         chosen = validated(SnakeSettings, settings, "settings")
         packed = starting_body(chosen.width, chosen.height, chosen.start_length)
         state = SnakeState(chosen.width, chosen.height, packed, None, draws=1)
@@ -85,21 +82,21 @@ class SnakeRules(Rules[SnakeState, Direction]):
     def stats(self, state: SnakeState) -> dict[str, int]:
         return {"length": len(state.packed)}
 
-    def settings(self, state: SnakeState) -> dict[str, Any]:
-        board = {"width": state.width, "height": state.height}
+    def settings(self, state: SnakeState) -> dict[str, Scalar]:
+        board: dict[str, Scalar] = {"width": state.width, "height": state.height}
         start_length = len(state.packed) - state.score
         return {**board, "start_length": start_length} if 1 <= start_length <= state.width else board
 
     def idle_limit(self, state: SnakeState) -> int:
         return IDLE_LAPS * state.area
 
-    def ceilings(self, settings: Mapping[str, Any]) -> dict[str, int]:
+    def ceilings(self, settings: Settings) -> dict[str, int]:
         if "start_length" not in settings:  # As for a start in mid-game, whose score may be anything.
             return {}
-        cells = settings["width"] * settings["height"]
-        return {"length": cells, "score": cells - settings["start_length"]}
+        width, height, length = (int(settings[name] or 0) for name in ("width", "height", "start_length"))
+        return {"length": width * height, "score": width * height - length}
 
-    def effects(self, before: SnakeState, action: Direction, after: SnakeState) -> dict[str, Any]:
+    def effects(self, before: SnakeState, action: Direction, after: SnakeState) -> Effects:
         return {"ate": after.score > before.score}
 
 

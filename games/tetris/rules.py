@@ -5,7 +5,7 @@ from typing import Any
 
 from games.chance import Random, pick_index
 from games.errors import IllegalAction, quoted, validated
-from games.rules import Outcome, Position, Rules, Stamp
+from games.rules import Effects, Outcome, Position, Rules, Scalar, Stamp
 from games.tetris.board import ROW, clear_rows, mask_of, paint
 from games.tetris.pieces import PIECES
 from games.tetris.placements import checked_placement, placements
@@ -25,7 +25,7 @@ class Tetris(Rules[TetrisState, Action]):
     name = "tetris"
     settings_model = Settings
 
-    def start(self, rng: Random, **settings: Any) -> TetrisState:
+    def start(self, rng: Random, **settings: object) -> TetrisState:
         chosen = validated(Settings, settings, "settings")
         state = TetrisState(chosen.rules, chosen.height, chosen.goal or 0, (), 0, piece="", queue="")
         if chosen.mode == "sprint":
@@ -74,7 +74,7 @@ class Tetris(Rules[TetrisState, Action]):
     def stats(self, state: TetrisState) -> dict[str, int]:
         return {"lines": state.lines, "tetrises": state.tetrises}
 
-    def settings(self, state: TetrisState) -> dict[str, Any]:
+    def settings(self, state: TetrisState) -> dict[str, Scalar]:
         settings = {name: getattr(state, name) for name in Settings.model_fields}
         if not state.sprint:
             del settings["mode"]
@@ -87,10 +87,10 @@ class Tetris(Rules[TetrisState, Action]):
     def stamped(self, state: TetrisState, action: Action, stamp: Stamp) -> TetrisState:
         return state._replace(sprint=with_stamp(state, action, stamp))
 
-    def is_ranked_by_time(self, settings: Mapping[str, Any]) -> bool:
+    def is_ranked_by_time(self, settings: Mapping[str, Scalar]) -> bool:
         return settings.get("mode") == "sprint"
 
-    def effects(self, before: TetrisState, action: Action, after: TetrisState) -> dict[str, Any]:
+    def effects(self, before: TetrisState, action: Action, after: TetrisState) -> Effects:
         if not isinstance(action, Placement):
             return {"held": before.piece}
         rows = after.lines - before.lines

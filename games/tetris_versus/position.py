@@ -1,6 +1,6 @@
 """Settings and positions of a battle, as they come from outside."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -29,7 +29,7 @@ class Settings(Model):
 
 
 class _Side(Model):
-    well: dict[str, Any]
+    well: Position
     incoming: Annotated[
         tuple[Annotated[int, Field(strict=True, ge=1, le=FIELD_HEIGHT)], ...],
         Field(max_length=MAX_WAITING_ATTACKS),

@@ -10,7 +10,7 @@ from typing import Any
 
 from games.chance import Random, pick_index
 from games.errors import validated
-from games.rules import Outcome, Position, Rules, Stamp
+from games.rules import Effects, Outcome, Position, Rules, Scalar, Stamp
 from games.tetris.board import WIDTH
 from games.tetris.pieces import PIECES
 from games.tetris.position import DEFAULTS, STANDARD_HEIGHT
@@ -34,7 +34,7 @@ class TetrisVersus(Rules[Battle, Action]):
     simultaneous = True
     settings_model = Settings
 
-    def start(self, rng: Random, **settings: Any) -> Battle:
+    def start(self, rng: Random, **settings: object) -> Battle:
         chosen = validated(Settings, settings, "settings")
         battle = Battle((Side(_NO_WELL), Side(_NO_WELL)), rounds=chosen.rounds, pps=chosen.pps)
         return _new_round(battle, _shuffled_bag(rng))
@@ -102,10 +102,10 @@ class TetrisVersus(Rules[Battle, Action]):
         """Returns the totals of both sides."""
         return {name: sum(getattr(side, name) for side in state.sides) for name in ("pieces", "attack")}
 
-    def settings(self, state: Battle) -> dict[str, Any]:
+    def settings(self, state: Battle) -> dict[str, Scalar]:
         return {"rounds": state.rounds, "pps": state.pps}
 
-    def effects(self, before: Battle, action: Action, after: Battle) -> dict[str, Any]:
+    def effects(self, before: Battle, action: Action, after: Battle) -> Effects:
         played, rising, _ = _before_chance(before, action)
         attack = played.own.attack - before.own.attack
         effects = TETRIS.effects(before.own.well, action, played.own.well) | {

@@ -103,5 +103,5 @@ def _pace(game: str, agent: type[Tunable], entrant: Entrant) -> int | None:
     parameter = parameters_of(agent).get(RATE)
     if not (parameter and parameter.kind in (int, float) and rules(game).simultaneous):
         return None
-    rate: float = entrant.values.get(RATE, parameter.default)
+    rate = float(entrant.values.get(RATE, parameter.default) or 0)
     return round(TICKS_PER_SECOND / min(max(rate, _MIN_RATE), _MAX_RATE)) if rate > 0 else None

@@ -11,10 +11,11 @@ from time import monotonic
 from typing import Any
 
 from ai.arena.command_line import open_executor
+from ai.arena.document import Document, GameEntry
 from ai.arena.executor import core_count
 from ai.arena.plan import Plan
 from ai.arena.report import to_html, to_html_body
-from ai.arena.results import Document, Results, to_json
+from ai.arena.results import Results, to_json
 from ai.arena.run import Throttle, play_remaining
 from ai.arena.spreadsheet import to_csv
 from ai.runtime.snapshot import Snapshots
@@ -76,7 +77,7 @@ class Session:
                 _withhold(game)
         self._write_results(document, with_output=False)
 
-    def _keep_games(self, agent: int, games: list[dict[str, Any]]) -> None:
+    def _keep_games(self, agent: int, games: list[GameEntry]) -> None:
         """Gives each game the address of its replay, and writes the list that the page shows."""
         for game in games:
             if game["replay"] and not game["replay"].startswith(self._replay_address):
@@ -113,7 +114,7 @@ class Session:
         return cleaned
 
 
-def _withhold(game: dict[str, Any]) -> None:
+def _withhold(game: GameEntry) -> None:
     """Removes what an agent printed or raised, which can quote its author's code."""
     game.pop("output", None)
     for name in ("fault", "opponent_fault"):

@@ -8,9 +8,9 @@ from games.chance import new_seed
 from games.engine.events import Ask, Effect
 from games.engine.live_game import Over, Request, Seat
 from games.engine.step import begin
-from games.game import Game, Settings
+from games.game import Game
 from games.match import Match, opening
-from games.rules import is_stalled
+from games.rules import Settings, is_stalled
 from server import runtime
 from server.live.runner import OpenAgent, Runner, now
 

@@ -10,9 +10,9 @@ from games.chance import wrapped_seed
 from games.engine.events import Configure, Effect, Event, Key, Regulate
 from games.engine.live_game import LiveGame, Over, Plan, Request, Seat
 from games.engine.step import begin, step
-from games.game import Game, Settings
+from games.game import Game
 from games.match import PERSON
-from games.rules import is_stalled
+from games.rules import Settings, is_stalled
 from server.agents.remote import RemoteAgent
 from server.live.new_game import Start, new_game
 from server.live.recording import Recording

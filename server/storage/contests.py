@@ -10,7 +10,7 @@ from msgspec import Struct, to_builtins
 from sqlalchemy import Connection, Select, func, select, true, update
 
 from games.engine.credit import Kind
-from games.rules import Position
+from games.rules import Position, Scalar
 from server.storage.schema import contest_results as results
 from server.storage.schema import contests, visitors
 from server.storage.upserts import insert_new
@@ -22,7 +22,7 @@ class Contest(Struct, frozen=True):
     id: str
     game: str
     seed: int
-    settings: dict[str, Any]
+    settings: dict[str, Scalar]
     start: Position
     ends: float | None = None
     """When a daily game's day is over, and its seed stops being a secret. A challenge has no end."""

@@ -2,11 +2,10 @@
 
 import secrets
 import time
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec import Struct, convert, to_builtins
-from sqlalchemy import Connection, bindparam, delete, insert, or_, select, update
+from sqlalchemy import Connection, RowMapping, bindparam, delete, insert, or_, select, update
 
 from ai.ladder.terms import Progress, Result, Standing
 from server.storage.schema import ladder_games as games
@@ -88,7 +87,7 @@ def save_progress(connection: Connection, progress: Progress) -> None:
         )
 
 
-def games_of(connection: Connection, keys: Collection[str], before: float | None) -> list[dict[str, Any]]:
+def games_of(connection: Connection, keys: Collection[str], before: float | None) -> Sequence[RowMapping]:
     """Returns a page of the games of these versions, newest first, and one more if there is another page."""
     query = (
         select(*(column for column in games.c if column.name != "replay"))
@@ -97,7 +96,7 @@ def games_of(connection: Connection, keys: Collection[str], before: float | None
         .limit(PAGE_GAMES + 1)
     )
     rows = connection.execute(query if before is None else query.where(games.c.played < before))
-    return [dict(row) for row in rows.mappings()]
+    return rows.mappings().all()
 
 
 def packed_replay(connection: Connection, key: str) -> bytes | None:

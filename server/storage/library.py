@@ -3,7 +3,6 @@
 import hashlib
 import time
 from collections.abc import Callable
-from typing import Any
 
 from msgspec import convert, json
 from msgspec.structs import replace
@@ -14,7 +13,7 @@ from games.engine.credit import credit_of
 from games.errors import quoted
 from games.registry import MODULES
 from games.replay import write_replay
-from games.rules import AnyRules
+from games.rules import A, AnyRules, Rules, S, State
 from server import runtime
 from server.agents.pool import Pool
 from server.config import Limits
@@ -94,14 +93,14 @@ class Library:
             raise Unavailable("the game cannot be stored just now, because the database is failing")
         return saved.record.id
 
-    def add_position(self, rules: AnyRules, state: Any) -> str:
+    def add_position(self, rules: AnyRules, state: State) -> str:
         text = json.encode(rules.position(state)).decode()
         key = hashlib.sha256(f"{rules.name} {text}".encode()).hexdigest()[:16]
         row = {"id": key, "game": rules.name, "position": text}
         self._database.run(lambda connection: insert_new(connection, positions, [row]))
         return key
 
-    def position(self, rules: AnyRules, key: str) -> Any:
+    def position(self, rules: Rules[S, A], key: str) -> S:
         query = select(positions.c.position).where(positions.c.id == key, positions.c.game == rules.name)
         text = self._database.browse(lambda connection: connection.scalar(query))
         if text is None:

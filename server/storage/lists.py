@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, 
 
 from games.engine.credit import KINDS, Credit, Kind
 from games.registry import rules
-from games.rules import Position
+from games.rules import Outcome, Position, Settings
 from server.storage.record import Record, outcome_for
 from server.storage.schema import games, lines, scores, visitors
 from server.storage.upserts import upsert
@@ -56,6 +56,40 @@ class Player(TypedDict):
     kind: Kind
 
 
+class ScoreEntry(TypedDict):
+    id: str
+    line: int
+    score: int
+    moves: int
+    outcome: Outcome
+    nickname: str | None
+    agents: list[str]
+    ticks: int | None
+    finished: str
+
+
+class HistoryEntry(TypedDict):
+    id: str
+    game: str
+    origin: str
+    score: int
+    moves: int
+    settings: Settings
+    ticks: int | None
+    seat: int
+    players: list[Player]
+    outcome: str | None
+    lines: int
+    replay: bool
+    sealed: bool
+    played: str
+
+
+class HistoryPage(TypedDict):
+    games: list[HistoryEntry]
+    next: str | None
+
+
 class BestRun(TypedDict):
     ticks: int
     end: Position
@@ -74,7 +108,7 @@ def in_history_of(visitor: str) -> ColumnElement[bool]:
     )
 
 
-def history(connection: Connection, visitor: str, game: str | None, before: float | None) -> dict[str, Any]:
+def history(connection: Connection, visitor: str, game: str | None, before: float | None) -> HistoryPage:
     """Returns a page of a visitor's games, finished or not, the one last played first."""
     query = select(games).where(in_history_of(visitor), games.c.length > 0)
     if before:
@@ -90,7 +124,7 @@ def history(connection: Connection, visitor: str, game: str | None, before: floa
     }
 
 
-def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
+def score_tables(connection: Connection, game: str) -> list[dict[str, object]]:
     """Returns a table for each of the most played settings. An opponent counts as a setting."""
     played: Counter[tuple[str, str | None]] = Counter()
     parts = defaultdict(list)
@@ -101,7 +135,7 @@ def score_tables(connection: Connection, game: str) -> list[dict[str, Any]]:
         played[settings, opponent] += count
         parts[settings, opponent, kind].append(outcome)
 
-    def best(settings: str, opponent: str | None, kind: Kind) -> list[dict[str, Any]]:
+    def best(settings: str, opponent: str | None, kind: Kind) -> list[ScoreEntry]:
         key = {"game": game, "settings": settings, "opponent": opponent, "kind": kind}
         query = _BEST_AGAINST if opponent else _BEST_ALONE
         outcomes = parts[settings, opponent, kind]
@@ -148,18 +182,29 @@ def set_nickname(connection: Connection, visitor: str, name: str | None) -> None
         connection.execute(delete(visitors).where(visitors.c.id == visitor))
 
 
-def _score_entry(row: Row[Any]) -> dict[str, Any]:
-    fields = {
-        name: getattr(row, name) for name in ("line", "score", "moves", "outcome", "nickname", "agents")
+def _score_entry(row: Row[Any]) -> ScoreEntry:
+    return {
+        "id": row.game_id,
+        "line": row.line,
+        "score": row.score,
+        "moves": row.moves,
+        "outcome": row.outcome,
+        "nickname": row.nickname,
+        "agents": row.agents,
+        "ticks": _ticks(row),
+        "finished": _date(row.finished),
     }
-    return {"id": row.game_id, **fields, "ticks": _ticks(row), "finished": _date(row.finished)}
 
 
-def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> dict[str, Any]:
+def _history_entry(row: Row[Any], visitor: str, names: Mapping[str, str]) -> HistoryEntry:
     seat = row.seat if row.visitor == visitor else 1 - row.seat
     credits = convert(row.credits, list[Credit])
     return {
-        **{name: getattr(row, name) for name in ("id", "game", "origin", "score", "moves")},
+        "id": row.id,
+        "game": row.game,
+        "origin": row.origin,
+        "score": row.score,
+        "moves": row.moves,
         "settings": json.loads(row.settings),
         "ticks": _ticks(row),
         "seat": seat,

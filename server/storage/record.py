@@ -4,15 +4,15 @@ import json
 import secrets
 import time
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct, field
 
 from games.engine.credit import credit_of
 from games.engine.snapshot import Snapshot
-from games.line import Line
+from games.line import AnyLine
 from games.match import AnyMatch
-from games.rules import AnyRules, Outcome
+from games.rules import AnyRules, Outcome, Scalar
 
 Origin = Literal["new", "position", "replay", "race", "analysis", "daily", "challenge", "puzzle"]
 """How a game began. Only a new one is ranked, since the others can start with any score."""
@@ -33,7 +33,7 @@ class Record(Struct, frozen=True, kw_only=True):
     """All that is known of a game besides its match."""
 
     id: str = field(default_factory=new_id)
-    settings: dict[str, Any]
+    settings: dict[str, Scalar]
     origin: Origin
     visitor: str | None = None
     """Whose History it is in. An uploaded replay is in nobody's."""
@@ -69,7 +69,7 @@ class Record(Struct, frozen=True, kw_only=True):
     def seat_of(self, visitor: str) -> int:
         return 1 - self.seat if visitor == self.guest else self.seat
 
-    def is_ranked(self, rules: AnyRules, line: Line[Any, Any]) -> bool:
+    def is_ranked(self, rules: AnyRules, line: AnyLine) -> bool:
         """Of two-player games, only a win or a draw against one agent is ranked."""
         outcome = outcome_for(self.seat, rules.outcome(line.end))
         if self.origin != "new" or self.guest or not self.visitor or not outcome:

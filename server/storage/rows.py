@@ -10,10 +10,10 @@ from sqlalchemy import Connection, Table, select
 
 from games.engine.credit import credit_of
 from games.engine.snapshot import Snapshot
-from games.line import Line, PackedSegment, Run, advance
+from games.line import AnyLine, Line, PackedSegment, Run, advance
 from games.match import AnyMatch, Match
 from games.registry import rules as rules_of
-from games.rules import AnyRules
+from games.rules import A, AnyRules, Rules, S
 from server.storage import schema
 from server.storage.record import Record, SavedGame, outcome_for
 
@@ -81,7 +81,7 @@ def game_from_rows(rows: GameRows) -> SavedGame:
     for row in rows.segments:
         own[row["line"]].append(PackedSegment(rules, seed, row["first"], row["data"]))
 
-    lines: dict[int, Line[Any, Any]] = {}
+    lines: dict[int, AnyLine] = {}
     in_order = [row for row in rows.lines if row["parent"] is None]
     for row in in_order:
         in_order += [branch for branch in rows.lines if branch["parent"] == row["line"]]
@@ -100,7 +100,7 @@ def game_from_rows(rows: GameRows) -> SavedGame:
     return SavedGame(record, match, convert(rows.game["snapshot"], Snapshot | None))
 
 
-def _first_unsaved(line: Line[Any, Any], earlier: Line[Any, Any] | None) -> int:
+def _first_unsaved(line: AnyLine, earlier: AnyLine | None) -> int:
     """Returns the move from which segments must be written, for the line's rows to have no gap."""
     first = line.segment_at(line.fork).first
     if earlier is None:
@@ -108,7 +108,7 @@ def _first_unsaved(line: Line[Any, Any], earlier: Line[Any, Any] | None) -> int:
     return earlier.tail.first if line.fork >= earlier.fork else min(first, earlier.tail.first)
 
 
-def _result(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
+def _result(record: Record, rules: AnyRules, line: AnyLine) -> Row:
     """A win against the clock has minus its ticks as its score, so that the highest is always the best."""
     score, outcome = rules.score(line.end), rules.outcome(line.end)
     if outcome == "win" and rules.is_ranked_by_time(record.settings) and (ticks := rules.clock(line.end)):
@@ -116,7 +116,7 @@ def _result(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
     return {"score": score, "moves": line.end.moves, "outcome": outcome}
 
 
-def _score(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
+def _score(record: Record, rules: AnyRules, line: AnyLine) -> Row:
     credit = credit_of(line, record.seat)
     return {
         **_result(record, rules, line),
@@ -131,13 +131,13 @@ def _score(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
     }
 
 
-def _contest_result(record: Record, rules: AnyRules, line: Line[Any, Any]) -> Row:
+def _contest_result(record: Record, rules: AnyRules, line: AnyLine) -> Row:
     who = {"contest": record.contest, "visitor": record.visitor, "kind": credit_of(line, 0).kind}
     result = {"score": rules.score(line.end), "moves": line.end.moves, "finished": record.finished}
     return {**who, **result, "replay": record.id}
 
 
-def _played_out(rules: AnyRules, segment: PackedSegment[Any, Any], seed: int) -> Any:
+def _played_out(rules: Rules[S, A], segment: PackedSegment[S, A], seed: int) -> S:
     state = segment.start
     for action in segment.actions:
         state = advance(rules, state, action, seed)

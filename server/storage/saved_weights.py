@@ -19,7 +19,7 @@ from ai.folders import saved_weights_folder
 from ai.registry import PACKAGES, trainers_of
 from ai.spec import SAVED_NAME, saved_weights
 from games.errors import InputError, quoted
-from games.game import Settings
+from games.rules import Settings
 from server import runtime
 from server.errors import NotFound
 from server.storage import schema

@@ -1,7 +1,7 @@
 """The analysis board's page, the reading of what is pasted there, and the agents' views of a position."""
 
 import re
-from typing import Annotated, Any, NotRequired, TypedDict
+from typing import Annotated, NotRequired, TypedDict
 
 from flask import Blueprint, Flask, render_template, request
 from msgspec import json
@@ -9,7 +9,8 @@ from pydantic import Field
 
 from ai.analysis.board import analysis_board_of
 from ai.analysis.grid_text import CellError
-from ai.review.scale import InsightJson, Rated, Scale, scale_of
+from ai.insight import InsightJson
+from ai.review.scale import Rated, Scale, scale_of
 from games.engine.live_game import CHAMPION
 from games.errors import InputError, Model
 from games.grid import Cell
@@ -39,9 +40,9 @@ class Standing(TypedDict):
 
 
 class Advice(TypedDict):
-    action: Any
-    insight: dict[str, Any]
-    tree: dict[str, Any] | None
+    action: object
+    insight: InsightJson
+    tree: dict[str, object] | None
     scale: Standing | None
     """The champion's values, on the game's readable scale."""
     levels: int

@@ -1,6 +1,6 @@
 """The events of a room that lead to an analysis board, or are sent from one."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ai.analysis.board import analysis_board_of
 from games.engine.analysis import Explore, TakeAdvice
@@ -10,6 +10,7 @@ from server.live.room_view import describe_room
 from server.rates import RateLimit
 from server.services import Services
 from server.web import messages
+from server.web.bodies import JsonObject
 from server.web.sockets import Namespace
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 def install(namespace: "Namespace[Page]", services: Services) -> None:
     links = RateLimit("links", rate=0.5, burst=20)
 
-    def link(page: "Page", _: Model) -> dict[str, Any]:
+    def link(page: "Page", _: Model) -> JsonObject:
         """Returns the query of `/analysis/<game>` for the position on show, with its lines if it may."""
         room, person = page.room, page.person
         links.check(person)
@@ -40,7 +41,7 @@ def install(namespace: "Namespace[Page]", services: Services) -> None:
     namespace.on("explore", messages.Explore, _explore)
 
 
-def _results(page: "Page", event: messages.Move) -> dict[str, Any]:
+def _results(page: "Page", event: messages.Move) -> JsonObject:
     """Returns what chance could do after a move, for the person to say which it did."""
     if not page.room.is_analysis:
         raise InputError("only an analysis board asks what chance did")

@@ -2,28 +2,28 @@
 
 from dataclasses import asdict
 from functools import cache
-from typing import Any
 
 from flask import Blueprint, Flask
 from msgspec import json
 
+from ai.parameters import Option, Parameter
 from games.chance import new_seed
 from games.errors import InputError
 from games.game import Game
 from games.match import advance
 from games.registry import all_games, find_game
-from games.rules import AnyRules
+from games.rules import AnyRules, State
 from server.agents.remote import AgentFailed, RemoteAgent
 from server.errors import Unprocessable
 from server.rates import Quota
 from server.services import Services
 from server.web.api_models import ActionsRequest, MoveRequest, StepRequest
-from server.web.bodies import game_named, read_body
+from server.web.bodies import JsonObject, game_named, read_body
 from server.web.openapi import document
 from server.web.visitors import current_visitor
 
 MOVES_AT_ONCE = 64
-_OPTION_TYPES = {"boolean": "bool", "integer": "int", "number": "float", "string": "str"}
+_OPTION_TYPES = {"boolean": bool, "integer": int, "number": float, "string": str}
 
 
 def install(app: Flask, services: Services) -> None:
@@ -31,25 +31,25 @@ def install(app: Flask, services: Services) -> None:
     thinking = Quota("moves being worked out", MOVES_AT_ONCE // 4, MOVES_AT_ONCE)
 
     @api.get("/games")
-    def games() -> dict[str, Any]:
+    def games() -> JsonObject:
         describe = services.catalogue.describe
         return {"games": [{**_entry(game.name), "agents": describe(game.name)} for game in all_games()]}
 
     @api.post("/games/<game>/actions")
-    def actions(game: str) -> dict[str, Any]:
+    def actions(game: str) -> JsonObject:
         rules = game_named(game).rules
         state = rules.parse(read_body(ActionsRequest).position)
         return {"actions": list(map(rules.action_to_json, rules.actions(state))), **_standing(rules, state)}
 
     @api.post("/games/<game>/step")
-    def step(game: str) -> dict[str, Any]:
+    def step(game: str) -> JsonObject:
         rules, body = game_named(game).rules, read_body(StepRequest)
         state = rules.parse(body.position)
         state = advance(rules, state, rules.legal_action(state, body.action), body.seed)
         return {"position": rules.position(state), **_standing(rules, state)}
 
     @api.post("/games/<game>/move")
-    def move(game: str) -> dict[str, Any]:
+    def move(game: str) -> JsonObject:
         rules, body = game_named(game).rules, read_body(MoveRequest)
         state = rules.parse(body.position)
         chosen = services.catalogue.choose(game, body.agent)
@@ -69,14 +69,14 @@ def install(app: Flask, services: Services) -> None:
     app.register_blueprint(api)
 
 
-def _standing(rules: AnyRules, state: Any) -> dict[str, Any]:
+def _standing(rules: AnyRules, state: State) -> JsonObject:
     return {"outcome": rules.outcome(state)} | (
         {"winner": rules.winner(state)} if len(rules.seats) > 1 else {}
     )
 
 
 @cache
-def _entry(name: str) -> dict[str, Any]:
+def _entry(name: str) -> JsonObject:
     game = find_game(name)
     return {
         "name": game.name,
@@ -94,19 +94,12 @@ def _entry(name: str) -> dict[str, Any]:
     }
 
 
-def describe_settings(game: Game) -> list[dict[str, Any]]:
+def describe_settings(game: Game) -> list[Option]:
     """A game's settings, in the same form as an agent's parameters."""
     options = []
     for name, schema in game.rules.settings_model.model_json_schema().get("properties", {}).items():
         schema = {**schema.get("anyOf", [{}])[0], **schema}  # An optional setting lists its own type first.
-        bounds = {"low": schema.get("minimum"), "high": schema.get("maximum"), "choices": schema.get("enum")}
-        options.append(
-            {
-                "name": name,
-                "type": _OPTION_TYPES[schema["type"]],
-                "default": schema.get("default"),
-                "help": schema.get("description", ""),
-                **{key: value for key, value in bounds.items() if value is not None},
-            }
-        )
+        kind, default = _OPTION_TYPES[schema["type"]], schema.get("default")
+        bounds = schema.get("minimum"), schema.get("maximum"), schema.get("enum")
+        options.append(Parameter(kind, default, *bounds, schema.get("description", "")).describe(name))
     return options

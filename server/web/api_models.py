@@ -1,12 +1,12 @@
 """The shapes of the public API. Requests are checked against them, and openapi.json is made from them."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from games.chance import Seed
 from games.errors import Model
-from games.rules import Outcome, Position
+from games.rules import Outcome, Position, Scalar
 
 
 class ActionsRequest(Model):
@@ -14,7 +14,7 @@ class ActionsRequest(Model):
 
 
 class StepRequest(ActionsRequest):
-    action: Any = Field(description="One of the position's legal actions.")
+    action: object = Field(description="One of the position's legal actions.")
     seed: Seed = Field(
         description="The match's seed. With the position's `draws`, it decides what chance does."
     )
@@ -31,7 +31,7 @@ class Standing(Model):
 
 
 class ActionsReply(Standing):
-    actions: list[Any]
+    actions: list[object]
 
 
 class StepReply(Standing):
@@ -39,8 +39,8 @@ class StepReply(Standing):
 
 
 class MoveReply(Model):
-    action: Any
-    insight: dict[str, Any] = Field(description="The candidates, plan and work behind the action.")
+    action: object
+    insight: dict[str, object] = Field(description="The candidates, plan and work behind the action.")
 
 
 class MinimaxRequest(BaseModel):
@@ -63,11 +63,11 @@ class Option(Model):
 
     name: str
     type: Literal["bool", "int", "float", "str"]
-    default: Any
+    default: Scalar
     help: str
     low: float | None = None
     high: float | None = None
-    choices: list[Any] | None = None
+    choices: list[Scalar] | None = None
 
 
 class AgentEntry(Model):
@@ -84,7 +84,7 @@ class RaceEntry(Model):
     moves: int
     moves_per_second: float
     person_moves_per_second: float | None
-    boards: dict[str, dict[str, Any]]
+    boards: dict[str, dict[str, Scalar]]
 
 
 class GameEntry(Model):
@@ -97,7 +97,7 @@ class GameEntry(Model):
     simultaneous: bool
     opponent: str | None
     file_setting: str | None
-    page_settings: dict[str, Any]
+    page_settings: dict[str, Scalar]
     race: RaceEntry | None
     settings: list[Option]
     agents: list[AgentEntry]

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 from io import BytesIO
-from typing import Any
 
 from flask import Blueprint, Flask, Response, render_template, request, send_file
 from socketio import Server
@@ -15,7 +14,7 @@ from server.jobs.arena import Runs
 from server.jobs.arena_request import MAX_AGENTS, MAX_GAMES, MAX_MOVES, RunRequest
 from server.services import Services, current_services
 from server.storage.arena_runs import Run
-from server.web.bodies import read_body
+from server.web.bodies import JsonObject, read_body
 from server.web.host import is_host, is_owner_or_host, may_see_output, owned
 from server.web.visitors import current_visitor
 
@@ -38,7 +37,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
         return send_file(_REPORT_STYLES, "text/css")
 
     @blueprint.get("/app/arena/runs")
-    def own_runs() -> dict[str, Any]:
+    def own_runs() -> JsonObject:
         return {"runs": [_describe(run) for run in (runs.all() if is_host() else runs.of(current_visitor()))]}
 
     @blueprint.post("/app/arena/runs")
@@ -46,7 +45,7 @@ def install(app: Flask, _server: Server, services: Services) -> None:
         return {"id": runs.start(current_visitor(), read_body(RunRequest)).id}
 
     @blueprint.get("/app/arena/runs/<key>")
-    def status(key: str) -> dict[str, Any]:
+    def status(key: str) -> JsonObject:
         run = runs.find(key)
         services.clients.note_presence(current_visitor())
         # Before reading, so that the report is never older than its edition.
@@ -56,12 +55,12 @@ def install(app: Flask, _server: Server, services: Services) -> None:
         return {**described, "report": (runs.read(key, files.report(_sees_output(run))) or b"").decode()}
 
     @blueprint.delete("/app/arena/runs/<key>")
-    def delete(key: str) -> dict[str, Any]:
+    def delete(key: str) -> JsonObject:
         runs.forget(owned(runs.find(key), "delete this run"))
         return {}
 
     @blueprint.post("/app/arena/runs/<key>/cancel")
-    def cancel(key: str) -> dict[str, Any]:
+    def cancel(key: str) -> JsonObject:
         runs.stop(owned(runs.find(key), "cancel this run"), "Cancelled.")
         return {}
 
@@ -97,7 +96,7 @@ def _downloads(run: Run) -> tuple[str, ...]:
     return files.FORMATS if run.edition and not run.running else ()
 
 
-def _describe(run: Run) -> dict[str, Any]:
+def _describe(run: Run) -> JsonObject:
     return {
         **{name: getattr(run, name) for name in ("id", "running", "finished", "total", "notice", "edition")},
         **{name: run.request.get(name) for name in ("game", "agents", "position_name")},

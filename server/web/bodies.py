@@ -1,4 +1,4 @@
-"""Reads what a request brings."""
+"""Reads what a request brings, and names what a route returns."""
 
 from typing import TypeVar
 
@@ -14,6 +14,9 @@ from server.errors import NotFound
 M = TypeVar("M", bound=Model)
 
 MAX_BODY_BYTES = 256 * 2**10
+
+JsonObject = dict[str, object]
+"""A reply that is built only to be sent."""
 
 
 def read_body(model: type[M]) -> M:

@@ -3,7 +3,7 @@
 from functools import partial
 from inspect import cleandoc
 from io import BytesIO
-from typing import Annotated, Any
+from typing import Annotated
 
 from flask import Blueprint, Flask, Response, render_template, send_file
 from pydantic import Field
@@ -15,14 +15,15 @@ from ai.spec import WEIGHTS
 from ai.training.request import check_request, find_trainer
 from games.chance import Seed, new_seed
 from games.errors import InputError, Model
-from games.game import Settings
 from games.registry import all_games, find_game
+from games.rules import Settings
 from server.jobs.lab import Lab
 from server.rates import RateLimit
 from server.services import Services
 from server.storage import lab_runs, lists
 from server.storage.lab_runs import LabRun
 from server.storage.saved_weights import Saved
+from server.web.bodies import JsonObject
 from server.web.host import is_host, owned
 from server.web.messages import Toggle
 from server.web.sockets import Connection, Namespace
@@ -34,8 +35,8 @@ StepsASecond = Annotated[float, Field(strict=True, ge=0.01, le=1e12)] | None
 class Train(Model):
     game: str
     agent: str
-    parameters: dict[str, Any] = {}
-    settings: dict[str, Any] = {}
+    parameters: dict[str, object] = {}
+    settings: dict[str, object] = {}
     seed: Seed | None = None
     pace: StepsASecond = None
 
@@ -78,7 +79,7 @@ def _listen(server: Server, services: Services, lab: Lab) -> None:
         starts.check(page.visitor, services.clients.standing(page.visitor))
         lab.resume(page.visitor, wanted.pace)
 
-    def save(page: Connection, wanted: Save) -> dict[str, Any]:
+    def save(page: Connection, wanted: Save) -> JsonObject:
         lab.run_of(page.visitor)
         saves.check(page.visitor)
         return _describe_saved(lab.save(page.visitor, wanted.name))
@@ -111,7 +112,7 @@ def _routes(services: Services, lab: Lab) -> Blueprint:
         return database.browse(partial(lab_runs.load_run, key=key))
 
     @routes.get("")
-    def kept() -> dict[str, Any]:
+    def kept() -> JsonObject:
         """The host is also told of everybody else's."""
         visitor, sees_all = current_visitor(), is_host()
         own = database.browse(partial(lab_runs.runs_of, visitor=visitor))
@@ -133,12 +134,12 @@ def _routes(services: Services, lab: Lab) -> Blueprint:
         }
 
     @routes.post("/runs/<key>/stop")
-    def stop_run(key: str) -> dict[str, Any]:
+    def stop_run(key: str) -> JsonObject:
         lab.stop_stored(owned(find_run(key), "stop this run"))
         return {}
 
     @routes.delete("/runs/<key>")
-    def delete_run(key: str) -> dict[str, Any]:
+    def delete_run(key: str) -> JsonObject:
         lab.delete(owned(find_run(key), "delete this run"))
         return {}
 
@@ -149,14 +150,14 @@ def _routes(services: Services, lab: Lab) -> Blueprint:
         return send_file(data, "application/octet-stream", as_attachment=True, download_name=name)
 
     @routes.delete("/weights/<key>")
-    def delete_weights(key: str) -> dict[str, Any]:
+    def delete_weights(key: str) -> JsonObject:
         weights.delete(owned(weights.find(key), "delete these weights"))
         return {}
 
     return routes
 
 
-def _describe_run(run: LabRun) -> dict[str, Any]:
+def _describe_run(run: LabRun) -> JsonObject:
     return {
         "id": run.id,
         **run.request._asdict(),
@@ -166,7 +167,7 @@ def _describe_run(run: LabRun) -> dict[str, Any]:
     }
 
 
-def _describe_saved(saved: Saved) -> dict[str, Any]:
+def _describe_saved(saved: Saved) -> JsonObject:
     return {
         **{name: getattr(saved, name) for name in ("id", "game", "agent", "name", "settings")},
         "spec": f"{saved.agent}:{WEIGHTS}={saved.name}",
@@ -189,7 +190,7 @@ def nearest_board(name: str, trained: Settings) -> str | None:
     return max(boards, key=likeness)
 
 
-def _learners() -> dict[str, Any]:
+def _learners() -> JsonObject:
     learners = [
         {
             "game": game.name,

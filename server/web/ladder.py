@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 from functools import cache, partial
-from typing import Any
 
 from flask import Blueprint, Flask, redirect, render_template, request
 from msgspec import to_builtins
 from socketio import Server
+from sqlalchemy import RowMapping
 from werkzeug import Response
 
 from ai.ladder.terms import MAX_MOVES
@@ -17,7 +17,7 @@ from server.jobs.ladder import REPLAY_PREFIX, Ladder, Ladders, Place
 from server.live.exhibition import Exhibition
 from server.services import Services
 from server.storage.ladders import PAGE_GAMES, games_of
-from server.web.bodies import game_named
+from server.web.bodies import JsonObject, game_named
 from server.web.sockets import Connection, Namespace
 
 _FOR_THE_OPPONENT = {"win": "loss", "draw": "draw", "cutoff": "cutoff"}
@@ -40,11 +40,11 @@ def install(app: Flask, server: Server, services: Services) -> None:
         return render_template(template, game=game_named(game), view=view, max_moves=MAX_MOVES)
 
     @blueprint.get("/api/v1/ladders/<game>")
-    def ranking(game: str) -> dict[str, Any]:
+    def ranking(game: str) -> JsonObject:
         return {"agents": [_entry(place) for place in ladders.of(game_named(game).name).places()]}
 
     @blueprint.get("/app/ladders/<game>")
-    def table(game: str) -> dict[str, Any]:
+    def table(game: str) -> JsonObject:
         ladder = ladders.of(game_named(game).name)
         present = [ladder.versions[key] for key in ladder.state.present]
         return {
@@ -60,7 +60,7 @@ def install(app: Flask, server: Server, services: Services) -> None:
         }
 
     @blueprint.get("/app/ladders/<game>/agents/<agent>")
-    def history(game: str, agent: str) -> dict[str, Any]:
+    def history(game: str, agent: str) -> JsonObject:
         ladder = ladders.of(game_named(game).name)
         if not (numbers := _numbers(ladder, agent)):
             raise NotFound(f"{quoted(agent)} has never been on this ladder")
@@ -98,7 +98,7 @@ def install(app: Flask, server: Server, services: Services) -> None:
     app.register_blueprint(blueprint)
 
 
-def _entry(place: Place) -> dict[str, Any]:
+def _entry(place: Place) -> JsonObject:
     figures = {name: getattr(place.standing, name) for name in ("games", "value", "low", "high")}
     return {"agent": place.version.agent, "rank": place.rank, **figures}
 
@@ -115,7 +115,7 @@ def _numbers(ladder: Ladder, agent: str) -> dict[str, int]:
     return {version.id: number for number, version in enumerate(ladder.history(agent), start=1)}
 
 
-def _as_seen_by(numbers: dict[str, int], row: dict[str, Any], ladder: Ladder) -> dict[str, Any]:
+def _as_seen_by(numbers: dict[str, int], row: RowMapping, ladder: Ladder) -> JsonObject:
     """Returns a stored game from the side of the agent whose versions these are."""
     own, other, outcome = row["version"], row["opponent"], row["outcome"]
     by_fault = row["forfeit"] or outcome not in (*_FOR_THE_OPPONENT, "loss")

@@ -1,13 +1,13 @@
 """The OpenAPI document, generated from the models."""
 
 from functools import cache
-from typing import Any
 
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from games.registry import MODULES
 from server.web import api_models as models
+from server.web.bodies import JsonObject
 
 _SCHEMAS = "#/components/schemas/"
 _OPERATIONS: dict[str, tuple[str, type[BaseModel] | None, type[BaseModel]]] = {
@@ -25,7 +25,7 @@ _OPERATIONS: dict[str, tuple[str, type[BaseModel] | None, type[BaseModel]]] = {
 
 
 @cache
-def document() -> dict[str, Any]:
+def document() -> JsonObject:
     used = {model for _, *pair in _OPERATIONS.values() for model in pair if model} | {models.Refusal}
     _, schemas = models_json_schema(
         [(model, "validation") for model in sorted(used, key=lambda model: model.__name__)],
@@ -41,8 +41,8 @@ def document() -> dict[str, Any]:
     }
 
 
-def _path(path: str, summary: str, request: type[BaseModel] | None, reply: type[BaseModel]) -> dict[str, Any]:
-    operation: dict[str, Any] = {
+def _path(path: str, summary: str, request: type[BaseModel] | None, reply: type[BaseModel]) -> JsonObject:
+    operation: JsonObject = {
         "summary": summary,
         "responses": {
             "200": {"description": summary, **_content(reply)},
@@ -62,5 +62,5 @@ def _path(path: str, summary: str, request: type[BaseModel] | None, reply: type[
     return {"post": {**operation, "requestBody": {"required": True, **_content(request)}}}
 
 
-def _content(model: type[BaseModel]) -> dict[str, Any]:
+def _content(model: type[BaseModel]) -> JsonObject:
     return {"content": {"application/json": {"schema": {"$ref": _SCHEMAS + model.__name__}}}}

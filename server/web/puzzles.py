@@ -3,7 +3,6 @@
 import time
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any
 
 from flask import Blueprint, Flask, render_template, request
 from msgspec import to_builtins
@@ -29,7 +28,7 @@ GAMES_SEARCHED = 3
 
 
 class Answer(Model):
-    action: Any
+    action: object
     """Null gives up."""
 
 

@@ -1,7 +1,5 @@
 """`/race/<game>`: two to four boards on one seed. A race lasts as long as the socket that started it."""
 
-from typing import Any
-
 from flask import Flask, render_template
 from pydantic import Field, StrictBool
 from socketio import Server
@@ -30,7 +28,7 @@ class Start(Model):
     board: str | None = None
     endless: StrictBool = False
     seed: Seed | None = None
-    handling: dict[str, Any] = {}
+    handling: dict[str, object] = {}
 
 
 class Speed(Model):

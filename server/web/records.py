@@ -2,7 +2,7 @@
 
 from functools import partial
 from io import BytesIO
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 from flask import Blueprint, Flask, Response, make_response, request, send_file
 
@@ -16,7 +16,7 @@ from server.rates import Quota, RateLimit
 from server.services import Services
 from server.storage import lists
 from server.storage.writer import GAME_LEASE
-from server.web.bodies import game_named, read_body
+from server.web.bodies import JsonObject, game_named, read_body
 from server.web.relay import answer_of_holder
 from server.web.visitors import current_visitor
 
@@ -53,20 +53,20 @@ def install(app: Flask, services: Services) -> None:
     counting_scores = runtime.new_lock()  # One at a time, which leaves connections free for other pages.
 
     @routes.get("/history")
-    def history() -> dict[str, Any]:
+    def history() -> lists.HistoryPage:
         query = validated(HistoryQuery, {key: value for key, value in request.args.items() if value}, "query")
         visitor, game = current_visitor(), query.game and find_game(query.game).name
         library.writer.flush()
         return database.browse(lambda connection: lists.history(connection, visitor, game, query.before))
 
     @routes.get("/scores")
-    def scores() -> dict[str, Any]:
+    def scores() -> JsonObject:
         game = find_game(request.args.get("game", "")).name
         with counting_scores:
             return {"tables": database.browse(lambda connection: lists.score_tables(connection, game))}
 
     @routes.get("/nickname")
-    def nickname() -> dict[str, Any]:
+    def nickname() -> JsonObject:
         visitor = current_visitor()
         return {
             "nickname": database.browse(lambda connection: lists.nicknames(connection, [visitor])).get(
@@ -75,21 +75,21 @@ def install(app: Flask, services: Services) -> None:
         }
 
     @routes.put("/nickname")
-    def set_nickname() -> dict[str, Any]:
+    def set_nickname() -> JsonObject:
         visitor, name = current_visitor(), read_body(NewNickname).nickname
         writes.check(visitor)
         database.run(lambda connection: lists.set_nickname(connection, visitor, name))
         return {"nickname": name}
 
     @routes.post("/positions")
-    def add_position() -> dict[str, Any]:
+    def add_position() -> JsonObject:
         writes.check(current_visitor())
         body = read_body(NewPosition)
         rules = find_game(body.game).rules
         return {"id": library.add_position(rules, rules.parse(body.position))}
 
     @routes.post("/games/<game>/files")
-    def add_file(game: str) -> dict[str, Any]:
+    def add_file(game: str) -> JsonObject:
         writes.check(current_visitor())
         rules = game_named(game).rules
         state = rules.start_from_file(request.get_data(), Chance(0), **_settings_in_query(rules))
@@ -121,7 +121,7 @@ def install(app: Flask, services: Services) -> None:
         return send_file(BytesIO(data), "application/octet-stream", as_attachment=True, download_name=name)
 
     @routes.post("/replays")
-    def upload() -> dict[str, Any]:
+    def upload() -> JsonObject:
         writes.check(current_visitor())
         request.max_content_length = MAX_UPLOAD_BYTES
         with uploads.held(current_visitor()):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from typing import Any
+from wsgiref.types import WSGIEnvironment
 
 from flask import Response, request
 from werkzeug.http import parse_cookie
@@ -16,7 +16,7 @@ LINKED_VISITOR = "pentacade.linked_visitor"
 _NEW_COOKIE = "pentacade.new_cookie"
 
 
-def visitor_of(environ: dict[str, Any]) -> str:
+def visitor_of(environ: WSGIEnvironment) -> str:
     """The id of whoever sent a request: a hash, so that the database holds nobody's cookie."""
     if linked := environ.get(LINKED_VISITOR):
         return str(linked)
@@ -26,7 +26,7 @@ def visitor_of(environ: dict[str, Any]) -> str:
     return hashlib.sha256(value.encode()).hexdigest()[:32]
 
 
-def has_cookie(environ: dict[str, Any]) -> bool:
+def has_cookie(environ: WSGIEnvironment) -> bool:
     return bool(_COOKIE_VALUE.fullmatch(parse_cookie(environ).get(COOKIE, "")))
 
 

@@ -1,6 +1,6 @@
 """Pig: roll to build a pot, and bank it before a 1 takes it away."""
 
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
@@ -33,7 +33,7 @@ class PigPosition(PositionModel):
 class Pig(Rules[State, str]):
     name = "pig"
 
-    def start(self, rng: Random, **settings: Any) -> State:
+    def start(self, rng: Random, **settings: object) -> State:
         validated(self.settings_model, settings, "settings")
         return State()
 
