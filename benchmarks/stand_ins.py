@@ -18,7 +18,7 @@ from ai.agent import Agent
 from ai.player import Player, agent_seed, play_match
 from ai.registry import package_of
 from ai.spec import choose
-from ai.tetris.trials import ragged_rows
+from ai.tetris.fitness import ragged_rows
 from benchmarks.intervals import wins_of
 from benchmarks.snake_games import champion_game, tangled_position
 from games.match import advance, opening

@@ -12,10 +12,10 @@ import numpy as np
 from ai.agent import Decision
 from ai.player import Player
 from ai.tetris.champion import Champion, shipped_weights
+from ai.tetris.fitness import ragged_rows
 from ai.tetris.kernels.survival_features import rater_of
 from ai.tetris.kernels.survival_game import play_game
 from ai.tetris.textbook import TetrisTurn
-from ai.tetris.trials import ragged_rows
 from benchmarks.intervals import mean_of
 from games.match import Match, Mover, advance, opening
 from games.tetris import GAME

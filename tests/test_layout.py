@@ -12,7 +12,7 @@ GAME_NAMES = {*PACKAGES, *(package.removeprefix("ai.") for package in PACKAGES.v
 MAY_NAME_A_GAME = {
     "games/registry.py",
     "ai/registry.py",
-    "ai/runtime/course.py",  # It tells the files of Berkeley's Pac-Man from other agents'.
+    "ai/runtime/berkeley_files.py",  # It tells the files of Berkeley's Pac-Man from other agents'.
     "static/games/registry.js",
     "server/web/move_service.py",
 }

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ai.arena.digest import ranked_agents
 from ai.arena.document import Document
+from ai.arena.tables import ranked_agents
 
 TITLE = "Points that each row took from each column"
 

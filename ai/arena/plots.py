@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from ai.arena.digest import describe_rating, ranked_agents
 from ai.arena.document import AgentEntry, Document, Estimate, Pair, PairedTest
 from ai.arena.rows import FAULT_ENDINGS
+from ai.arena.tables import describe_rating, ranked_agents
 from ai.arena.wording import compact, mean_with_margin, number, p_value
 
 BINS = 32

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from ai.arena.digest import ranked_agents
 from ai.arena.document import Document, GameEntry
 from ai.arena.rows import FAULT_ENDINGS
+from ai.arena.tables import ranked_agents
 from ai.arena.wording import number
 
 MAX_LINKS = 10_000

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ai.arena import cross_table, digest
+from ai.arena import cross_table, tables
 from ai.arena.document import Document
 from ai.arena.plots import plots
 from ai.arena.replay_links import replay_links
@@ -36,16 +36,16 @@ def _view(document: Document) -> dict[str, object]:
     listings = 2 if document["round_robin"] else 1
     return {
         "title": find_game(document["game"]).title,
-        "conditions": digest.describe_conditions(document),
+        "conditions": tables.describe_conditions(document),
         "complete": document["complete"],
         "finished": sum(len(agent["games"]) for agent in document["agents"]) // listings,
         "total": document["games_per_agent"] * len(document["agents"]) // listings,
         "is_crowded": len(document["agents"]) > MAX_AGENTS_IN_FULL,
         "sentences": document["comparison"]["sentences"],
-        "anova": digest.describe_anova(document),
-        "tables": digest.tables(document),
+        "anova": tables.describe_anova(document),
+        "tables": tables.tables(document),
         "cross_table": cross_table.cross_table(document),
         "cross_table_title": cross_table.TITLE,
         "plots": plots(document),
-        "incidents": digest.incidents(document),
+        "incidents": tables.incidents(document),
     }

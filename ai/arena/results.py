@@ -84,7 +84,7 @@ class Results:
         return self._document([{"games": len(played)} for played in self.played], [], {})
 
     def document(self) -> Document:
-        from ai.arena.analysis import analyse
+        from ai.arena.statistics import analyse
 
         return self._document(*analyse(self.plan, self.rows()))
 

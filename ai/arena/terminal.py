@@ -7,9 +7,9 @@ from textwrap import indent
 from rich import box, progress, table
 
 from ai.arena import cross_table
-from ai.arena.digest import Table, describe_anova, describe_conditions, incidents, tables
 from ai.arena.document import Document
 from ai.arena.results import Results
+from ai.arena.tables import Table, describe_anova, describe_conditions, incidents, tables
 from ai.runtime.text import printable
 from ai.terminal import plain_console, stop_requests
 

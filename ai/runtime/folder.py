@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from ai.runtime import course
+from ai.runtime import berkeley_files
 from ai.runtime.loader import read_source
 from games.errors import InputError
 
@@ -74,7 +74,7 @@ def find_agents(folder: Path) -> list[Path]:
 def main_file(folder: Path) -> Path | None:
     """Returns the folder's agent.toml or agent.py, or else the multiAgents.py of Berkeley's course."""
     files = {path.name.lower(): path for path in listing(folder)}
-    return next((files[name] for name in (*_MAIN_FILES, course.MAIN_FILE) if name in files), None)
+    return next((files[name] for name in (*_MAIN_FILES, berkeley_files.MAIN_FILE) if name in files), None)
 
 
 def is_one_agent(folder: Path) -> bool:
@@ -112,7 +112,7 @@ def code_files(main: Path) -> list[Path]:
 
 def own_code_files(main: Path) -> list[Path]:
     """Returns `code_files`, less those that Berkeley's course handed out if it is one of its agents."""
-    is_for_course = course.ADAPTER in _outline(main).imports
+    is_for_course = berkeley_files.ADAPTER in _outline(main).imports
     return [path for path in code_files(main) if not (is_for_course and _outline(path).is_course_module)]
 
 
@@ -206,7 +206,7 @@ def _mentions_agent(path: Path) -> bool:
 
 
 def _is_agent_code(path: Path, source: str) -> bool:
-    return bool(_AGENT_CODE.search(source)) and not course.is_course_module(path, source)
+    return bool(_AGENT_CODE.search(source)) and not berkeley_files.is_course_module(path, source)
 
 
 def _outline(path: Path) -> _Outline:
@@ -227,12 +227,12 @@ def _read_outline(path: Path, _stamp: Stamp | None) -> _Outline:
                 (),
                 _parts(command if isinstance(command, list) else []),
             )
-        is_handed_out = course.is_course_module(path, text)
+        is_handed_out = berkeley_files.is_course_module(path, text)
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(text)))
         strings = [node.value for node in nodes if isinstance(node, ast.Constant)]
         imports = tuple(name for node in nodes for name in _imported_names(node))
-        imports += (course.ADAPTER,) if course.is_agent_file(text) else ()
+        imports += (berkeley_files.ADAPTER,) if berkeley_files.is_agent_file(text) else ()
         return _Outline(_is_agent_code(path, text), imports, _parts(strings), is_handed_out)
     return _Outline(is_agent=not is_handed_out, is_course_module=is_handed_out)
 

@@ -10,14 +10,14 @@ from types import CodeType, ModuleType
 
 from ai.agent import Agent
 from ai.folders import MODULE_PREFIX
-from ai.runtime import course
+from ai.runtime import berkeley_files
 from games.errors import InputError
 from games.registry import find_game
 from games.text import decode_text, read_file
 
 MAX_AGENT_FILE_BYTES = 16 * 2**20
 
-_MODULE_NAME = "ai.runtime.user_agent"
+_MODULE_NAME = "ai.runtime.agent_module"
 """Never the file's own name, which may be `random.py` or hold spaces."""
 _FILE_VARIABLE, _COPY_VARIABLE = "PENTACADE_AGENT_FILE", "PENTACADE_AGENT_COPY"
 
@@ -31,8 +31,8 @@ def load_agent_class(path: Path, game: str | None = None, copy: Path | None = No
     # In the environment, so that a process which the agent spawns can load it too.
     os.environ[_FILE_VARIABLE], os.environ[_COPY_VARIABLE] = str(path), str(copy or path.parent)
     agents = _agent_classes(module := run_agent_file())
-    if not agents and course.is_agent_file(_source_of(str(path))):
-        agents = [import_module(course.ADAPTER).agent_of(module, path.name)]
+    if not agents and berkeley_files.is_agent_file(_source_of(str(path))):
+        agents = [import_module(berkeley_files.ADAPTER).agent_of(module, path.name)]
     if not agents:
         raise InputError(f"{path.name} defines no subclass of pentacade.Agent")
     finished = [agent for agent in agents if not isabstract(agent)]
@@ -70,8 +70,8 @@ def run_agent_file() -> ModuleType:
     sys.path[:] = [*(entry for entry in sys.path if entry != folder), folder]
     sys.path_hooks.insert(0, find_helpers)
     sys.path_importer_cache.pop(folder, None)
-    if course.is_agent_file(_source_of(str(path))):
-        import_module(course.ADAPTER).offer_modules(path.parent)
+    if berkeley_files.is_agent_file(_source_of(str(path))):
+        import_module(berkeley_files.ADAPTER).offer_modules(path.parent)
     loader = _Loader(_MODULE_NAME, str(path))
     module = ModuleType(_MODULE_NAME)
     module.__file__, module.__loader__ = str(path), loader

@@ -19,7 +19,7 @@ from ai.runtime.launcher import home_of, is_confined, locate_command
 from ai.runtime.limits import END_SECONDS, LOAD_SECONDS, MOVE_SECONDS
 from ai.runtime.protocols import DEFAULT_AGENT, Adapter, JsonAdapter, Past, find_adapter, read_reply
 from ai.runtime.text import one_line, printable, shortened
-from ai.runtime.web import WebBot
+from ai.runtime.url_bot import WebBot
 from games.errors import IllegalAction, InputError, Model, validated
 from games.registry import find_game
 from games.rules import AnyRules, State

@@ -56,7 +56,7 @@ class Champion(Agent):
 
 def weights_in(path: Path) -> "dict[str, Floats]":
     """Returns a file's weights, by the rule set that they were trained under."""
-    from ai.tetris.trials import checked_weights
+    from ai.tetris.fitness import checked_weights
     from ai.training.weights import load_weights
 
     weights = load_weights(path, Champion.game, "champion")

@@ -34,7 +34,7 @@ class ChampionTrainer(Trainer):
         import numpy as np
 
         from ai.tetris.cross_entropy import Distribution
-        from ai.tetris.trials import TRIALS
+        from ai.tetris.fitness import TRIALS
 
         well = TetrisSettings.model_validate(settings)
         self._rules, self._height, self._seed = well.rules, well.height, seed
@@ -79,7 +79,7 @@ class ChampionTrainer(Trainer):
         }
 
     def _resume(self, resumed: "Weights") -> None:
-        from ai.tetris.trials import LARGEST_WEIGHT, checked_weights
+        from ai.tetris.fitness import LARGEST_WEIGHT, checked_weights
 
         if self._rules not in resumed.arrays:
             raise InputError(f"{resumed.path.name} was not trained under {self._rules} rules")

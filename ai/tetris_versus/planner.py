@@ -9,7 +9,7 @@ from ai.tetris.kernels.moves import move_of, placement_of
 from ai.tetris.kernels.stack import SPAN, Integers, stack_of
 from ai.tetris_versus.kernels import beam as kernel
 from ai.tetris_versus.kernels.features import CHAIN, COMBO, SPARE, WAITING
-from ai.tetris_versus.problem import padded, pieces_in_line, t_waits
+from ai.tetris_versus.search_input import padded, pieces_in_line, t_waits
 from games.tetris.pieces import PIECES
 from games.tetris.rules import can_hold
 from games.tetris_versus.state import Side

@@ -12,7 +12,7 @@ from ai.tetris.kernels.stack import Integers
 from ai.tetris_versus.kernels.beam import LOST, SENT, UNIT
 from ai.tetris_versus.kernels.features import RISEN, SIZE, TABLES, WAITING
 from ai.tetris_versus.planner import Planner
-from ai.tetris_versus.problem import entries_of, whole_weights
+from ai.tetris_versus.search_input import entries_of, whole_weights
 from games.match import opening
 from games.tetris.state import Placement, TetrisState
 from games.tetris_versus import GAME

@@ -25,7 +25,7 @@ from ai.tetris_versus.kernels.beam import (
     search,
 )
 from ai.tetris_versus.kernels.features import RISEN, SIZE, SPARE, TABLES, WAITING
-from ai.tetris_versus.problem import entries_of, padded, pieces_in_line, t_waits, whole_weights
+from ai.tetris_versus.search_input import entries_of, padded, pieces_in_line, t_waits, whole_weights
 from games.tetris.pieces import PIECES
 from games.tetris.position import STANDARD_HEIGHT
 

@@ -45,7 +45,7 @@ class Session:
         self._listed: dict[int, int] = {}
         next(self._playing, None)
         # While the first games are played. It is slow, and the throttle would take that for a report's cost.
-        import_module("ai.arena.analysis")
+        import_module("ai.arena.statistics")
         return self._results.finished
 
     def advance(self) -> dict[str, int]:

@@ -9,7 +9,7 @@ import pytest
 from ai.player import Player, play_match
 from ai.registry import PACKAGES, folder_of, package_of
 from ai.spec import choose
-from ai.tetris.trials import ragged_rows
+from ai.tetris.fitness import ragged_rows
 from games.match import opening
 from games.registry import rules
 from tests.support.command import ROOT

@@ -5,7 +5,7 @@ import pytest
 
 from ai.player import Player, play_match
 from ai.tetris.champion import Champion, shipped_weights
-from ai.tetris.trials import ragged_rows
+from ai.tetris.fitness import ragged_rows
 from ai.training.weights import Header, save_weights
 from games.errors import InputError
 from games.match import opening

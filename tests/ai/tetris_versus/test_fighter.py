@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from ai.player import Player, play_match
+from ai.tetris.fitness import ragged_rows
 from ai.tetris.kernels.stack import SPAN, stack_of
-from ai.tetris.trials import ragged_rows
 from ai.tetris_versus import AGENTS
 from ai.tetris_versus.champion import Champion
 from ai.tetris_versus.kernels.beam import SENT
 from ai.tetris_versus.kernels.features import CHAIN, COMBO, RISEN, SIZE, WAITING
 from ai.tetris_versus.planner import Planner
 from ai.tetris_versus.practice import GUESS, Practice
-from ai.tetris_versus.problem import entries_of, whole_weights
+from ai.tetris_versus.search_input import entries_of, whole_weights
 from ai.training.run import Run, plan, plan_resumption
 from games.tetris.state import HOLD
 from tests.support.versus import AT_THE_TOP, ONE_BLOCK, RULES, TETRIS_READY, battle, side, step

@@ -1,4 +1,4 @@
-"""A results document boiled down for reading: the terminal and the HTML report show the same things."""
+"""The tables and sentences of a results file, which the terminal and the HTML report both show."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
