@@ -3,11 +3,12 @@
 import math
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+from numpy.typing import NDArray
+from scipy import special, stats
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -23,11 +24,12 @@ class Rating(NamedTuple):
     high: float
 
 
-def rate(players: int, games: Iterable[tuple[int, int, float]]) -> list[Rating]:
+def rate(players: int, games: Sequence[tuple[int, int, float]], seeds: Sequence[int] = ()) -> list[Rating]:
     """Returns each player's rating, with its 95% interval. The ratings average 1500.
 
     A game is the first player, the second, and the first's points: 1, 0.5 or 0. Each player is also given
     one draw against an imaginary player, which keeps a rating finite if it never lost, won or played.
+    Games that share one of their `seeds` may go alike, and the intervals are widened as far as they did.
     """
     if not players:
         return []
@@ -43,8 +45,24 @@ def rate(players: int, games: Iterable[tuple[int, int, float]]) -> list[Rating]:
     centring = ELO_PER_LOGIT * (one_hot - 1 / players)
     # Rounded, so that players with the same record get the same rating.
     values = np.round(MEAN_RATING + centring @ fit.params, 6)
-    margins = stats.norm.ppf((1 + CONFIDENCE) / 2) * np.sqrt(np.diag(fit.cov_params(centring)))
+    variances = np.diag(fit.cov_params(centring))
+    if len(set(seeds)) > 1:
+        shifts = _surprise_by_seed(games, seeds, fit.params) @ fit.cov_params() @ centring
+        variances = np.maximum(variances, len(shifts) * shifts.var(axis=0, ddof=1))
+    margins = stats.norm.ppf((1 + CONFIDENCE) / 2) * np.sqrt(variances)
     return [
         Rating(value, value - margin, value + margin)
         for value, margin in zip(values.tolist(), margins.tolist(), strict=True)
     ]
+
+
+def _surprise_by_seed(
+    games: Sequence[tuple[int, int, float]], seeds: Sequence[int], strengths: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Returns the points beyond those expected, by seed and player, for a cluster-robust variance."""
+    rows: dict[int, NDArray[np.float64]] = defaultdict(lambda: np.zeros(len(strengths)))
+    for (first, second, won), seed in zip(games, seeds, strict=True):
+        surprise = won - special.expit(strengths[first] - strengths[second])
+        rows[seed][first] += surprise
+        rows[seed][second] -= surprise
+    return np.array(list(rows.values()))

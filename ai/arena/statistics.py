@@ -71,12 +71,13 @@ def _ratings(labels: Sequence[str], table: Sequence[Sequence[Row]]) -> list[Rati
     """Rates each game once, though both agents list it. One that both forfeited says nothing of either."""
     index_of = {label: index for index, label in enumerate(labels)}
     games = [
-        (agent, rival, row.score)
+        (agent, rival, row)
         for agent, rows in enumerate(table)
         for row in rows
         if (rival := index_of[str(row.opponent)]) > agent and not (row.ended_in_fault and row.opponent_fault)
     ]
-    return rate(len(labels), games)
+    points = [(agent, rival, row.score) for agent, rival, row in games]
+    return rate(len(labels), points, [row.seed for *_, row in games])
 
 
 def _comparison(plan: Plan, samples: Sequence[Sample]) -> Comparison:

@@ -37,8 +37,8 @@ def grade(
 ) -> None:
     """Mark a class's agents by a rubric.
 
-    FOLDER holds a file, a folder or a zip for each student, or is a zip of those. Run again with the same
-    DIR, it keeps the seeds and plays only what is missing or has changed.
+    FOLDER holds a file, a folder or a zip for each student, or is a zip of those, or one agent's file.
+    Run again with the same DIR, it keeps the seeds and plays only what is missing or has changed.
     """
     from ai.grading.rubric import read_rubric
     from ai.grading.run import Grading, grade_class

@@ -27,8 +27,8 @@ def new_agent(game: str, file: Path) -> None:
         with file.open("x", encoding="utf-8") as opened:
             opened.write(source)
 
-    quoted_file = f'"{file}"' if " " in str(file) else file
+    quoted_file, quoted_folder = (f'"{path}"' if " " in str(path) else path for path in (file, file.parent))
     click.echo(f"Wrote {file}. Edit it, and then:")
     click.echo(f"  pentacade check {quoted_file}")
     click.echo(f"  pentacade bench {game} --agent {quoted_file} --agent random")
-    click.echo("  pentacade serve --agents ITS_FOLDER")
+    click.echo(f"  pentacade serve --agents {quoted_folder}")

@@ -17,7 +17,7 @@ from ai.grading.feedback import feedback_page
 from ai.grading.gradebook import Gradebook
 from ai.grading.marks import TaskResult, marks_table
 from ai.grading.rubric import Task
-from ai.grading.submissions import Submission, identical_groups, read_export
+from ai.grading.submissions import Submission, classmates_programs, identical_groups, read_export
 from ai.runtime.entrant import Entrant
 from ai.runtime.faults import AgentFault
 from ai.runtime.folder import TEMPORARY_PREFIX
@@ -58,13 +58,20 @@ def grade_class(grading: Grading) -> bool:
         closing(Snapshots([grading.rubric, grading.out])) as snapshots,
     ):
         hidden = [path.resolve() for path in private]
-        submissions, left_out = read_export(grading.export, Path(scratch), hidden, grading.trust)
+        submissions, left_out, solutions = read_export(grading.export, Path(scratch), hidden, grading.trust)
         if left_out:
             click.echo(f"Left out, as nobody's agent: {', '.join(left_out)}.", err=True)
+        if solutions and not grading.trust:
+            names = listed([printable(entry.name) for entry in solutions])
+            click.echo(f"Hidden from the students' agents, as it holds an agent: {names}.", err=True)
         check_writable(grading.out, is_folder=True)
         book = Gradebook(grading.out, grading.seed)
-        rivals = [*hidden, *(each.entry for each in submissions)]
-        agents = [snapshots.take(each.agent, rivals) for each in submissions if each.agent]
+        rivals = [*hidden, *solutions, *(each.entry for each in submissions)]
+        agents = [
+            snapshots.take(each.agent, [*rivals, *classmates_programs(each, submissions)])
+            for each in submissions
+            if each.agent
+        ]
         tasks = [_with_opponent_copied(task, snapshots) for task in grading.tasks]
         identical = identical_groups(submissions)
         by_student = _play(grading._replace(tasks=tasks), book, submissions, agents)

@@ -36,13 +36,19 @@ class Export(NamedTuple):
     submissions: list[Submission]
     left_out: list[str]
     """Files that are nobody's agent, such as a report."""
+    solutions: list[Path]
+    """Entries that begin with `_` and hold an agent, which no student's agent may read."""
 
 
 def read_export(path: Path, scratch: Path, hidden: Collection[Path], trust: bool = False) -> Export:
-    """Returns the submissions in a folder or a zip, by name. Nothing `hidden` is one. Raises InputError."""
+    """Returns the submissions in a folder or a zip, by name, or one agent's file. Nothing `hidden` is one."""
     unpacker = Unpacker(scratch)
     if not path.exists():
         raise InputError(f"there is no folder or zip file {path}")
+    if path.is_file() and _is_code(path):
+        return Export(
+            [Submission(path.stem, path, Entrant.on_disk(path.stem, path.absolute(), trusted=trust))], [], []
+        )
     top = _class_folder(path.absolute() if path.is_dir() else unpacker.unpack(path), hidden)
     agents, programs = folder.find_agents(top), folder.named_programs(top)
     entries = [entry for entry in _entries(top, hidden) if entry in agents or entry.name not in programs]
@@ -62,7 +68,28 @@ def read_export(path: Path, scratch: Path, hidden: Collection[Path], trust: bool
         except InputError as error:
             submissions.append(Submission(student, entry, None, printable(str(error))))
     submissions.sort(key=lambda each: unicodedata.normalize("NFD", each.student.casefold()))
-    return Export(submissions, [printable(entry.name) for entry in entries if entry not in handed_in])
+    left_out = [printable(entry.name) for entry in entries if entry not in handed_in]
+    solutions = [
+        entry for entry in folder.listing(top) if entry.name[0] == "_" and folder.has_agent_code(entry)
+    ]
+    return Export(submissions, left_out, solutions)
+
+
+def classmates_programs(own: Submission, submissions: Collection[Submission]) -> list[Path]:
+    """Returns the loose programs that this student's .toml file names, but which are a classmate's.
+
+    A program is a student's if their .toml file names it too, and its name begins with theirs.
+    """
+
+    def owner(program: str) -> Submission:
+        claims = [
+            each
+            for each in submissions
+            if program in folder.programs_of(each.entry) and program.startswith(each.entry.stem)
+        ]
+        return max(claims, key=lambda each: len(each.entry.stem), default=own)
+
+    return [own.entry.parent / name for name in folder.programs_of(own.entry) if owner(name) is not own]
 
 
 def identical_groups(submissions: Collection[Submission]) -> list[list[str]]:

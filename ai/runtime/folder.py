@@ -90,7 +90,12 @@ def holds_agent(entry: Path) -> bool:
     """Tells a file or a folder that is, or has in it, somebody's agent."""
     if entry.name[0] == "_" or entry.is_file():
         return entry.name[0] != "_" and _outline(entry).is_agent
-    return bool(main_file(entry)) or any(map(_mentions_agent, islice(_walk(entry), MAX_UNNAMED_FILES)))
+    return bool(main_file(entry)) or has_agent_code(entry)
+
+
+def has_agent_code(entry: Path) -> bool:
+    """Tells a file or a folder with an agent's code in it, even under a name that begins with `_`."""
+    return any(map(_mentions_agent, islice(_walk(entry), MAX_UNNAMED_FILES)))
 
 
 def code_files(main: Path) -> list[Path]:
@@ -167,8 +172,11 @@ def stamps_below(folder: Path, hidden: Collection[Path]) -> list[tuple[Path, Sta
 
 def named_programs(folder: Path) -> set[str]:
     """Returns the names that stand in the commands of the folder's .toml files, less those of helpers."""
-    tables = filter(is_toml, listing(folder))
-    return {name for path in tables for name in _outline(path).names if not name.startswith("_")}
+    return {name for path in listing(folder) for name in programs_of(path)}
+
+
+def programs_of(entry: Path) -> set[str]:
+    return {name for name in _outline(entry).names if not name.startswith("_")} if is_toml(entry) else set()
 
 
 def listing(folder: Path) -> list[Path]:

@@ -107,3 +107,16 @@ def test_intervals_cover_the_true_ratings_19_times_in_20():
         ]
         covered += [low <= true <= high for true, (_, low, high) in zip(truth, rate(5, games), strict=True)]
     assert 0.93 <= np.mean(covered) <= 0.97
+
+
+def test_intervals_hold_when_the_rivals_are_copies_of_one_deterministic_agent():
+    rng, seeds = np.random.default_rng(1), [seed for seed in range(30) for _ in range(8)]
+    covered, covered_without_seeds = [], []
+    for _ in range(100):
+        games = [(0, copy, float(won)) for won in rng.random(30) < 0.5 for copy in range(1, 9)]
+        for found, (_, low, high) in (
+            (covered, rate(9, games, seeds)[0]),
+            (covered_without_seeds, rate(9, games)[0]),
+        ):
+            found.append(low <= 1500 <= high)
+    assert np.mean(covered_without_seeds) < 0.7 and np.mean(covered) >= 0.9

@@ -153,3 +153,30 @@ def test_an_opponent_that_does_not_load_is_refused_rather_than_beaten(course):
     write_files(course, {"rubric.toml": f'{rubric}opponent = "rival.toml"', "rival.toml": "game = 2048"})
     with pytest.raises(InputError, match=r"the opponent rival\.toml does not load"):
         grade(course)
+
+
+def test_no_student_can_play_the_solution_or_a_classmates_program(tmp_path):
+    if not confinement.is_available():
+        pytest.skip("this system cannot confine agents")
+    bot = 'import sys\nfor _ in sys.stdin: print(\'{"action": "right"}\', flush=True)'
+    command = 'game = "pacman"\ncommand = ["python", "cy-bot.py"]'
+    files = {
+        "rubric.toml": RUBRIC,
+        "corridor.lay": "%%%%%\n%P..%\n%%%%%\n",
+        "class/_solution.py": WINNER,
+        "class/_helper.py": 'WAY = "right"',
+        "class/ada.py": agent_source("return _helper.WAY", top="import _helper", game="pacman"),
+        "class/bo.py": agent_source('return "right"', top="import _solution", game="pacman"),
+        "class/cy-bot.py": bot,
+        "class/cy.toml": command,
+        "class/di.toml": command,
+    }
+    grade(write_files(tmp_path, files))
+    totals = {row[0]: row[-1] for row in table(tmp_path / "out" / "marks.csv")[1:]}
+    assert totals == {"ada": "3.5", "bo": "0", "cy": "3.5", "di": "0"}
+
+
+def test_a_student_grades_their_own_file(course):
+    (course / "mine.py").write_text(WINNER)
+    invoke("grade", course / "rubric.toml", course / "mine.py", "--out", course / "own", "--jobs", 1)
+    assert table(course / "own" / "marks.csv")[1:] == [["mine", "3.5", "3.5"]]
