@@ -65,12 +65,15 @@ export function labelOf(name) {
 }
 
 /**
- * "Width 20 · Height 20".
+ * Names the settings that are not those on which the game's page opens: "Width 10 · Height 10".
  * @param {Record<string, unknown>} settings
+ * @param {import("../net/protocol.js").GameInfo} game
  */
-export function describeSettings(settings) {
+export function describeSettings(settings, game) {
+  const defaults = Object.fromEntries(game.settings.map((field) => [field.name, field.default]));
+  const usual = { ...defaults, ...game.page_settings };
   return Object.entries(settings)
-    .filter(([, value]) => value != null)
+    .filter(([name, value]) => value != null && value !== usual[name])
     .map(([name, value]) => `${labelOf(name)} ${value}`)
     .join(" · ");
 }

@@ -13,6 +13,7 @@ def test_a_daily_game_on_a_phone_ends_beside_the_champion_and_follows_a_code_to_
     phone.add_init_script("delete Navigator.prototype.clipboard")
     game = Play.visit(phone, "/daily/snake")
     expect(game.switch).to_be_hidden()
+    expect(game.button("Restart")).to_be_disabled()
     game.swipe("up")
     expect(phone.get_by_test_id("comparison")).to_contain_text(re.compile(r"You\d+Champion"))
     expect_on_screen(game.board.locator("canvas"))

@@ -63,7 +63,10 @@ def test_a_friend_joins_by_link_and_a_rematch_is_withdrawn_declined_and_accepted
     host.button("Rematch").click()
     expect_on_screen(friend.button("Accept the rematch"))
     host.button("Withdraw").click()
+    host.banner.get_by_role("button", name="Review").click()
     friend.button("Rematch").click()
+    expect_on_screen(page.get_by_text("Close the review to answer"))
+    host.button("Close the review").click()
     host.button("Decline").click()
 
     # Each looks back alone, and still hears of an offer.

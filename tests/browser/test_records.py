@@ -117,6 +117,7 @@ def test_a_nickname_stays_text_and_scores_go_to_their_own_lists(page, nickname, 
 
     page.goto("/scores?game=snake")
     table = page.locator(".rankings", has_text=f"Width {width}")
+    expect(table.locator("h2")).not_to_contain_text("Start length")
     for kind in ("Human", "Assisted"):
         expect(table.get_by_role("list", name=kind).locator("bdi")).to_have_text([nickname])
     expect(table.locator(".ai")).to_contain_text("Nobody yet")

@@ -65,6 +65,7 @@ export function mountAdvice(session) {
     setText(byId("best-move"), advice ? name(advice) : "");
     const ending =
       frame.outcome && !session.cover && (frame.winner ? `${frame.winner} has won` : "The game is over");
+    best.hidden = Boolean(ending);
     const side = game.seats.length > 1 && !session.cover ? `${game.seats[frame.mover]} · ` : "";
     setText(byId("standing"), advice ? side + describeStanding(advice) : ending || "");
     const other = findings.beside.advice && `${agentName(room.agent)}: ${name(findings.beside.advice)}`;

@@ -83,7 +83,8 @@ function showEmpty() {
  * @param {Entry} entry
  * @param {GameInfo} game
  */
-function rowOf(entry, { title, seats }) {
+function rowOf(entry, game) {
+  const { title, seats } = game;
   const { id, settings, origin, seat, moves, outcome, lines, replay, played } = entry;
   // Until somebody has moved in it, the visitor's own seat is theirs.
   const players = entry.players.map((player, index) =>
@@ -91,7 +92,7 @@ function rowOf(entry, { title, seats }) {
   );
   const [kindName, kindStyle] = KINDS[players[seat].kind];
   const which = `${title}, ${formatMoment(played)}`;
-  const facts = [describeSettings(settings), lines > 1 && counted(lines, "line"), ORIGINS[origin]];
+  const facts = [describeSettings(settings, game), lines > 1 && counted(lines, "line"), ORIGINS[origin]];
 
   async function remove() {
     if (!(await confirmDeletion(`Delete this game of ${which}? Its moves and scores are lost for good.`)))

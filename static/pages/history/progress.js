@@ -46,7 +46,7 @@ export function showProgress(results, games) {
   const gameOf = (result) => /** @type {GameInfo} */ (games.find(({ name }) => name === result.game));
   /** @param {Result} result */
   const nameOf = (result) =>
-    [gameOf(result).title, describeSettings(result.settings)].filter(Boolean).join(" · ");
+    [gameOf(result).title, describeSettings(result.settings, gameOf(result))].filter(Boolean).join(" · ");
   const names = [...new Set(results.map(nameOf).reverse())];
 
   function show() {

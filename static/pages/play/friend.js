@@ -3,17 +3,24 @@
 /** @import { Room } from "../../net/protocol.js" */
 /** @import { Session } from "./session.js" */
 import { byId, fill, h } from "../../ui/dom.js";
+import { toast } from "../../ui/toast.js";
 import { copyButton, isLocal, linkTo } from "./share.js";
 
 /** @param {Session} session */
 export function mountFriend(session) {
   const bar = byId("friend");
   let shown = "";
+  let wasAsked = false;
 
   session.watch(({ room, frame }) => {
     // While the game waits or is over, the card on the board has the invitation or the offer.
     const absent = session.inControl && room.invite && !room.friend_present && frame.status !== "waiting";
     const offer = session.inControl && frame.status !== "over" && room.rematch;
+    // The review takes the card's place.
+    const isNew = room.rematch === "received" && !wasAsked;
+    if (isNew && frame.status === "over" && !byId("review").hidden)
+      toast("Your friend asks for a rematch. Close the review to answer.");
+    wasAsked = room.rematch === "received";
     const key = `${absent && room.invite} ${offer}`;
     if (key === shown) return;
     shown = key;

@@ -34,7 +34,11 @@ export function mountSetup(session) {
     if (game.file_setting) ownFile ??= await createOwnFile(game, module).catch(toastError);
     if (ownFile || !game.file_setting) openSetup(session, ownFile ?? null);
   };
-  session.watch(() => (restart.disabled = open.disabled = !session.inControl));
+  session.watch(({ room }) => {
+    // Another game in the middle of a daily game or a challenge would pass for a second try.
+    const isTry = Boolean(room.contest && !room.replay);
+    restart.disabled = open.disabled = !session.inControl || isTry;
+  });
 }
 
 /**

@@ -1,6 +1,6 @@
 // High scores: for each setting of a game, three lists.
 
-/** @import { Values } from "../../net/protocol.js" */
+/** @import { GameInfo, Values } from "../../net/protocol.js" */
 import { byId, fill, h } from "../../ui/dom.js";
 import {
   counted,
@@ -10,7 +10,7 @@ import {
   formatTime,
   labelOf,
 } from "../../ui/format.js";
-import { request, withQuery } from "../../net/http.js";
+import { fetchGame, request, withQuery } from "../../net/http.js";
 import { fetchNickname, nicknameForm } from "../../ui/nickname.js";
 import { messageOf, toastError } from "../../ui/toast.js";
 
@@ -23,17 +23,20 @@ const LISTS = /** @type {const} */ ([
   ["ai", "AI"],
 ]);
 
-const { game } = byId("scores").dataset;
+const { game = "" } = byId("scores").dataset;
 
 async function showTables() {
   try {
-    /** @type {{tables: Table[]}} */
-    const { tables } = await request(withQuery("/app/scores", { game }));
+    /** @type {[GameInfo, {tables: Table[]}]} */
+    const [info, { tables }] = await Promise.all([
+      fetchGame(game),
+      request(withQuery("/app/scores", { game })),
+    ]);
     const invitation = h("a", { href: `/play/${game}` }, "Set the first");
     fill(
       byId("tables"),
       tables.length > 0
-        ? tables.map(section)
+        ? tables.map((table) => section(table, info))
         : h("p", { class: "panel empty" }, "No scores yet. ", invitation, "."),
     );
   } catch (error) {
@@ -41,8 +44,11 @@ async function showTables() {
   }
 }
 
-/** @param {Table} table */
-function section(table) {
+/**
+ * @param {Table} table
+ * @param {GameInfo} info
+ */
+function section(table, info) {
   const lists = LISTS.map(([kind, title]) => {
     const rows = table[kind].map((entry) => row(entry, kind === "ai", "opponent" in table.settings));
     return h(
@@ -52,7 +58,7 @@ function section(table) {
       rows.length > 0 ? h("ol", { "aria-label": title }, rows) : h("p", { class: "empty" }, "Nobody yet"),
     );
   });
-  const heading = h("h2", {}, describeSettings(table.settings) || "Standard game");
+  const heading = h("h2", {}, describeSettings(table.settings, info) || "Standard game");
   return h("section", { class: "rankings" }, heading, lists);
 }
 

@@ -17,7 +17,7 @@ const ROW_GAP_PIXELS = 4;
  * @param {string} [idleText] Shown while there is no thought.
  */
 export function createThinking(nameAction, idleText = "") {
-  const idle = h("p", { class: "muted" }, idleText);
+  const idle = h("p", { class: "muted idle" }, idleText);
   const unit = h("p", { class: "work" });
   const candidates = h("ol", { class: "bars", "aria-label": "Moves weighed" });
   const why = h("p", { class: "why" });
