@@ -24,3 +24,15 @@ def test_every_link_leads_somewhere():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {link}")
     assert broken == []
+
+
+def test_every_file_that_the_docs_name_exists():
+    path = re.compile(r"(?<!\[)`((?:ai|games|server|static|scripts|tests|benchmarks|examples)/[\w./-]*)`")
+    named = {
+        name
+        for page in PAGES
+        if page.name != "CHANGELOG.md"
+        for name in path.findall(page.read_text(encoding="utf-8"))
+    }
+    assert "games/engine/step.py" in named
+    assert [name for name in named if not (ROOT / name).exists()] == []
