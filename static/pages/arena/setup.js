@@ -117,7 +117,7 @@ export function createSetup(games, last) {
     addClass.disabled = wholeClass().every((name) => specs().includes(name));
     setText(
       addClass,
-      addClass.disabled ? `${specs().length} entered` : `Add the folder’s ${wholeClass().length}`,
+      addClass.disabled ? `${specs().length} agents entered` : `Add your ${wholeClass().length} agents`,
     );
   }
 
