@@ -144,8 +144,13 @@ def mount_private_folders(*folders: Path) -> bool:
     )
 
 
-def restrict_files(readable: Iterable[str | Path], writable: Iterable[str | Path]) -> None:
-    """Limits this process to these paths, and keeps it from signalling or tracing any but its own."""
+def restrict_files(
+    readable: Iterable[str | Path], writable: Iterable[str | Path], unlisted: Iterable[Path] = ()
+) -> None:
+    """Limits this process to these paths, and keeps it from signalling or tracing any but its own.
+
+    It can write in the `unlisted` folders too, but not learn the names of what others keep there.
+    """
     read = AccessFS.READ_FILE | AccessFS.EXECUTE
     write = read | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
     write_in_folder = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)
@@ -153,6 +158,7 @@ def restrict_files(readable: Iterable[str | Path], writable: Iterable[str | Path
         for paths, in_file, in_folder in (
             (readable, read, read | AccessFS.READ_DIR),
             ([*writable, os.devnull], write, write_in_folder),
+            (unlisted, write, write_in_folder & ~AccessFS.READ_DIR),
         ):
             for path in paths:
                 with suppress(FileNotFoundError, NotADirectoryError, PermissionError):

@@ -96,7 +96,10 @@ class ForkServer:
             and multiprocessing.get_all_start_methods()[0] == "forkserver"
         ):
             multiprocessing.set_start_method("spawn")
-        confinement.restrict_files([*readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
+        # A process pool needs shared memory, which without a mount of our own holds other programs' too.
+        shared = [confinement.SHARED_MEMORY]
+        writable = [self._disk, *shared] if self._has_own_mounts else [self._disk]
+        confinement.restrict_files([*readable, "/proc"], writable, unlisted=shared)
         confinement.forbid_system_calls()
 
     def _run(self, game: str, pipes: list[int]) -> Ending:

@@ -5,6 +5,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -58,6 +59,7 @@ def probes(tmp_path):
         socket.socket(type=socket.SOCK_DGRAM) as udp,
         socket.create_server(str(tmp_path / "s"), family=socket.AF_UNIX),
         subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander,
+        tempfile.NamedTemporaryFile(dir=confinement.SHARED_MEMORY) as shared,
     ):
         udp.bind(("127.0.0.1", 0))
         allowed = [
@@ -87,6 +89,7 @@ def probes(tmp_path):
             f"connect(socket.AF_UNIX, {str(tmp_path / 's')!r})",
             f"os.kill({bystander.pid}, 0)",
             f"Path('/proc/{bystander.pid}/cmdline').read_text()",
+            f"{Path(shared.name).name!r} in os.listdir({str(confinement.SHARED_MEMORY)!r})",
             "'TEACHERS_TOKEN' in os.environ",
         ]
         yield dict.fromkeys(allowed, True) | dict.fromkeys(forbidden, False)
