@@ -23,8 +23,11 @@ from server.factory import create_app
 from server.storage.folder_lock import exclusive_use
 
 _POLL_SECONDS = 0.1
-_GC_ALLOCATIONS = 10_000
-"""Between two runs of the collector. Nearly all that a step allocates is freed without it."""
+_GC_THRESHOLDS = 10_000, 1, 1
+"""Nearly all that a step allocates is freed without the collector, so it runs seldom.
+
+A closed room needs a full run, and with the usual last two numbers it would wait hours for one.
+"""
 _SWITCH_SECONDS = 0.001
 """The longest that the database's thread keeps the interpreter from the rooms."""
 
@@ -54,7 +57,7 @@ def launch(config: Config, open_browser: bool) -> None:
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
         gc.freeze()  # The collector need never again walk what was imported, which pauses every room.
-        gc.set_threshold(_GC_ALLOCATIONS)
+        gc.set_threshold(*_GC_THRESHOLDS)
         runtime.spawn(runtime.serve, listener, app)
         while not stopping:
             runtime.sleep(_POLL_SECONDS)
