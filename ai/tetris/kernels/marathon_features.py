@@ -22,9 +22,8 @@ from ai.tetris.kernels.stack import (
     below,
     height_of,
     lock,
-    occupied_rows,
 )
-from ai.tetris.kernels.surface import NO_SLOT, POINTING_DOWN, find_t_slot, lowest_column, measure_surface
+from ai.tetris.kernels.surface import NO_SLOT, POINTING_DOWN, find_t_slot, find_well, measure_surface
 from games.tetris.motion import MARGIN, SPINS
 from games.tetris.scoring import CLEAR_POINTS, COMBO_POINTS, TETRIS, lock_points
 
@@ -151,13 +150,8 @@ def _rate_holes(weights: Weights, stack: Stack) -> int:
 
 @inline_kernel
 def _rate_surface(weights: Weights, stack: Stack, height: int) -> int:
-    well, occupied = lowest_column(stack), occupied_rows(stack)
-    bumps, squared, gaps, ready = measure_surface(stack, well, occupied)
-    notches = 0
-    for column in range(FIRST, END):
-        left, here, right = stack[column - 1], stack[column], stack[column + 1]
-        notches += (height_of(left) == height_of(right)) & (height_of(here) < height_of(left))
-
+    well, occupied = find_well(stack)
+    bumps, squared, notches, gaps, ready = measure_surface(stack, well, occupied)
     top = height_of(occupied)
     from_edge = min(well - FIRST, END - 1 - well)
     return (

@@ -23,25 +23,33 @@ def find_t_slot(stack: Stack) -> tuple[int, int]:
 
 
 @inline_kernel
-def lowest_column(stack: Stack) -> int:
-    well = FIRST
-    for column in range(FIRST + 1, END):
-        well = column if stack[column] < stack[well] else well
-    return well
+def find_well(stack: Stack) -> tuple[int, int]:
+    """Returns the lowest column, and the rows that any column occupies."""
+    well, lowest, occupied = FIRST, WALL, 0
+    for column in range(FIRST, END):
+        occupied |= stack[column]
+        if stack[column] < lowest:
+            well, lowest = column, stack[column]
+    return well, occupied
 
 
 @inline_kernel
-def measure_surface(stack: Stack, well: int, rows: int) -> tuple[int, int, int, int]:
-    """Returns the summed steps and squared steps, the gaps in `rows`, and the rows that lack only `well`."""
-    bumps = squared = gaps = 0
+def measure_surface(stack: Stack, well: int, rows: int) -> tuple[int, int, int, int, int]:
+    """Returns the sums of the steps between columns and of their squares, and then three counts.
+
+    They are the dips between equal columns, the gaps in `rows`, and the rows that lack only `well`.
+    """
+    bumps = squared = notches = gaps = 0
     others = WALL
     previous = height_of(stack[FIRST + 1 if well == FIRST else FIRST])
     for column in range(FIRST, END):
-        gaps += popcount(stack[column - 1] & ~stack[column] & rows)
+        left, here, right = stack[column - 1], stack[column], stack[column + 1]
+        gaps += popcount(left & ~here & rows)
+        notches += (height_of(left) == height_of(right)) & (height_of(here) < height_of(left))
         # The well is meant to be deep, so the surface is measured across it.
-        top = previous if column == well else height_of(stack[column])
+        top = previous if column == well else height_of(here)
         bumps += abs(top - previous)
         squared += (top - previous) ** 2
         previous = top
-        others &= WALL if column == well else stack[column]
-    return bumps, squared, gaps, trailing_zeros(~(others >> height_of(stack[well])))
+        others &= WALL if column == well else here
+    return bumps, squared, notches, gaps, trailing_zeros(~(others >> height_of(stack[well])))

@@ -23,7 +23,7 @@ from ai.tetris.kernels.stack import (
     remove_rows,
     stamp,
 )
-from ai.tetris.kernels.surface import NO_SLOT, POINTING_DOWN, find_t_slot, lowest_column, measure_surface
+from ai.tetris.kernels.surface import NO_SLOT, POINTING_DOWN, find_t_slot, find_well, measure_surface
 from games.tetris.motion import MARGIN
 
 # A well is a stack and then these fields. RISEN rows lie under the stack, with holes that are not yet known.
@@ -138,9 +138,9 @@ def _surface(stack: Stack, entries: Integers, count: int) -> tuple[int, int]:
         first, second = second, third
         count += 1
 
-    well = lowest_column(stack)
-    open_rows = occupied_rows(stack) & ~below(height_of(stack[well]))
-    bumps, squared, gaps, ready = measure_surface(stack, well, open_rows)
+    well, occupied = find_well(stack)
+    open_rows = occupied & ~below(height_of(stack[well]))
+    bumps, squared, _, gaps, ready = measure_surface(stack, well, open_rows)
     ready = min(ready, 5)
     entries[count] = _BUMPS + min(bumps, 31)
     entries[count + 1] = _STEEPNESS + min(squared >> 2, 31)
