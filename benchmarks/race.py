@@ -1,10 +1,11 @@
-"""The three-snake race in a real browser: frames that reach each lane, and pictures drawn, in a second."""
+"""A race of three snakes in a real browser: frames that reach each lane, and pictures drawn, in a second."""
 
 from playwright.sync_api import expect
 
 from benchmarks.page_rig import browser_and_address, new_laptop
 
 SECONDS = 15
+LANES = "agent=hamiltonian&agent=q-learning&agent=neuroevolution"
 
 _COUNT = """
 window.counts = {};
@@ -39,7 +40,7 @@ def main() -> None:
         for board in ("Standard", "Tall"):
             page = new_laptop(browser, address)
             page.add_init_script(_COUNT)
-            page.goto(f"/race/snake?seed=1&board={board}")
+            page.goto(f"/race/snake?seed=1&board={board}&{LANES}")
             expect(page.get_by_test_id("lane-score").nth(1)).not_to_have_text("0")
             rates = page.evaluate(_RATES, SECONDS)
             received, drawn = (

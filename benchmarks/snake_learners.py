@@ -1,4 +1,4 @@
-"""How well Snake's learners do: trained from nothing for a set CPU time, and with the shipped weights.
+"""How well `q-learning` and `neuroevolution` do: trained from nothing for a set CPU time, and as shipped.
 
     python -m benchmarks.snake_learners [scratch] [shipped]
 

@@ -53,12 +53,12 @@ def main() -> None:
     print("| What | Speed |\n|---|---:|")
     for length in (3, MAX_SIDE**2 - 1):
         print(f"| a step of the rules, length {length:,} | {step_microseconds(length):.1f} µs |")
-    for name in ("champion", "hamiltonian", "q-learning", "neuroevolution"):
+    for name in ("champion", "hamiltonian", "q-learning", "neuroevolution", "n-tuple"):
         print(
             f"| `{name}` through the rules, 20x20 | {agent_moves_a_second(name):,.0f} moves/s |", flush=True
         )
     print(f"| the champion's kernel, 30x30 | {champion_microseconds():.1f} µs a move |", flush=True)
-    for spec in FROM_SCRATCH:
+    for spec in (*FROM_SCRATCH, "n-tuple"):
         _, speed = train(spec, TRAINING_SECONDS, seed=0)
         print(f"| training `{spec}`, 10x10 | {speed / 1e6:.1f}M steps/s |", flush=True)
 

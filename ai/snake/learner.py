@@ -1,4 +1,4 @@
-"""What the two learners share: how they choose their weights, sense the board and show their choice."""
+"""What `q-learning` and `neuroevolution` share: choosing weights, sensing the board and showing a choice."""
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -80,7 +80,7 @@ class Learner(Agent):
             self.explain(_TURN_NAMES[list(values).index(action)], values[action]),
             candidates=[Candidate(way, value) for way, value in values.items()],
             plan=[action],
-            shapes=[_arrow(turn.state, way, values, way == action) for way in values],
+            shapes=[value_arrow(turn.state, way, values, way == action) for way in values],
             features=dict(zip(self._sensors.readings, self._senses.readings.tolist(), strict=True)),
             work={"depth": 1, "nodes": len(values)},
         )
@@ -131,7 +131,7 @@ def _shipped(agent: str, variant: str) -> "Weights":
     return load_weights(SHIPPED / f"{agent}-{variant}.npz", Learner.game, agent)
 
 
-def _arrow(state: SnakeState, way: Direction, values: dict[Direction, float], is_chosen: bool) -> Shape:
+def value_arrow(state: SnakeState, way: Direction, values: dict[Direction, float], is_chosen: bool) -> Shape:
     (row, column), (rows, columns) = divmod(state.head_number, state.width), OFFSETS[way]
     low, high = min(values.values()), max(values.values())
     tone = "danger" if state.landing(way) is None else "best" if is_chosen else "option"

@@ -1,4 +1,4 @@
-"""What the two learners perceive. `kernels/senses.py` takes the readings, in this order."""
+"""What `q-learning` and `neuroevolution` perceive. `kernels/senses.py` takes the readings, in this order."""
 
 from typing import NamedTuple
 

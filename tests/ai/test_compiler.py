@@ -35,7 +35,7 @@ from ai.player import Player
 from ai.registry import agents_of
 from tests.support.variants import random_states, variants
 
-for name in {{"champion", "fast-mcts", "q-learning", "neuroevolution"}} & set(agents_of({game!r})):
+for name in {{"champion", "fast-mcts", "q-learning", "neuroevolution", "n-tuple"}} & set(agents_of({game!r})):
     for rules, settings in (each.values for each in variants() if each.values[0].name == {game!r}):
         agent = agents_of({game!r})[name]()
         agent.nodes = agent.playouts = 1000

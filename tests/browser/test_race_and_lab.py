@@ -9,9 +9,9 @@ def expect_agents_to_move(page):
     expect(page.get_by_test_id("race-moves")).to_have_text(re.compile(r"^[1-9]"))
 
 
-def test_the_three_snakes_race_and_rematches_are_tallied(page):
+def test_the_four_snakes_race_and_rematches_are_tallied(page):
     page.goto("/race/snake?seed=3")
-    expect(page.locator(".lane h2")).to_have_text(["hamiltonian", "q-learning", "neuroevolution"])
+    expect(page.locator(".lane h2")).to_have_text(["hamiltonian", "q-learning", "neuroevolution", "n-tuple"])
     for races in (1, 2):
         expect(page.get_by_test_id("lane-score").nth(1)).to_have_text(re.compile(r"^[2-9]|\d\d"))
         page.get_by_role("button", name="Finish").click()

@@ -40,7 +40,7 @@ def perceive(senses: Senses) -> tuple[int, int]:
 def sense(senses: Senses) -> int:
     """Takes the readings, and returns the heading."""
     board, readings = senses.board, senses.readings
-    towards_apple = _towards_apple(board)
+    towards_apple = ways_to_apple(board)
     heading = _heading(board, towards_apple)
     if senses.is_rich:
         _sense_room(senses, heading, towards_apple)
@@ -68,7 +68,7 @@ def cell_after(board: Board, heading: int, turn: int) -> np.uint16:
 
 
 @inline_kernel
-def _towards_apple(board: Board) -> int:
+def ways_to_apple(board: Board) -> int:
     """Returns one bit for each way that leads nearer to the apple."""
     row, column = divmod(np.uint32(segment(board, 0)), np.uint32(board.width))
     to_row, to_column = divmod(np.uint32(board.counters[APPLE]), np.uint32(board.width))

@@ -1,4 +1,4 @@
-"""The two learners as players: their weights, their parameters and their insight."""
+"""`q-learning` and `neuroevolution` as players: their weights, their parameters and their insight."""
 
 from pathlib import Path
 
