@@ -100,6 +100,10 @@ def _anova_and_tukey(
         anova = Anova(f=float(f), p=float(p))
         if len(groups) > MAX_TUKEY_AGENTS:
             return anova, {}
+        if len(groups) == 2:  # Tukey's test is then Student's, which needs no integral.
+            test = stats.ttest_ind(*groups)
+            low, high = map(float, test.confidence_interval(CONFIDENCE))
+            return anova, {(0, 1): {"p": float(test.pvalue), "low": low, "high": high}}
         tukey = stats.tukey_hsd(*groups)
         low, high = tukey.confidence_interval(CONFIDENCE)
     return anova, {

@@ -43,6 +43,13 @@ def test_a_summary_weighs_time_by_moves_and_counts_milestones():
     assert summary["reached"] == {"max_tile": {"64": 1, "256": 0.5}}
 
 
+def test_tukeys_test_of_two_agents_is_scipys():
+    tukey = stats.tukey_hsd(high := [9, 7, 12, 11, 4], low := [1, 2, 3, 5])
+    (pair,) = compare(samples(low=low, high=high))["pairs"]
+    expected = [each[0, 1] for each in (tukey.pvalue, *tukey.confidence_interval())]
+    assert list(pair["tukey"].values()) == pytest.approx(expected)
+
+
 def test_the_tests_are_scipys_with_the_better_agent_first():
     groups = {"low": [1, 2, 3, 5], "high": [9, 7, 12, 11], "middle": [4, 3, 8, 5]}
     comparison = compare(samples(**groups))
