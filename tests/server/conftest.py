@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.support.postgresql import database_place, postgresql, postgresql_url  # noqa: F401
@@ -6,7 +8,8 @@ from tests.support.server import Server
 
 @pytest.fixture(scope="session")
 def shared_server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("server"), "--allow-origin", "https://School.example:443/") as server:
+    flags = "--allow-origin", "https://School.example:443/"
+    with Server(tmp_path_factory.mktemp("server"), *flags, env=os.environ) as server:
         yield server
 
 

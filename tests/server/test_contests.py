@@ -1,5 +1,6 @@
 """Daily games and challenges, and puzzles that return: whatever depends on the day."""
 
+import os
 import re
 
 import pytest
@@ -23,7 +24,7 @@ def calendar(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def arcade(calendar):
-    with Server(calendar.parent, prelude=_CALENDAR.format(path=str(calendar))) as server:
+    with Server(calendar.parent, prelude=_CALENDAR.format(path=str(calendar)), env=os.environ) as server:
         yield server
         assert "Traceback" not in server.log
 

@@ -1,4 +1,3 @@
-import os
 import signal
 import socket
 import subprocess
@@ -9,6 +8,7 @@ import pytest
 
 from server.live.frames import MAX_UNACKNOWLEDGED
 from tests.support.command import ROOT
+from tests.support.jobs import NO_LADDER
 from tests.support.playing import match_of, move
 from tests.support.server import Refused, Server, is_running, wait_for
 
@@ -39,12 +39,12 @@ def test_a_worker_that_dies_or_hangs_is_replaced_and_the_game_goes_on(tmp_path, 
         assert (seat.room["ai"], seat.room["notice"]) == (True, None)
 
 
-def test_a_damaged_kernel_cache_costs_only_a_compilation(tmp_path):
-    cache = tmp_path / "cache"
+def test_a_damaged_kernel_cache_costs_only_a_compilation(tmp_path, monkeypatch):
+    monkeypatch.setenv("PENTACADE_CACHE", str(cache := tmp_path / "cache"))
     stale = cache / "kernels" / "ultimate-0" / "entry.nbi"
     stale.parent.mkdir(parents=True)
     stale.touch()
-    with Server(tmp_path, env=os.environ | {"PENTACADE_CACHE": str(cache)}) as server:
+    with Server(tmp_path) as server:
         wish = {"agent": "fast-mcts:playouts=1000", "opponent": "person"}
         seat = server.visitor().play("ultimate", ai=True, **wish)
         # A damaged entry can crash the worker that loads it.
@@ -157,7 +157,7 @@ def test_an_agent_that_goes_nowhere_is_stopped(tmp_path):
         "from pentacade import Agent\nclass Circles(Agent):\n    game = 'pacman'\n"
         "    def decide(self, turn):\n        return 'stop'\n"
     )
-    with Server(tmp_path, agents=tmp_path, limits={"game_moves": 5000}) as server:
+    with Server(tmp_path, agents=tmp_path, limits={"game_moves": 5000}, prelude=NO_LADDER) as server:
         wait_for(lambda: "circles" in server.visitor().get("/api/v1/games").text.split('"'))
         idle = server.visitor().play(
             "pacman", settings={"rules": "classroom", "ghost_count": 0}, agent="circles"

@@ -184,6 +184,7 @@ def test_every_room_is_as_it_was_left_and_can_be_played_on(sample):
     assert visitors["ada"].post(f"/app/invitations/{facts['invite']}").ok
     move(seats["rematch"])
     move(seats["looking back"])
+    seats["against an agent"].do("speed", speed=16)
     for name in ("one screen", "against an agent"):
         match, was = match_of(seats[name].visitor, play_out(seats[name])), facts["rooms"][name]
         assert match.rules.position(match.seek(was["index"]).state) == was["position"]

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from tests.support.command import ROOT
-from tests.support.jobs import workers_running
+from tests.support.jobs import NO_LADDER
 from tests.support.playing import match_of, move
 from tests.support.server import Server, wait_for
 from tests.support.variants import movers_of
@@ -38,7 +38,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(folder, tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("own"), agents=folder) as server:
+    with Server(tmp_path_factory.mktemp("own"), agents=folder, prelude=NO_LADDER) as server:
         yield server
 
 
@@ -56,9 +56,7 @@ def listed(server):
 def agent_processes(server):
     """The processes in which users' code plays in a room, each of which is a fork of its parent."""
     with suppress(psutil.NoSuchProcess):
-        ladders = set(workers_running("ai.ladder.session", server))
-        forks = [each for each in server.workers() if "ai.runtime.forkserver" in each.parent().cmdline()]
-        return [each for each in forks if not set(each.parents()) & ladders]
+        return [each for each in server.workers() if "ai.runtime.forkserver" in each.parent().cmdline()]
     return agent_processes(server)
 
 
@@ -201,7 +199,7 @@ def test_behind_a_proxy_only_the_host_is_shown_what_an_agent_printed_or_raised(t
 def test_an_agent_that_hangs_is_stopped_at_its_deadline(tmp_path):
     (tmp_path / "loops.py").write_text(AGENT.format("while True: pass", ""))
     (tmp_path / "sticks.py").write_text(AGENT.format("sum(range(10**15))", ""))
-    with Server(tmp_path, agents=tmp_path, limits={"own_move_seconds": 1}) as server:
+    with Server(tmp_path, agents=tmp_path, limits={"own_move_seconds": 1}, prelude=NO_LADDER) as server:
         wait_for(lambda: {"loops", "sticks"} <= listed(server).keys())
         for name in ("loops", "sticks"):
             seat = server.visitor().play("2048", agent=name, ai=True)

@@ -17,6 +17,12 @@ from tests.support.server import PATIENCE, Server, wait_for
 from tests.support.variants import movers_of
 
 
+@pytest.fixture(autouse=True)
+def _own_temporary_folder(tmp_path, monkeypatch):
+    """A server leaves there the games that it could not save."""
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+
+
 def stored_moves(server):
     with closing(sqlite3.connect(server.data / FILE_NAME)) as database:
         return database.execute("SELECT sum(length) FROM lines").fetchone()[0]
@@ -101,7 +107,7 @@ def test_a_database_that_cannot_be_used_is_left_alone_and_play_goes_on(arcade, t
         good.backup(copy)
     spoil(path)
     spoilt = path.read_bytes()
-    with Server(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
+    with Server(tmp_path) as server:
         visitor = server.visitor()
         seat = visitor.play("tictactoe", opponent="person")
         assert re.search(cause, seat.room["notice"])
@@ -134,7 +140,7 @@ def test_a_folder_that_cannot_be_written_is_no_reason_not_to_play(tmp_path):
 
 
 def test_games_that_a_full_disk_refused_are_saved_once_there_is_room_or_else_counted(tmp_path):
-    with Server(tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as server:
+    with Server(tmp_path) as server:
         visitor, process = server.visitor(), psutil.Process(server.process.pid)
         seat = visitor.play("tictactoe", opponent="person")
         limit = process.rlimit(psutil.RLIMIT_FSIZE)

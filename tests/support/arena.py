@@ -1,9 +1,13 @@
 """Writes users' agent files, and runs benches and reads their results."""
 
 import json
+from contextlib import nullcontext
 from pathlib import Path
 from textwrap import dedent, indent
+from unittest.mock import patch
 
+from ai.arena import referee
+from ai.arena.executor import Referees
 from tests.support.command import invoke
 
 FIRST_MOVE = "return turn.actions[0]"
@@ -48,11 +52,16 @@ def agent_options(agents):
     return [part for agent in agents for part in ("--agent", agent)]
 
 
-def bench(path, game, agents, *options):
-    """The results that a bench wrote to `path`."""
-    result = invoke("bench", game, *agent_options(agents), "--json", path, "--jobs", 1, *options)
+def bench(path, game, agents, *options, apart=False):
+    """The results that a bench wrote to `path`. Unless its referees are `apart`, they are in this process."""
+    with nullcontext() if apart else patch.object(Referees, "_ask", _referee_here):
+        result = invoke("bench", game, *agent_options(agents), "--json", path, "--jobs", 1, *options)
     assert result.exit_code == 0, result.output
     return read_results(path)
+
+
+def _referee_here(_, job):
+    return json.loads(json.dumps(referee.play(job)))
 
 
 def read_results(path):

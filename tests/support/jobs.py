@@ -5,6 +5,8 @@ from contextlib import suppress
 import psutil
 
 JOB_NICENESS = 1
+NO_LADDER = "import server.jobs.ladder; server.jobs.ladder.Ladders._run = lambda self: None\n"
+"""A `prelude` for a Server whose folder's agents would otherwise play each other throughout a test."""
 
 
 def prompt(job):

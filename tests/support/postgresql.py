@@ -6,6 +6,7 @@ from pathlib import Path
 
 import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from scripts.postgresql import PostgreSQL
 from server.storage.database import Database
@@ -31,7 +32,11 @@ def new_database(postgresql, template="template1"):
 
 @pytest.fixture
 def postgresql_url(postgresql):
-    return new_database(postgresql)
+    """It is dropped at once, since its hundreds of files are slow to delete once they have reached a disk."""
+    url = new_database(postgresql)
+    yield url
+    with psycopg.connect(postgresql.url(), autocommit=True) as connection:
+        connection.execute(f"DROP DATABASE {conninfo_to_dict(url)['dbname']} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -22,6 +22,7 @@ import requests
 import websocket
 
 from tests.support.command import ROOT
+from tests.support.forking import CAN_FORK, Fork
 
 PATIENCE = 180
 """Seconds. Nothing is timed; this only ends a test that would otherwise hang."""
@@ -49,7 +50,8 @@ class Server:
     """Serves on a free loopback port, with its data and its log in `folder`.
 
     `flags` go to `pentacade serve`. Instead, `limits` replace those of server.config.Limits, and `prelude` is
-    Python that runs before the server is imported; with either, `config` has more fields of its Config.
+    Python that runs before the server starts; with either, `config` has more fields of its Config.
+    With an `env` or a `root` it has a new interpreter, as a user's has. Otherwise it is a `Fork`.
     """
 
     def __init__(
@@ -73,8 +75,12 @@ class Server:
         """Also starts a stopped server again, on the same data and a new port."""
         self._log.parent.mkdir(parents=True, exist_ok=True)
         with self._log.open("wb") as log:
-            command = [sys.executable, *map(str, self._command)]
-            self.process = subprocess.Popen(command, cwd=self._root, stdout=log, stderr=log, env=self._env)
+            arguments = list(map(str, self._command))
+            if CAN_FORK and self._env is None and self._root == ROOT:
+                self.process = Fork(arguments, ROOT, self._log)
+            else:
+                command, streams = [sys.executable, *arguments], {"stdout": log, "stderr": log}
+                self.process = subprocess.Popen(command, cwd=self._root, env=self._env, **streams)
 
         def announced():
             assert self.process.poll() is None, self.log

@@ -69,7 +69,9 @@ def test_results_do_not_depend_on_jobs_even_for_careless_agents(tmp_path):
         return list(set(turn.actions))[(len(_tally.calls) + random.randrange(2)) % len(turn.actions)]
     """
     agents = ["random", write_agent(tmp_path / "careless.py", decide, "import _tally")]
-    alone, shared = (bench("r.json", "2048", agents, "--games", 5, "--jobs", jobs) for jobs in (1, 3))
+    alone, shared = (
+        bench("r.json", "2048", agents, "--games", 5, "--jobs", jobs, apart=jobs > 1) for jobs in (1, 3)
+    )
     assert untimed(alone) == untimed(shared)
     assert {game["outcome"] for game in games_of(alone, 1)} == {"loss"}
 

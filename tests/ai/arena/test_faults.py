@@ -47,7 +47,7 @@ def games(tmp_path_factory):
     for name, (top, decide, *_) in FILES.items():
         write_agent(folder / f"{name}.py", decide, top)
     write_agent(folder / "random.py", "print('move', turn.state.moves)\n" + FIRST_MOVE)
-    results = bench(folder / "r.json", "2048", [folder], "--games", 2, "--move-timeout", 2, "--jobs", 2)
+    results = bench(folder / "r.json", "2048", [folder], "--games", 2, "--move-timeout", 2, apart=True)
     assert [agent["agent"] for agent in results["agents"]] == sorted(map(str, folder.glob("*.py")))
     return {Path(agent["agent"]).stem: agent["games"] for agent in results["agents"]}
 
@@ -120,5 +120,5 @@ def test_a_game_whose_referee_is_killed_is_played_once_more(tmp_path):
     agents = [
         write_agent(tmp_path / f"{name}.py", code, "import psutil") for name, code in enumerate([once, kill])
     ]
-    results = bench(tmp_path / "r.json", "2048", agents, "--games", 1, "--trust")
+    results = bench(tmp_path / "r.json", "2048", agents, "--games", 1, "--trust", apart=True)
     assert [agent["games"][0]["outcome"] for agent in results["agents"]] == ["loss", "crash"]
