@@ -1,5 +1,6 @@
 """One Chromium and one server for all browser tests. Each test gets visitors of its own."""
 
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -7,8 +8,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from scripts.chromium import launch
-from tests.support.browser import PHONE, Console, Play, new_visitor
+from tests.support.browser import KEEP_STATIC_FILES, PHONE, WITH_MOTION, Console, Play, new_visitor
+from tests.support.jobs import prompt
 from tests.support.server import PATIENCE, Server
+from tests.support.tabs import Tabs
 
 # On a busy machine a page can be late through no fault of the network, and its game would wait for it.
 _PATIENT_CLOCK = f"from games.engine import page_clock; page_clock.WINDOW_TICKS = {PATIENCE * 1000}"
@@ -33,30 +36,44 @@ def browser(playwright):
 
 @pytest.fixture(scope="session")
 def arcade(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("arcade"), prelude=_PATIENT_CLOCK) as server:
+    prelude = "\n".join([_PATIENT_CLOCK, KEEP_STATIC_FILES, prompt("arena")])
+    with Server(tmp_path_factory.mktemp("arcade"), prelude=prelude) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def tabs(browser, arcade):
+    with Tabs(browser, arcade.url) as on_arcade:
+        yield on_arcade
 
 
 @pytest.fixture
 def console():
-    errors = Console()
-    yield errors
-    assert not errors.unexpected
+    with Console() as errors:
+        yield errors
 
 
 @pytest.fixture
-def visitor(browser, arcade, console):
-    """Opens a page as a new visitor. It takes another `server`, and the options of a Playwright context."""
-    contexts = []
+def visitor(browser, tabs, console):
+    """Opens a page as a new visitor. It takes another `server`, and the options of `Tabs.visit`."""
+    with ExitStack() as visits:
 
-    def visit(server=arcade, **options):
-        contexts.append(new_visitor(browser, server.url, **options))
-        console.listen(contexts[-1])
-        return contexts[-1].new_page()
+        def visit(server=None, **options):
+            if not server:
+                return visits.enter_context(tabs.visit(console, **options))
+            context = visits.enter_context(new_visitor(browser, server.url, **options))
+            visits.enter_context(console.listening(context))
+            return context.new_page()
 
-    yield visit
-    for context in contexts:
-        context.close()
+        yield visit
+
+
+@pytest.fixture(scope="session")
+def script_page(tabs):
+    """A page that all tests share, in which to import modules and draw on canvases of one's own."""
+    with Console() as console, tabs.visit(console, **WITH_MOTION) as page:
+        page.goto("/scores")
+        yield page
 
 
 @pytest.fixture
@@ -73,3 +90,9 @@ def phone(visitor):
 def play(page):
     """`play(game, position=None, **query)` opens a game on a laptop."""
     return partial(Play.open, page)
+
+
+@pytest.fixture
+def animated(visitor):
+    """Like `play`, with every animation."""
+    return partial(Play.open, visitor(**WITH_MOTION))

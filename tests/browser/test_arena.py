@@ -1,17 +1,8 @@
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import Play, expect_on_screen
-from tests.support.jobs import prompt
-from tests.support.server import Server
-
-
-@pytest.fixture(scope="module")
-def arcade(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("arena"), prelude=prompt("arena")) as server:
-        yield server
 
 
 def order(page, game, agents, games, round_robin=False):

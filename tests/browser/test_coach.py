@@ -9,8 +9,7 @@ from tests.support.browser import FAULTS_OF_LAYOUT, SMALL_PHONE, Play, expect_on
 
 
 def test_a_daily_game_on_a_phone_ends_beside_the_champion_and_follows_a_code_to_a_laptop(visitor, page):
-    phone = visitor(**SMALL_PHONE)
-    phone.add_init_script("delete Navigator.prototype.clipboard")
+    phone = visitor(**SMALL_PHONE, script="delete Navigator.prototype.clipboard")
     game = Play.visit(phone, "/daily/snake")
     expect(game.switch).to_be_hidden()
     expect(game.button("Restart")).to_be_disabled()

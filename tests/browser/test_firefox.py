@@ -101,5 +101,6 @@ def test_a_maze_is_previewed_and_played(tab):
     wait_for(lambda: tab.find(".own-preview").is_displayed() and tab.is_drawn(".own-preview canvas"))
     tab.find(".setup-bar button").click()
     tab.wait_for_text("#stats", "Unranked")
+    wait_for(lambda: not tab.find("#setup").is_displayed())  # Until then, keys go to the dialog.
     tab.press(Keys.RIGHT)
     tab.wait_for_text("#banner", "You win!")

@@ -22,17 +22,25 @@ def test_keys_pressed_while_the_page_loads_are_played_in_order(page):
     assert game.pressed() == ["left", "down", "right"]
 
 
-def test_keys_go_by_their_place_and_not_with_a_modifier(play, page):
-    game = play("2048", LONE_TILE)
+def test_keys_go_by_their_place_and_not_from_a_field_or_with_a_modifier(play, page):
+    game = play("2048", LONE_TILE, agent="expectimax")
+    game.button("Agent: parameters").click()
+    page.get_by_label("Depth").click()
+    game.press("ArrowDown", "KeyA", "KeyM", "Enter")
+    assert game.pressed() == []
+    expect(game.switch).not_to_be_checked()
+    game.press("ArrowUp")
+    expect(game.moves).to_have_text("1")
+
     game.press("Control+ArrowLeft", "Alt+ArrowUp", "Meta+KeyD")
     # The key in the place of A types Q on a French keyboard.
     page.evaluate(
         "document.body.dispatchEvent(new KeyboardEvent('keydown', {code: 'KeyA', key: 'q', bubbles: true}))"
     )
-    assert game.pressed() == ["left"]
+    assert game.pressed() == ["up", "left"]
 
 
-def test_keys_reach_the_game_after_a_click_on_any_control(play, page):
+def test_keys_reach_the_game_after_a_click_on_any_control_and_are_let_go_with_the_focus(play, page):
     game = play("tetris")
     page.get_by_label("Speed").click()
     speed = page.get_by_label("Speed").input_value()
@@ -49,16 +57,14 @@ def test_keys_reach_the_game_after_a_click_on_any_control(play, page):
     expect(game.moves).to_have_text("2")
     assert game.pressed() == ["left", "drop", "drop"]
 
-
-def test_typing_in_a_field_moves_nothing(play, page):
-    game = play("2048", LONE_TILE, agent="expectimax")
-    game.button("Agent: parameters").click()
-    page.get_by_label("Depth").click()
-    game.press("ArrowDown", "KeyA", "KeyM", "Enter")
-    assert game.pressed() == []
-    expect(game.switch).not_to_be_checked()
-    game.press("ArrowUp")
-    expect(game.moves).to_have_text("1")
+    earlier = len(game.sent("key"))
+    page.keyboard.down("ArrowLeft")
+    page.keyboard.down("ArrowLeft")
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    assert [(key["key"], key["down"]) for key in game.sent("key")[earlier:]] == [
+        ("left", True),
+        ("left", False),
+    ]
 
 
 def test_every_control_works_by_keyboard_alone(play, page):
@@ -103,14 +109,6 @@ def test_cells_are_played_by_arrows_and_enter_and_read_aloud(play, page):
     assert len(game.sent("act")) == 2
 
 
-def test_a_held_key_is_let_go_when_the_window_loses_the_focus(play, page):
-    game = play("tetris")
-    page.keyboard.down("ArrowLeft")
-    page.keyboard.down("ArrowLeft")
-    page.evaluate("dispatchEvent(new Event('blur'))")
-    assert [(key["key"], key["down"]) for key in game.sent("key")] == [("left", True), ("left", False)]
-
-
 def test_keys_and_handling_can_be_changed_and_are_remembered(play, page):
     game = play("tetris")
     game.press("?")
@@ -145,8 +143,7 @@ def test_a_question_mark_opens_help_alone_and_a_taken_shortcut_is_owned_up_to(pl
 
 
 def test_keys_are_shown_as_they_are_printed(visitor):
-    page = visitor(locale="fr-FR")
-    page.add_init_script(KEYBOARD_OF_A_NAMED_WINDOW)
+    page = visitor(locale="fr-FR", script=KEYBOARD_OF_A_NAMED_WINDOW)
     Play.open(page, "tetris")
     turn_left = page.locator("#legend li", has_text="Turn left").locator("kbd")
     expect(turn_left).to_have_text("W")

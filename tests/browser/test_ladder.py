@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.arena import write_agent
-from tests.support.browser import PHONE, Play, expect_on_screen
+from tests.support.browser import KEEP_STATIC_FILES, PHONE, Play, expect_on_screen
 from tests.support.jobs import prompt
 from tests.support.server import Server
 
@@ -12,7 +12,8 @@ def server(tmp_path_factory):
     agents = tmp_path_factory.mktemp("agents")
     write_agent(agents / "ada.py", game="tictactoe")
     write_agent(agents / "bob.py", "raise KeyError('my secret')", game="tictactoe")
-    with Server(tmp_path_factory.mktemp("server"), agents=agents, prelude=prompt("ladder")) as started:
+    prelude = KEEP_STATIC_FILES + prompt("ladder")
+    with Server(tmp_path_factory.mktemp("server"), agents=agents, prelude=prelude) as started:
         yield started
 
 

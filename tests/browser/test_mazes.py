@@ -76,6 +76,3 @@ def test_a_refusal_stands_beside_its_field_and_uses_its_label(visitor, console):
         expect_on_screen(page.locator(".form-row", has=field).get_by_text(message))
         field.fill(before)
         expect(page.get_by_text(message)).to_be_hidden()
-
-    page.goto("/play/snake?width=1")
-    expect(page.locator("#banner")).to_contain_text("Width should be at least")

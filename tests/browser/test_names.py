@@ -1,12 +1,8 @@
 """Every name and label follows from who really moved."""
 
-import os
-import re
-
 from playwright.sync_api import expect
 
 from tests.support.browser import Play, expect_on_screen, wait_until
-from tests.support.server import Server
 
 A_FORK_FOR_X = {"cells": "XO__X___O", "player": "X"}
 
@@ -57,24 +53,3 @@ def test_a_hint_says_whose_it_is_and_why_the_game_is_assisted_and_the_best_stays
     expect_on_screen(page.get_by_text("Assisted by a hint"))
     expect(page.locator("#toasts")).to_contain_text("assisted, because of a hint")
     expect(page.locator("#record")).to_have_text(best)
-
-
-def test_an_opponents_thought_is_named_with_its_seat(play, page):
-    game = play("tictactoe", opponent="easy")
-    game.mark(4)
-    expect(page.locator("#thinking-title")).to_have_text("easy\u2019s thinking as O")
-
-
-def test_a_stand_in_is_named_while_the_champion_compiles(visitor, tmp_path):
-    standing_in = re.compile("is standing in while champion gets ready")
-    with Server(tmp_path, env=os.environ | {"PENTACADE_CACHE": str(tmp_path / "empty")}) as server:
-        page = visitor(server)
-        game = Play.open(page, "tetris", ai=1)
-        expect_on_screen(game.banner.get_by_text(standing_in))
-        stand_in = game.frame["stand_ins"][0]
-        expect(game.tag).to_have_text(f"AI · {stand_in}")
-        expect(page.locator("#thinking-title")).to_contain_text(stand_in)
-
-        page.goto("/")
-        expect(page.locator(".cabinet", has_text="Pac-Man")).to_contain_text(standing_in)
-        page.close()

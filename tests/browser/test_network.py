@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from benchmarks.slow_link import Network, SlowLink
 from tests.support.browser import Play, expect_on_screen, wait_until
+from tests.support.tabs import Tabs
 
 BAD = Network(round_trip_ms=150, jitter_ms=30, stalled_share=0.03)
 ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"]
@@ -27,17 +28,31 @@ _WATCH_BOARD = """async () => {
 }"""
 
 
-@pytest.fixture
-def link(arcade):
+@pytest.fixture(scope="module")
+def lasting_link(arcade):
     with SlowLink(urlsplit(arcade.url).port, Network()) as link:
         yield link
 
 
+@pytest.fixture(scope="module")
+def tabs(browser, lasting_link):
+    with Tabs(browser, lasting_link.url) as beyond_link:
+        yield beyond_link
+
+
+@pytest.fixture(scope="module")
+def timed_tabs(browser, lasting_link):
+    """A tab keeps the clock that it is given, so these are for no other test."""
+    with Tabs(browser, lasting_link.url) as beyond_link:
+        yield beyond_link
+
+
 @pytest.fixture
-def page(visitor, link):
-    page = visitor(link)
-    yield page
-    page.context.close()  # Before the link, or the page would report that it was cut off.
+def link(lasting_link, visitor):
+    """It is mended before the visitors leave over it."""
+    yield lasting_link
+    lasting_link.network = Network()
+    lasting_link.is_up.set()
 
 
 def watched(game):
@@ -53,22 +68,23 @@ def stop_the_clock(page):
 @pytest.mark.parametrize(
     ("name", "keys"), [("tetris", [*ARROWS, "Space"]), ("snake", ARROWS), ("pacman", ARROWS)]
 )
-def test_the_same_timed_keys_give_the_same_game_near_and_far(visitor, link, name, keys):
+def test_the_same_timed_keys_give_the_same_game_near_and_far(timed_tabs, console, link, name, keys):
     games = []
     for network in Network(), BAD:
-        link.network, page = Network(), visitor(link)
-        page.clock.install()
-        game, rng = Play.open(page, name, seed=3), Random(1)
-        stop_the_clock(page)
-        link.network = network
-        for key in keys * 2:
-            page.keyboard.down(key)
-            page.clock.run_for(rng.choice([40, 130, 260]))
-            page.keyboard.up(key)
-        last = game.sent("key")[-1]["seq"]
-        frame = game.until(lambda frame, last=last: frame["input"] == last)
-        games.append((frame["index"], frame["position"], frame["driver"]))
-        page.context.close()
+        with timed_tabs.visit(console) as page:
+            page.clock.install()
+            game, rng = Play.open(page, name, seed=3), Random(1)
+            stop_the_clock(page)
+            link.network = network
+            for key in keys * 2:
+                page.keyboard.down(key)
+                page.clock.run_for(rng.choice([40, 130, 260]))
+                page.keyboard.up(key)
+            last = game.sent("key")[-1]["seq"]
+            frame = game.until(lambda frame, last=last: frame["input"] == last)
+            games.append((frame["index"], frame["position"], frame["driver"]))
+            link.network = Network()
+            page.clock.resume()
     assert games[0][0] >= 2
     assert games[0] == games[1]
 
@@ -76,7 +92,7 @@ def test_the_same_timed_keys_give_the_same_game_near_and_far(visitor, link, name
 def test_tetris_answers_at_once_says_when_the_link_is_poor_and_loses_no_move(page, play, link):
     game = watched(play("tetris", seed=1))
     link.is_up.clear()
-    game.press("ArrowLeft", "Space")
+    game.press_at_once("ArrowLeft", "Space")
     predicted = page.evaluate("seen.scene")
     assert (predicted["index"], predicted["score"], game.frame["index"]) == (1, 0, 0)
     expect_on_screen(game.banner.get_by_text("The connection is poor"))

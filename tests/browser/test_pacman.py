@@ -38,15 +38,15 @@ def scene_of(state, **fields):
 
 
 @pytest.fixture
-def track(page):
-    page.goto("/scores")
-
+def track(script_page):
     def tracked(state, action, colour, times, overlay=False):
         scenes = [scene_of(state)]
         if action:
             moved = after(state, action)
             scenes.append(scene_of(moved, effects=RULES.effects(state, action, moved)))
-        return page.evaluate(TRACK, {"scenes": scenes, "times": times, "colour": colour, "overlay": overlay})
+        return script_page.evaluate(
+            TRACK, {"scenes": scenes, "times": times, "colour": colour, "overlay": overlay}
+        )
 
     return tracked
 
@@ -56,16 +56,15 @@ def test_the_page_opens_on_arcade_rules_and_waits_for_a_key(play):
     assert (frame["position"]["rules"], frame["position"]["lives"], frame["moves"]) == ("arcade", 3, 0)
 
 
-def test_a_turn_held_before_its_junction_is_taken_there(play, page):
-    game = play("pacman", RULES.position(classroom(*STAIRS)))
-    game.press("ArrowRight")
-    page.keyboard.down("ArrowUp")
+def test_a_turn_held_before_its_junction_is_taken_there(animated):
+    game = animated("pacman", RULES.position(classroom(*STAIRS)))
+    game.press_at_once("ArrowRight", hold="ArrowUp")
     game.until(lambda frame: frame["position"]["pacman"] == [1, 6])
 
 
-def test_after_a_lost_life_the_game_goes_on_from_the_start(play):
+def test_after_a_lost_life_the_game_goes_on_from_the_start(animated):
     state = edited(ARCADE, pacman=[28, 2], ghosts=[{"at": [28, 1]}])
-    game = play("pacman", RULES.position(state))
+    game = animated("pacman", RULES.position(state))
     game.press("ArrowLeft")
     frame = game.until(lambda frame: frame["position"]["lives"] == 2 and not frame["position"]["caught"])
     assert frame["position"]["pacman"] == [22, 14]

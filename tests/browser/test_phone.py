@@ -5,7 +5,7 @@ import io
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.support.browser import FAULTS_OF_LAYOUT, SMALL_PHONE, Play, centre, expect_on_screen
+from tests.support.browser import FAULTS_OF_LAYOUT, SMALL_PHONE, Play, centre, expect_on_screen, next_paint
 from tests.support.endings import LAST_SLIDE
 
 LEAST_BOARD_HEIGHTS = {(390, 844): 470, (390, 664): 420, (375, 553): 320, (320, 568): 330, (844, 340): 310}
@@ -18,7 +18,7 @@ def test_the_board_is_large_and_no_control_is_covered_at_any_size(visitor):
         game = Play.open(page, name)
         for (width, height), least in LEAST_BOARD_HEIGHTS.items():
             page.set_viewport_size({"width": width, "height": height})
-            page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+            next_paint(page)
             assert page.evaluate(FAULTS_OF_LAYOUT) == [], (name, width, height)
             assert game.board.bounding_box()["height"] >= (least if name == "tetris" else 290)
 

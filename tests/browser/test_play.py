@@ -1,13 +1,13 @@
 """What every game does on the shared page: by hand, by the AI, by hand again, and to its end."""
 
 import re
-from itertools import cycle
+from itertools import cycle, islice
 
 import pytest
 from playwright.sync_api import expect
 
 from games.registry import MODULES
-from tests.support.browser import FAULTS_OF_LAYOUT, PHONE, PHONE_ON_ITS_SIDE, Play, wait_until
+from tests.support.browser import FAULTS_OF_LAYOUT, PHONE_ON_ITS_SIDE, Play, next_paint, wait_until
 from tests.support.endings import LAST_SLIDE
 
 ARROWS = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp"]
@@ -30,14 +30,14 @@ KEYS = {
 OPEN_CELLS = ".target[aria-disabled=false]"
 
 
-def play_by_hand(game, name, until):
-    keys = cycle(KEYS.get(name, [None]))
+def play_by_hand(game, name, until, burst=1):
+    keys = cycle(KEYS.get(name, []))
 
     def move():
         if until(game.frame):
             return True
-        if key := next(keys):
-            game.press(key)
+        if name in KEYS:
+            game.press(*islice(keys, burst))
         elif game.page.locator(OPEN_CELLS).count():
             index = game.frame["index"]
             game.page.locator(OPEN_CELLS).first.click()
@@ -53,8 +53,8 @@ def test_every_game_is_played_here():
 
 @pytest.mark.parametrize("name", SHORT_GAMES)
 def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
-    # A small, still board keeps a whole game cheap to draw.
-    page = visitor(viewport={"width": 900, "height": 540}, reduced_motion="reduce")
+    # A small board keeps a whole game cheap to draw.
+    page = visitor(viewport={"width": 900, "height": 540})
     game = Play.open(page, name, seed=3, **SHORT_GAMES[name])
     expect(game.switch).not_to_be_checked()
     expect(game.moves).to_have_text("0")
@@ -86,7 +86,7 @@ def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
 
     if name not in KEYS:
         game.set_speed(16)
-    play_by_hand(game, name, until=lambda frame: frame["status"] == "over")
+    play_by_hand(game, name, until=lambda frame: frame["status"] == "over", burst=20 if name == "2048" else 1)
     expect(game.button("Play again")).to_be_visible()
     expect(game.moves).to_have_text(str(game.frame["moves"]))
     expect(game.score).to_have_text(str(game.frame["score"]))
@@ -97,20 +97,26 @@ def test_a_game_changes_hands_and_reaches_its_end(visitor, name):
     expect(game.moves).to_have_text("0")
 
 
-@pytest.mark.parametrize("device", [PHONE, PHONE_ON_ITS_SIDE], ids=["upright", "on its side"])
-def test_every_game_is_played_by_touch(visitor, device):
-    page = visitor(**device, reduced_motion="reduce")
-    for name in MODULES:
-        game = Play.open(page, name, seed=3)
-        assert page.evaluate(FAULTS_OF_LAYOUT) == [], name
+@pytest.mark.parametrize("name", MODULES)
+def test_a_game_is_played_by_touch_upright_and_on_its_side(phone, name):
+    def play_by_touch():
+        assert phone.evaluate(FAULTS_OF_LAYOUT) == []
         if name not in KEYS:
-            page.locator(OPEN_CELLS).first.tap()
+            phone.locator(OPEN_CELLS).first.tap()
         elif name.startswith("tetris"):
             game.button("Hard drop").tap()
         else:
             for label in ("Up", "Left"):
                 game.button(label).tap()
         expect(game.moves).not_to_have_text("0")
+
+    game = Play.open(phone, name, seed=3)
+    play_by_touch()
+    game.button("Restart").tap()
+    expect(game.moves).to_have_text("0")
+    phone.set_viewport_size(PHONE_ON_ITS_SIDE["viewport"])
+    next_paint(phone)
+    play_by_touch()
 
 
 def test_a_swipe_fires_before_the_finger_lifts_and_only_once(phone):
@@ -142,14 +148,16 @@ def test_the_address_chooses_settings_seed_agent_and_switch(play):
     assert (position["width"], position["height"], game.room["seed"]) == (8, 6, 2**53 - 1)
 
 
-@pytest.mark.parametrize(
-    ("query", "cause"),
-    [("width=1", "width"), ("seed=soon", "seed"), ("agent=<i>nobody</i>", "<i>nobody</i>")],
-)
-def test_a_wrong_address_says_what_is_wrong(page, console, query, cause):
+def test_a_wrong_address_says_what_is_wrong(page, console):
     console.allow("status of 4")
-    page.goto(f"/play/snake?{query}")
-    expect(page.locator("#banner")).to_contain_text(re.compile(re.escape(cause), re.IGNORECASE))
+    for query, cause in [
+        ("width=1", "Width should be at least"),
+        ("seed=soon", re.compile("seed", re.IGNORECASE)),
+        ("agent=<i>nobody</i>", "<i>nobody</i>"),
+    ]:
+        page.goto(f"/play/snake?{query}")
+        expect(page.locator("#banner")).to_contain_text(cause)
+        expect(page.get_by_role("link", name="Play a new game")).to_be_visible()
     page.get_by_role("link", name="Play a new game").click()
     Play(page).ready()
 

@@ -170,5 +170,5 @@ def test_a_watcher_follows_live_and_controls_nothing(play, visitor):
     position = game.play_keys(*FIRST_KEYS)["position"]
     expect(watcher.moves).to_have_text(str(position["moves"]))
     assert watcher.frame["position"] == position
-    game.page.close()
+    game.page.goto("/history")
     expect(watcher.banner).to_contain_text("stepped away")

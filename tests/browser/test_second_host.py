@@ -59,13 +59,21 @@ def hosts():
         yield arcade, friend
 
 
-def test_a_friend_on_another_host_joins_plays_and_shares(hosts, playwright, console, tmp_path):
-    def open_page(host, **device):
-        context = new_visitor(host.browser(playwright, tmp_path / str(host.pid)), loopback, **device)
-        console.listen(context)
-        return context.new_page()
+@pytest.fixture
+def open_page(hosts, playwright, console, tmp_path):
+    with ExitStack() as listening:
 
-    loopback, shared = f"http://127.0.0.1:{PORT}", f"http://{ARCADE_IP}:{PORT}"
+        def open_on(host, **device):
+            browser = host.browser(playwright, tmp_path / str(host.pid))
+            context = new_visitor(browser, f"http://127.0.0.1:{PORT}", **device)
+            listening.enter_context(console.listening(context))
+            return context.new_page()
+
+        yield open_on
+
+
+def test_a_friend_on_another_host_joins_plays_and_shares(hosts, open_page, tmp_path):
+    shared = f"http://{ARCADE_IP}:{PORT}"
     hosts[0].serve(tmp_path / "data")
     page, phone = open_page(hosts[0]), open_page(hosts[1], **PHONE)
     inviter = Play.visit(page, "/play/tictactoe?opponent=friend")

@@ -8,7 +8,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Play
+from tests.support.browser import KEEP_STATIC_FILES, Play
 from tests.support.checkout import copy_checkout
 from tests.support.command import ROOT, pentacade
 from tests.support.server import Server
@@ -50,7 +50,7 @@ def test_its_champion_beats_random_in_the_arena(hexacade):
 
 
 def test_it_plays_by_keys_and_by_its_agent_and_has_an_analysis_board(hexacade, visitor, tmp_path):
-    with Server(tmp_path, root=hexacade) as server:
+    with Server(tmp_path, root=hexacade, prelude=KEEP_STATIC_FILES) as server:
         page = visitor(server)
         game = Play.open(page, "pig", seed=1)
         expect(page.get_by_role("navigation", name="Site").get_by_role("link", name="Pig")).to_be_visible()

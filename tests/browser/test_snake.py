@@ -2,7 +2,7 @@
 
 import pytest
 
-HEADING_RIGHT = {"width": 40, "height": 20, "body": [[15, 8], [15, 7], [15, 6], [15, 5]], "apple": [19, 39]}
+HEADING_RIGHT = {"width": 10, "height": 8, "body": [[4, 4], [4, 3], [4, 2], [4, 1]], "apple": [7, 9]}
 
 # Shows scenes on a canvas of the test's own, and reports which points of row 2 the snake covers.
 _RENDER = """async ({scenes, now, looks}) => {
@@ -34,25 +34,24 @@ def scene(index, head, length=3, ate=False, crash=None):
 
 
 @pytest.fixture
-def render(page):
-    page.goto("/scores")
-    return lambda scenes, now, **looks: page.evaluate(_RENDER, {"scenes": scenes, "now": now, "looks": looks})
+def render(script_page):
+    return lambda scenes, now, **looks: script_page.evaluate(
+        _RENDER, {"scenes": scenes, "now": now, "looks": looks}
+    )
 
 
-def test_a_quick_up_then_left_is_a_u_turn_and_not_a_death(play):
-    game = play("snake", HEADING_RIGHT)
-    game.press("ArrowUp", "ArrowLeft")
+def test_a_quick_up_then_left_is_a_u_turn_and_not_a_death(animated):
+    game = animated("snake", HEADING_RIGHT)
+    game.press_at_once("ArrowUp", "ArrowLeft")
     position = game.until(lambda frame: frame["position"]["crash"])["position"]
-    row, column = position["body"][0]
-    assert (position["crash"], column) == ("left", 0)
-    assert row < 15
+    assert (position["crash"], position["body"][0]) == ("left", [3, 0])
 
 
-def test_the_key_for_straight_back_does_not_kill(play):
-    game = play("snake", HEADING_RIGHT)
-    game.press("ArrowRight", "ArrowLeft")
+def test_the_key_for_straight_back_does_not_kill(animated):
+    game = animated("snake", HEADING_RIGHT)
+    game.press_at_once("ArrowRight", "ArrowLeft")
     position = game.until(lambda frame: frame["position"]["crash"])["position"]
-    assert (position["crash"], position["body"][0]) == ("right", [15, 39])
+    assert (position["crash"], position["body"][0]) == ("right", [4, 9])
 
 
 def test_head_and_tail_glide_between_cells_as_one_unbroken_body(render):

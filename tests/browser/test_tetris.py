@@ -45,8 +45,8 @@ def test_a_held_key_slides_to_the_wall_and_survives_a_tap_of_the_other(play):
     game.until(lambda frame: pose(frame).get("x") == 0)
 
 
-def test_a_burst_of_keys_is_played_in_order(play):
-    game = play("tetris", RULES.position(guideline(piece="I", queue="TOO")))
+def test_a_burst_of_keys_is_played_in_order(animated):
+    game = animated("tetris", RULES.position(guideline(piece="I", queue="TOO")))
     game.press("ArrowUp", "Space", "KeyC", "Space", "KeyC", "KeyZ", "KeyZ", "Space")
     position = game.until(lambda frame: frame["moves"] == 5)["position"]
     assert position["rows"] == ["...TTT....", "....T.....", *["....OO...."] * 2, *[".....I...."] * 4]
@@ -71,39 +71,36 @@ def test_a_person_can_play_research_rules(play):
     assert game.until(lambda frame: frame["moves"] == 1)["position"]["rows"]
 
 
-def test_a_t_spin_is_called_out_and_then_the_picture_rests(page):
-    page.goto("/scores")
+def test_a_t_spin_is_called_out_and_then_the_picture_rests(script_page):
     before = guideline(DOUBLE_SLOT, back_to_back=True)
     action = RULES.legal_action(before, {"cells": DOUBLE_CELLS})
     after = step(before, action)
     move = {"action": RULES.action_to_json(action), "effects": RULES.effects(before, action, after)}
     scenes = [scene(before), scene(after, 1, **move)]
 
-    during = page.evaluate(DRAW, [scenes, 50, {}])
+    during = script_page.evaluate(DRAW, [scenes, 50, {}])
     assert during["words"] == ["T-SPIN DOUBLE", "back to back", "+1,818"]
     assert (during["sounds"], during["known"], during["moving"]) == (["clear", "spin"], True, True)
-    settled = page.evaluate(DRAW, [scenes, 2000, {}])
+    settled = script_page.evaluate(DRAW, [scenes, 2000, {}])
     assert (settled["words"], settled["moving"]) == ([], False)
     assert (
-        page.evaluate(DRAW, [scenes, 50, {"reducedMotion": True}])["floor"]
+        script_page.evaluate(DRAW, [scenes, 50, {"reducedMotion": True}])["floor"]
         == settled["floor"]
         != during["floor"]
     )
-    assert page.evaluate(DRAW, [[scenes[0], scenes[1] | {"index": 9}], 50, {}])["words"] == []
+    assert script_page.evaluate(DRAW, [[scenes[0], scenes[1] | {"index": 9}], 50, {}])["words"] == []
 
 
-def test_colour_blind_blocks_are_all_different_and_not_the_usual_ones(page):
-    page.goto("/scores")
+def test_colour_blind_blocks_are_all_different_and_not_the_usual_ones(script_page):
     scenes = [scene(guideline(["IJLOSTZ..."]))]
     usual, patterned = (
-        page.evaluate(DRAW, [scenes, 0, {"colourBlind": on}])["floor"] for on in (False, True)
+        script_page.evaluate(DRAW, [scenes, 0, {"colourBlind": on}])["floor"] for on in (False, True)
     )
     assert len({*usual, *patterned}) == 14
 
 
-def test_the_page_and_the_rules_agree_on_shapes_and_handling(page):
-    page.goto("/scores")
-    shapes, preferences = page.evaluate(
+def test_the_page_and_the_rules_agree_on_shapes_and_handling(script_page):
+    shapes, preferences = script_page.evaluate(
         """async () => {
           const {cellsOf} = await import("/static/games/tetris/pieces.js");
           const turned = (piece) => [0, 1, 2, 3].map((rotation) => cellsOf(piece, {x: 0, y: 0, rotation}));

@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from games.registry import MODULES
-from tests.support.browser import Play, expect_on_screen, wait_until
+from tests.support.axe import assert_accessible
+from tests.support.browser import KEEP_STATIC_FILES, Console, Play, expect_on_screen, next_paint, wait_until
+from tests.support.jobs import NO_LADDER
 from tests.support.server import Server
 
 OWN_AGENT = '''
@@ -28,11 +30,21 @@ class Mine(Agent):
 '''
 
 
-@pytest.mark.parametrize("name", MODULES)
-def test_a_hint_is_listed_and_drawn_on_a_page_that_fits_a_laptop(visitor, name):
-    page = visitor(reduced_motion="reduce")
-    game = Play.open(page, name, seed=1)
-    game.button("Hint").click()
+@pytest.fixture(scope="module", params=MODULES)
+def hinted(request, tabs):
+    with Console() as console, tabs.visit(console) as page:
+        game = Play.open(page, request.param, seed=1)
+        game.button("Hint").click()
+        expect(page.locator(".why")).not_to_be_empty()
+        yield game
+
+
+def test_axe_finds_nothing_serious_in_a_game(hinted):
+    assert_accessible(hinted.page)
+
+
+def test_a_hint_is_listed_and_drawn_on_a_page_that_fits_a_laptop(hinted):
+    game, page = hinted, hinted.page
     insight = game.until(lambda frame: frame.get("thought"))["thought"]["insight"]
     expect(page.locator(".why")).to_have_text(insight["why"])
     expect(page.get_by_role("list", name="Moves weighed").locator("li").first).to_contain_text("chosen")
@@ -44,6 +56,7 @@ def test_a_hint_is_listed_and_drawn_on_a_page_that_fits_a_laptop(visitor, name):
     expect(page.locator("#rule")).to_have_text(re.compile(r"\w{3,}"))
     expect(page.get_by_role("list", name="Keys")).to_be_in_viewport(ratio=1)
 
+    next_paint(page)
     with_overlay = game.picture()
     page.get_by_label("Overlay").uncheck()
     wait_until(page, lambda: game.picture() != with_overlay)
@@ -111,7 +124,7 @@ def test_a_users_agent_is_listed_shown_reloaded_and_survived(visitor, tmp_path):
     folder = tmp_path / "agents"
     folder.mkdir()
     (folder / "mine.py").write_text(OWN_AGENT.format(first_line="", word="first"))
-    with Server(tmp_path, agents=folder) as server:
+    with Server(tmp_path, agents=folder, prelude=KEEP_STATIC_FILES + NO_LADDER) as server:
         page = visitor(server)
         game = Play.open(page, "2048")
         yours = page.locator("optgroup[label='Your agents'] option")

@@ -52,6 +52,7 @@ def test_a_step_back_lands_on_your_turn_and_the_opponents_turn_says_what_to_do(p
     game = play("tictactoe", opponent="easy")
     game.mark(4)
     expect(game.moves).to_have_text("2")
+    expect(page.locator("#thinking-title")).to_have_text("easy\u2019s thinking as O")
     game.button("One move back").click()
     expect(game.moves).to_have_text("0")
     expect(game.cells.nth(0)).to_be_enabled()
@@ -84,7 +85,8 @@ def test_an_agent_plays_on_from_an_earlier_move(play):
 
 
 def test_a_copied_link_reopens_the_position_with_its_agent(visitor):
-    page = visitor(permissions=["clipboard-read", "clipboard-write"])
+    page = visitor()
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     game = Play.open(page, "2048", seed=1, agent="expectimax:depth=1")
     game.play_keys("ArrowLeft", "ArrowDown", "ArrowRight")
     game.button("Copy link").click()
@@ -97,9 +99,9 @@ def test_a_copied_link_reopens_the_position_with_its_agent(visitor):
     expect(other.page.get_by_label("Depth")).to_have_value("1")
 
 
-def test_with_no_clipboard_the_link_is_shown(play, page):
-    page.add_init_script("delete Navigator.prototype.clipboard")
-    game = play("2048")
+def test_with_no_clipboard_the_link_is_shown(visitor):
+    page = visitor(script="delete Navigator.prototype.clipboard")
+    game = Play.open(page, "2048")
     game.button("Watch link").click()
     assert page.get_by_label("Link to copy").input_value().endswith(f"/watch/{game.room['id']}")
 

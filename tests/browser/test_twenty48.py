@@ -24,9 +24,7 @@ FILM = """async ({ before, after, effects, reducedMotion, probes }) => {
 
 
 @pytest.fixture
-def film(play):
-    page = play("2048").page
-
+def film(script_page):
     def shoot(row, probes, reduced_motion=False):
         before = state_of(row)
         after = advance(RULES, before, "right", seed=1)
@@ -35,7 +33,7 @@ def film(play):
             "after": RULES.position(after),
             "effects": RULES.effects(before, "right", after),
         }
-        return page.evaluate(FILM, {**scene, "reducedMotion": reduced_motion, "probes": probes})
+        return script_page.evaluate(FILM, {**scene, "reducedMotion": reduced_motion, "probes": probes})
 
     return shoot
 
@@ -59,10 +57,10 @@ def test_2048_is_announced_to_eye_and_ear(film):
     assert shot["said"].startswith("Moved right and made 2048. You reached 2048!")
 
 
-def test_a_burst_of_arrows_wasd_and_hjkl_is_played_in_order(play):
+def test_a_burst_of_arrows_wasd_and_hjkl_is_played_in_order(animated):
     keys = ["ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp", *"asdw", *"hjlk"]
     state = state_of(". . . .", ". 64 . .")
-    game = play("2048", RULES.position(state), seed=5)
+    game = animated("2048", RULES.position(state), seed=5)
     game.press(*keys)
     for action in ["left", "down", "right", "up"] * 3:
         state = advance(RULES, state, action, seed=5)

@@ -5,21 +5,46 @@ game.press("ArrowLeft")
 game.until(lambda frame: frame["moves"] == 1)
 """
 
+import json
 import re
+import time
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
-from tests.support.server import PATIENCE, wait_for
+from tests.support.server import PATIENCE
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-SMALL_PHONE = {**PHONE, "viewport": {"width": 375, "height": 553}, "reduced_motion": "reduce"}
+SMALL_PHONE = {**PHONE, "viewport": {"width": 375, "height": 553}}
 PHONE_ON_ITS_SIDE = {**PHONE, "viewport": {"width": 844, "height": 390}}
+WITH_MOTION = {"reduced_motion": "no-preference"}
+
+KEEP_STATIC_FILES = """
+import flask, server.launch
+
+def create_app(config, create=server.launch.create_app):
+    def allow_keeping(response):
+        if flask.request.endpoint == "static":
+            response.headers["Cache-Control"] = "max-age=3600"
+        return response
+
+    app = create(config)
+    app.after_request(allow_keeping)
+    return app
+
+server.launch.create_app = create_app
+"""
+"""A `prelude` for a Server, without which each page asks whether any of its hundred files has changed."""
+
+_SHORTEST_WAIT_MS, _LONGEST_WAIT_MS = 10, 100
 
 # Listens in on the page's socket, so that a test can see the frames that the page was sent.
 _TAP = """
-window.heard = {frame: {}, room: null, sent: []};
+window.heard = {frame: {}, frames: [], room: null, sent: [], held: new Set(), page: Math.random()};
+addEventListener("keydown", ({code, isTrusted}) => isTrusted && heard.held.add(code), true);
+addEventListener("keyup", ({code}) => heard.held.delete(code), true);
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
@@ -28,7 +53,7 @@ window.WebSocket = class extends WebSocket {
       if (!data.startsWith("42[")) return;
       const [event, message] = JSON.parse(data.slice(2));
       const {position, thought} = heard.frame;
-      if (event === "frame") heard.frame = {position, thought, ...message};
+      if (event === "frame") heard.frames.push((heard.frame = {position, thought, ...message}));
       if (event === "room") heard.room = message;
     });
   }
@@ -38,6 +63,10 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
+_FRAMES_SINCE = """([page, count]) =>
+  JSON.stringify([heard.page, heard.frames.length, heard.frames.slice(page === heard.page ? count : -1)])"""
+_KEYS_AT_ONCE = """(events) => events.forEach(([type, code]) =>
+  document.body.dispatchEvent(new KeyboardEvent(type, {code, key: code, bubbles: true, cancelable: true})))"""
 FAULTS_OF_LAYOUT = """() => {
   const faults = [];
   const root = document.documentElement;
@@ -63,8 +92,11 @@ _IS_UNCOVERED = """(element) => {
 
 
 def new_visitor(browser, url, **options):
-    """A browser context with cookies of its own, whose pages take a path."""
-    context = browser.new_context(**{"base_url": url, **LAPTOP, **options})
+    """A browser context with cookies of its own, whose pages take a path.
+
+    Motion is reduced unless a test asks for it, because without a GPU each frame is dear.
+    """
+    context = browser.new_context(**{"base_url": url, "reduced_motion": "reduce", **LAPTOP, **options})
     context.set_default_timeout(PATIENCE * 1000)
     expect.set_options(timeout=PATIENCE * 1000)
     context.add_init_script(_TAP)
@@ -73,31 +105,47 @@ def new_visitor(browser, url, **options):
 
 def wait_until(page, condition):
     """The first true value of `condition()`. Playwright's own wait needs an eval that the pages forbid."""
+    deadline, wait = time.monotonic() + PATIENCE, _SHORTEST_WAIT_MS
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"timed out on {page.url}"
+        page.wait_for_timeout(wait)  # Unlike a sleep, it lets Playwright hand over the page's events.
+        wait = min(1.5 * wait, _LONGEST_WAIT_MS)
+    return value
 
-    def check():
-        page.wait_for_timeout(0)  # Playwright hands over the page's events only while it is being called.
-        return condition()
 
-    return wait_for(check, page.url)
+def next_paint(page):
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 class Console:
-    """Collects the pages' errors. A test fails on any that it did not `allow`."""
+    """Collects the pages' errors, and at its end fails on any that the test did not `allow`."""
 
     def __init__(self):
         self._errors, self._allowed = [], []
 
-    def listen(self, context):
-        context.on("console", lambda line: line.type == "error" and self._errors.append(line.text))
-        context.on("weberror", lambda fault: self._errors.append(f"{fault.error}\n{fault.error.stack}"))
+    @contextmanager
+    def listening(self, context):
+        listeners = {
+            "console": lambda line: line.type == "error" and self._errors.append(line.text),
+            "weberror": lambda fault: self._errors.append(f"{fault.error}\n{fault.error.stack}"),
+        }
+        for event, listener in listeners.items():
+            context.on(event, listener)
+        try:
+            yield
+        finally:
+            for event, listener in listeners.items():
+                context.remove_listener(event, listener)
 
     def allow(self, pattern):
         """Chromium reports each refused request as an error, such as "status of 400"."""
         self._allowed.append(pattern)
 
-    @property
-    def unexpected(self):
-        return [text for text in self._errors if not any(re.search(each, text) for each in self._allowed)]
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        assert not [text for text in self._errors if not any(re.search(each, text) for each in self._allowed)]
 
 
 class Play:
@@ -136,7 +184,7 @@ class Play:
     @property
     def frame(self):
         """The latest frame, with what it left out filled in."""
-        return self.page.evaluate("heard.frame")
+        return json.loads(self.page.evaluate("JSON.stringify(heard.frame)"))
 
     @property
     def room(self):
@@ -154,14 +202,23 @@ class Play:
         return [key["key"] for key in self.sent("key") if key["down"]]
 
     def until(self, condition):
-        """A frame, the latest or one to come, that meets the condition. Brief states can be missed."""
-        return wait_until(
-            self.page, lambda: (frame := self.frame).get("status") and condition(frame) and frame
-        )
+        """The first frame, from the latest on, that meets the condition."""
+        seen = [None, 0]
+
+        def look():
+            *seen[:], frames = json.loads(self.page.evaluate(_FRAMES_SINCE, seen))
+            return next(filter(condition, frames), None)
+
+        return wait_until(self.page, look)
 
     def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
+
+    def press_at_once(self, *keys, hold=None):
+        """No tick comes between these keys, however busy the machine is. `hold` goes down last, and stays."""
+        events = [(event, key) for key in keys for event in ("keydown", "keyup")]
+        self.page.evaluate(_KEYS_AT_ONCE, events + [("keydown", hold)] * bool(hold))
 
     def play_keys(self, *keys):
         """Presses them, and gives the frame in which the last has been applied."""
