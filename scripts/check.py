@@ -12,6 +12,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -23,6 +24,8 @@ from scripts.nginx import installed_nginx
 from scripts.postgresql import installed_postgresql
 
 BROWSER_TESTS = "tests/browser"
+BROWSER_PROCESSES = 2
+"""Each starts a browser and a server of its own."""
 MOST_TEST_PROCESSES = 4
 
 
@@ -33,15 +36,17 @@ def main() -> None:
     checks = {
         # Or each test process, and each server that it starts, would compile them for itself.
         "kernels": [str(python), "-m", "scripts.compile_kernels"],
+        "mypy": [str(python), "-m", "mypy"],
+        # Likewise the bytecode of the tests, and of all that they import.
+        "collection": [str(python), "-m", "pytest", "--collect-only", "-qq"],
         "ruff": [str(python), "-m", "ruff", "check", "."],
         "formatting": [str(python), "-m", "ruff", "format", "--check", "."],
         "imports": [str(python.with_name("lint-imports")), "--no-cache"],
-        "mypy": [str(python), "-m", "mypy"],
     }
     left_out = []
     unwanted = []  # Parts of the names of tests that cannot run.
     processes = min((os.cpu_count() or 1) + 1, MOST_TEST_PROCESSES)  # At any moment, some tests are waiting.
-    tests = [str(python), "-m", "pytest", "-q", f"--numprocesses={processes}", "--dist=loadfile"]
+    tests = [str(python), "-m", "pytest", "-q", "--dist=loadfile", "--no-loadscope-reorder"]
 
     if npx := _get_node_tools():
         checks["prettier"] = [npx, "--no-install", "prettier", "--check", "static", "tests/sixth_game"]
@@ -50,7 +55,7 @@ def main() -> None:
     else:
         left_out.append("prettier, eslint, tsc and the tests that need Node.js")
         unwanted += ["test_axe_", "in_javascript"]
-    if not _get_browser(python):
+    if not (has_browser := _get_browser(python)):
         left_out.append("the browser tests, which need Chromium (set PENTACADE_CHROMIUM to name one)")
         tests.append(f"--ignore={BROWSER_TESTS}")
     if not (installed_firefox() and shutil.which("geckodriver")):
@@ -69,7 +74,11 @@ def main() -> None:
 
     with ThreadPoolExecutor(processes) as threads:
         passed = dict(zip(checks, threads.map(_run, checks, checks.values()), strict=True))
-    passed["tests"] = _run("tests", [*tests, *sys.argv[1:]], live=True)
+        runs = {"tests": [*tests, f"--numprocesses={processes}", *sys.argv[1:]]}
+        if has_browser and not sys.argv[1:]:
+            runs["tests"].append(f"--ignore={BROWSER_TESTS}")
+            runs["browser tests"] = [*tests, f"--numprocesses={BROWSER_PROCESSES}", BROWSER_TESTS]
+        passed.update(zip(runs, threads.map(partial(_run, live=True), runs, runs.values()), strict=True))
     failed = [name for name in passed if not passed[name]]
     for part in left_out:
         print(f"Left out: {part}.")

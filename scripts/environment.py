@@ -4,6 +4,7 @@ from __future__ import annotations  # So that too old a Python gets as far as be
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -26,8 +27,7 @@ def prepare(requirements: str) -> Path:
     stamp = FOLDER / f"{requirements}.installed"
     if not stamp.exists() or stamp.read_text() != wanted.hexdigest():
         print(f"Installing {requirements}. This takes a minute, once.", flush=True)
-        install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        if subprocess.run([*install, "-r", requirements], cwd=ROOT).returncode:
+        if not _install(requirements):
             sys.exit("The installation failed; pip says why above. Run this again once that is mended.")
         stamp.write_text(wanted.hexdigest())
     return PYTHON
@@ -38,6 +38,16 @@ def succeeds(command: list[str], timeout: float = 600) -> bool:
         return subprocess.run(command, cwd=ROOT, capture_output=True, timeout=timeout).returncode == 0
     except (OSError, subprocess.TimeoutExpired):
         return False
+
+
+def _install(requirements: str) -> bool:
+    """uv takes a fraction of pip's time, but does not read pip's settings, such as a school's own index."""
+    install = ["pip", "install", "--quiet", "-r", requirements]
+    if shutil.which("uv") and succeeds(["uv", *install, "--python", str(PYTHON)]):
+        return True
+    return not subprocess.run(
+        [str(PYTHON), "-m", *install, "--disable-pip-version-check"], cwd=ROOT
+    ).returncode
 
 
 def _create() -> None:

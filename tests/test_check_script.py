@@ -33,6 +33,16 @@ def test_it_runs_the_rest_and_says_what_it_left_out(ran, capsys):
     assert "Left out: the tests on PostgreSQL" in said
 
 
+def test_the_browsers_tests_run_beside_the_others_unless_some_are_chosen(ran, monkeypatch):
+    monkeypatch.setattr(check, "_get_browser", lambda _: True)
+    check.main()
+    assert (ran["tests"][-1], ran["browser tests"][-1]) == ("--ignore=tests/browser", "tests/browser")
+    ran.clear()
+    sys.argv.append("tests/ai")
+    check.main()
+    assert (ran["tests"][-1], "browser tests" in ran) == ("tests/ai", False)
+
+
 def test_ci_leaves_nothing_out(ran, monkeypatch):
     monkeypatch.setenv("CI", "true")
     with pytest.raises(SystemExit, match="CI may leave nothing out"):
