@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture.providers import AVAILABLE_PROVIDERS, PrimitiveProvider
 
 QUICK_EXAMPLES = 60
-LONG_EXAMPLES = 300
+LONG_EXAMPLES = 480
 _MEAN_EXTRA_LENGTH = 5
 _ODD_FLOATS = (0.0, -0.0, 0.5, 1.0, -1.0, 1e-300, 2.0**53, 1e308, math.inf, -math.inf, math.nan)
 
