@@ -15,7 +15,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext, suppress
 from time import perf_counter
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 from wsgiref.types import WSGIEnvironment
 
 from server.rates import Bucket
@@ -65,7 +65,7 @@ def capacity() -> Capacity:
     return _WITH_SELECT if isinstance(hubs.get_hub(), selects.Hub) else _USUAL
 
 
-def spawn(function: Callable[..., object], *arguments: Any) -> None:
+def spawn(function: Callable[..., object], *arguments: object) -> None:
     def run() -> None:
         try:
             function(*arguments)
@@ -84,7 +84,7 @@ def new_lock(holders: int = 1) -> threading.Semaphore:
     return cast(threading.Semaphore, semaphore.Semaphore(holders))
 
 
-def off_hub(function: Callable[..., T], *arguments: Any) -> T:
+def off_hub(function: Callable[..., T], *arguments: object) -> T:
     """Waits for a call that runs in a real thread. It is for waiting on the disk, not for computing."""
     return cast(T, tpool.execute(function, *arguments))
 

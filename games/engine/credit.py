@@ -1,10 +1,10 @@
 """Who earned a line's result. Every label follows from who made its moves, and with what help."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 
-from games.line import OPENING, PERSON, Help, Line
+from games.line import OPENING, PERSON, AnyLine, Help
 
 Kind = Literal["human", "assisted", "ai"]
 KINDS: tuple[Kind, ...] = ("human", "assisted", "ai")
@@ -29,7 +29,7 @@ class Credit(Struct, frozen=True):
         return self.agents[0] if len(self.agents) == 1 and not self.people else None
 
 
-def credit_of(line: Line[Any, Any], seat: int, first: int = 0) -> Credit:
+def credit_of(line: AnyLine, seat: int, first: int = 0) -> Credit:
     """Leaves out the moves before `first`."""
     runs = (run for run, _ in line.counted_runs(first))
     movers = [run.mover for run in runs if run.seat == seat and run.mover.name != OPENING]

@@ -116,11 +116,11 @@ class Channel:
         self._lock = runtime.new_lock()
         self._calling = self._closed = False
 
-    def call(self, request: str, deadline: float, /, **arguments: Any) -> Any:
+    def call(self, request: str, deadline: float, /, **arguments: object) -> Any:
         """Returns what the session's method of that name does. Raises its InputError, or WorkerError."""
         return self.call_for(object, request, deadline, **arguments)
 
-    def call_for(self, kind: type[T], request: str, deadline: float, /, **arguments: Any) -> T:
+    def call_for(self, kind: type[T], request: str, deadline: float, /, **arguments: object) -> T:
         """Does as `call`, and reads the result as this type."""
         try:
             line = msgspec.json.encode([request, arguments]) + b"\n"

@@ -19,6 +19,7 @@ from games.driver import TICKS_PER_SECOND
 from games.errors import InputError
 from games.registry import find_game
 from games.registry import rules as rules_of
+from games.rules import State
 from server import runtime
 from server.agents.catalogue import Catalogue, ChosenAgent
 from server.agents.process import Channel, Worker, WorkerError, WorkerLost
@@ -108,7 +109,7 @@ class RemoteAgent:
 
     def play(
         self,
-        state: Any,
+        state: State,
         *,
         explain: bool = False,
         game_seed: int | None = None,
@@ -142,11 +143,11 @@ class RemoteAgent:
             answer.actions, self.chosen.spec, answer.insight or None, answer.tree or None, answer.printed
         )
 
-    def judge(self, state: Any, played: Any) -> Judgement | None:
+    def judge(self, state: State, played: object) -> Judgement | None:
         """Returns what the agent itself makes of a move that was played. Raises AgentFailed."""
         return self._ask("judge", state, False, played=self._rules.action_to_json(played)).judgement
 
-    def play_on(self, state: Any, game_seed: int, moves: int) -> Any:
+    def play_on(self, state: State, game_seed: int, moves: int) -> Any:
         """Returns the state after about a second of its moves. Raises AgentFailed."""
         answer = self._ask("play_on", state, False, game_seed=game_seed, moves=moves, seconds=1)
         return self._rules.parse(answer.position)
@@ -245,7 +246,7 @@ class RemoteAgent:
         return self._catalogue.pool.scheduler.turn(self.share, self.priority, kind)
 
     def _ask(
-        self, request: str, state: Any, follows: bool, may_skip_insight: bool = False, **arguments: Any
+        self, request: str, state: State, follows: bool, may_skip_insight: bool = False, **arguments: object
     ) -> Answer:
         # The worker itself holds an outside agent to its limits.
         limits, tries = self._catalogue.limits, _TRIES
@@ -264,7 +265,7 @@ class RemoteAgent:
                     raise self._fail("failed", error) from None
                 self.ready = False
 
-    def _call(self, request: str, deadline: float, **arguments: Any) -> Answer:
+    def _call(self, request: str, deadline: float, **arguments: object) -> Answer:
         assert self._channel
         answer = self._channel.call_for(Answer, request, deadline, **arguments)
         self._log(answer.printed)
@@ -293,6 +294,6 @@ class RemoteAgent:
 
 
 @lru_cache(maxsize=64)
-def _opening_thoughts(game: str, state: Any, explain: bool) -> tuple[Semaphore, list[Thought]]:
+def _opening_thoughts(game: str, state: State, explain: bool) -> tuple[Semaphore, list[Thought]]:
     """Returns where a stand-in's first move is shared, since a whole class may start from one empty board."""
     return runtime.new_lock(), []

@@ -1,6 +1,6 @@
 """What a visitor may ask the arena to play. Nothing in it can name a file or a URL."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -19,7 +19,7 @@ MAX_MOVES = 1_000_000
 
 class RunRequest(Model):
     game: str
-    settings: dict[str, Any] = {}
+    settings: dict[str, object] = {}
     position: Annotated[str, Field(pattern=r"^\w{1,64}$")] | None = None
     """The id of a stored position to start from, such as an uploaded maze's. It brings its own settings."""
     position_name: Annotated[str, Field(pattern=r"^\P{Cc}{1,255}$")] | None = None

@@ -19,7 +19,7 @@ from server.storage.record import Record, SavedGame
 class Start(NamedTuple):
     """How a new game is to begin."""
 
-    settings: Mapping[str, Any]
+    settings: Mapping[str, object]
     seed: int | None = None
     position: Any = None
     """A state, which brings its own settings."""

@@ -1,6 +1,6 @@
 """What a page may send to a room."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool
 
@@ -13,7 +13,7 @@ SeatIndex = Annotated[int, Field(strict=True, ge=0, le=1)]
 
 
 class NewGame(Model):
-    settings: dict[str, Any] | None = None
+    settings: dict[str, object] | None = None
     seed: Seed | None = None
     seat: SeatIndex | None = None
     position: Text | None = None
@@ -47,12 +47,12 @@ class Clock(Model):
 
 
 class Act(Model):
-    action: Any
+    action: object
     seq: Count = 0
 
 
 class Move(Model):
-    action: Any
+    action: object
 
 
 class Explore(Move):
@@ -60,7 +60,7 @@ class Explore(Move):
 
 
 class Configure(Model):
-    preferences: dict[str, Any]
+    preferences: dict[str, object]
 
 
 class Toggle(Model):

@@ -1,7 +1,7 @@
 """Socket.IO: each event is checked against a model, and no client can take the server from the others."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from time import monotonic
 from typing import Annotated, Any, Generic, TypeVar
@@ -43,7 +43,7 @@ _PING_SECONDS, _FAILOVER_PING_SECONDS = 25, 2
 
 M = TypeVar("M", bound=Model)
 S = TypeVar("S")
-Reply = dict[str, Any] | None
+Reply = Mapping[str, object] | None
 
 
 class _Json:
