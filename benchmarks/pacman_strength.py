@@ -1,6 +1,6 @@
 """How Pac-Man's champion plays, through the plain rules, on seeds from 1. Times are CPU time.
 
-    python -m benchmarks.pacman_strength [--games N] [classroom] [arcade] [others]
+    python -m benchmarks.pacman_strength [--games N] [--only TEXT] [classroom] [arcade] [others]
 
 PENTACADE_BERKELEY names a folder whose layouts/ holds Berkeley's mazes. `others` needs them only in part.
 """
@@ -37,7 +37,7 @@ def starts(part: str) -> Iterator[tuple[str, State]]:
         yield "arcade rules", RULES.start(Random(0), rules="arcade")
     else:
         for policy in POLICIES:
-            for layout in ("small", "medium", "large"):
+            for layout in ("small", "medium", "large", "arcade"):
                 yield f"{layout}, {policy}", RULES.start(Random(0), layout=layout, ghost_policy=policy)
         for policy in POLICIES:
             yield from (berkeley(name, policy) for name in ("capsule", "open", "power", "tricky"))
@@ -60,13 +60,15 @@ def report(name: str, start: State, games: int) -> None:
 @click.command(help=__doc__)
 @click.argument("parts", nargs=-1, type=click.Choice(list(USUAL_GAMES)))
 @click.option("--games", type=click.IntRange(min=2), help="For each row.")
-def main(parts: tuple[str, ...], games: int | None) -> None:
+@click.option("--only", default="", help="Plays only the rows whose names contain this.")
+def main(parts: tuple[str, ...], games: int | None, only: str) -> None:
     Champion().prepare()
     click.echo("| Maze and ghosts | Wins (95% interval) | Mean score | Cut off | ms a move |")
     click.echo("|---|---:|---:|---:|---:|")
     for part in parts or USUAL_GAMES:
         for name, start in starts(part):
-            report(name, start, games or USUAL_GAMES[part])
+            if only in name:
+                report(name, start, games or USUAL_GAMES[part])
 
 
 if __name__ == "__main__":

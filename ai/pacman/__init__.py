@@ -6,6 +6,7 @@ from ai.pacman.safe_path import SafePath
 from ai.pacman.scale import Survival
 from ai.pacman.search_space import PacmanSpace
 from ai.pacman.textbook import AlphaBetaAgent, ExpectimaxAgent, MinimaxAgent
+from ai.pacman.trainer import ChampionTrainer
 
 AGENTS = {
     "champion": Champion,
@@ -16,6 +17,7 @@ AGENTS = {
     "alphabeta": AlphaBetaAgent,
     "expectimax": ExpectimaxAgent,
 }
+TRAINERS = {"champion": ChampionTrainer}
 STAND_IN = "safe-path"
 SEARCH_SPACE = PacmanSpace
 STATE_HELPERS = (

@@ -6,12 +6,14 @@ from random import Random
 
 from ai.insight import Candidate, Insight, Shape, Tree
 from ai.pacman.kernels.game import pack
+from ai.pacman.kernels.lookahead import Lookahead, new_lookahead
 from ai.pacman.kernels.safety import Scratch, new_scratch
 from ai.pacman.kernels.tables import NOWHERE, tables_of
+from ai.pacman.learnt_risk import LearntRiskSearch
 from ai.pacman.plans import Mode, Plan, Planner
 from ai.pacman.risk import RiskSearch
 from ai.pacman.shapes import ghost_heat, with_moves_drawn
-from ai.pacman.tuning import tuning_for
+from ai.pacman.tuning import suits_network, tuning_for
 from games.pacman import GAME
 from games.pacman.state import ACTIONS, State
 
@@ -30,7 +32,9 @@ _REASONS: dict[Mode, str] = {
 
 
 class MoveChoice:
-    def __init__(self, state: State, scratch: Scratch, nodes: int, caution: float) -> None:
+    def __init__(
+        self, state: State, scratch: Scratch, lookahead: Lookahead, nodes: int, caution: float
+    ) -> None:
         tables, tuning = tables_of(state), tuning_for(state)
         pack(state, scratch.stack)
         self.state = state
@@ -40,7 +44,11 @@ class MoveChoice:
         for plan in self.plans:
             self.best.setdefault(plan.way, plan)
         self.tuning = tuning._replace(death_cost=caution * tuning.death_cost)
-        self.risks = RiskSearch(tables, scratch, self.tuning, nodes)
+        self.risks = (
+            LearntRiskSearch(state, lookahead, self.tuning.death_cost, nodes)
+            if suits_network(state)
+            else RiskSearch(tables, scratch, self.tuning, nodes)
+        )
         self.result = self.risks.choose({way: plan.value for way, plan in self.best.items()})
         self.action = ACTIONS[self.result.way]
 
@@ -58,7 +66,7 @@ class MoveChoice:
             plan=[self.action] if is_fleeing else [ACTIONS[way] for way in route],
             why=self._flight(risks) if is_fleeing else self._purpose(chosen),
             tree={"children": [self._branch(way, risk) for way, risk in risks.items()]},
-            work={"depth": self.tuning.rounds, "nodes": self.risks.nodes + self.planner.rounds_played},
+            work={"depth": self.risks.depth, "nodes": self.risks.nodes + self.planner.rounds_played},
         )
         row, column = self.state.pacman
         mode: Shape = {
@@ -94,5 +102,7 @@ class MoveChoice:
 
 @cache
 def warm_up() -> None:
-    """Compiles or loads every kernel, which any move in a maze with capsules calls."""
-    MoveChoice(GAME.rules.start(Random(0), layout="small"), new_scratch(), nodes=1, caution=1)
+    """Compiles or loads every kernel, which a move with the network and a move without it call."""
+    for settings in ({"layout": "small"}, {"layout": "large", "ghost_policy": "directional"}):
+        state = GAME.rules.start(Random(0), **settings)
+        MoveChoice(state, new_scratch(), new_lookahead(), nodes=1, caution=1)

@@ -13,7 +13,7 @@ from ai.pacman.kernels.game import GAME, Stack, pack
 from ai.pacman.kernels.hunt import MAX_HUNT_MOVES, Hunt, Prices, hunt_gain
 from ai.pacman.kernels.tables import NOWHERE, STAY, Tables, graph_of, tables_of, way_of
 from ai.pacman.kernels.tour import BARE, BARRED, WANTED, Targets, new_bfs, odds_blocked, tour_length
-from ai.pacman.tuning import tuning_for
+from ai.pacman.tuning import Tuning, tuning_for
 from games.grid import OPPOSITE, Cell
 from games.pacman.arcade import CAPSULE_POINTS
 from games.pacman.classroom import WIN_POINTS
@@ -31,6 +31,7 @@ URGE_DOUBLING_MOVES = 70
 """Moves without eating over which the wish to get on doubles."""
 PELLETS_KEPT = 2
 """Left uneaten while a capsule is saved, since the last one ends the game."""
+MAX_PELLETS_PER_CAPSULE = 60
 LINE_UPS = 48
 
 
@@ -91,7 +92,9 @@ class Planner:
         blank = State(
             state.rules, state.board, state.ghost_policy, 0, 0, capsule, None, (), level=state.level
         )
-        return reservation_value(blank, len(state.ghosts)) * max(1 - state.idle_moves / PATIENCE_MOVES, 0)
+        share = min(state.pellets.bit_count() / len(self.capsules), MAX_PELLETS_PER_CAPSULE)
+        worth = reservation_value(blank, len(state.ghosts), self.tuning) + self.tuning.refuge_worth * share
+        return worth * max(1 - state.idle_moves / PATIENCE_MOVES, 0)
 
     def _walks(self) -> list[Plan]:
         for mode, marks, most in self._targets():
@@ -184,13 +187,13 @@ class Planner:
 
 
 @lru_cache(maxsize=1024)
-def reservation_value(blank: State, ghost_count: int) -> float:
+def reservation_value(blank: State, ghost_count: int, tuning: Tuning) -> float:
     """Returns the least that the capsule where Pac-Man stands should bring in, as he can wait for more.
 
     This is optimal stopping: hunts are played out from many line-ups of the ghosts, and the answer is the
     gain at which the hope of a better line-up only just pays for the wait.
     """
-    maze, tuning, rng = blank.board, tuning_for(blank), Random(0)
+    maze, rng = blank.board, Random(0)
     floor: list[Cell] = sorted(cell for cell in maze.floor if cell != blank.pacman)
     stack, route, prices = np.zeros(2, GAME), _new_route(), Prices(tuning.move_cost, 0.0)
     gains = []

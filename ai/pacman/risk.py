@@ -26,6 +26,7 @@ class RiskSearch:
         self.tables, self.scratch, self.death_cost, self.budget = tables, scratch, tuning.death_cost, nodes
         for name in ("rounds", "min_escape", "radius", "cornered", "relief", "tolerance"):
             scratch.limits[name] = getattr(tuning, name)
+        self.depth = tuning.rounds
         self._first_node = self._node()
 
     @property

@@ -4,6 +4,11 @@ from typing import NamedTuple
 
 from games.pacman.state import State
 
+MIN_PACK = 3
+MIN_CELLS_PER_GHOST = 40
+MAX_NETWORK_CELLS = 400
+"""The routes' tables grow with the square of a maze's open cells."""
+
 
 class Tuning(NamedTuple):
     move_cost: float = 1.0
@@ -16,6 +21,8 @@ class Tuning(NamedTuple):
     """Routes go round approaching ghosts that are nearer than this."""
     wait_cost: float = 6.0
     """Of waiting by a capsule until the ghosts stand differently."""
+    refuge_worth: float = 0.0
+    """Of a saved capsule as a way out, for each pellet in its share of those that are left."""
     stalking_range: int = 5
     """How far he goes out of his way for an ambush."""
     hunt_futures: int = 24
@@ -55,7 +62,22 @@ TUNINGS = {
         rounds=30,
     ),
 }
+NETWORK_TUNING = TUNINGS["directional"]._replace(move_cost=14.0, refuge_worth=6.0)
+
+
+def suits_network(state: State) -> bool:
+    """Returns whether the danger network is used: against a pack of directional ghosts in a roomy maze.
+
+    The plain search seldom loses to fewer ghosts, and in a crowded maze it wins as often and scores more.
+    """
+    ghosts, cells = len(state.ghosts), len(state.board.passages)
+    is_directional = state.rules == "classroom" and state.ghost_policy == "directional"
+    return (
+        is_directional and ghosts >= MIN_PACK and MIN_CELLS_PER_GHOST * ghosts <= cells <= MAX_NETWORK_CELLS
+    )
 
 
 def tuning_for(state: State) -> Tuning:
+    if suits_network(state):
+        return NETWORK_TUNING
     return TUNINGS["arcade" if state.rules == "arcade" else state.ghost_policy]

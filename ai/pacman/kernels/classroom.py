@@ -8,6 +8,12 @@ from games.pacman.state import GHOST_POINTS, PELLET_POINTS
 
 
 @inline_kernel
+def move_pacman(tables: Tables, game: Game, way: int) -> None:
+    game.pacman = tables.places[game.pacman].to[way]
+    feed_pacman(tables, game)
+
+
+@inline_kernel
 def feed_pacman(tables: Tables, game: Game) -> None:
     game.score -= 1
     if holds(game.pellets, game.pacman):

@@ -91,7 +91,7 @@ def _risk(
         return risk
 
     limits.nodes += 1
-    key = _key(tables, game, limits.search * MAX_ROUNDS + rounds)
+    key = danger_key(tables, game, limits.search * MAX_ROUNDS + rounds)
     memo = scratch.memos[key % np.uint64(MEMO_SIZE)]
     if memo.key == key and 2 * memo.odds >= odds and (memo.exact or memo.risk >= bound):
         return float(memo.risk)
@@ -159,7 +159,7 @@ def _way_away(tables: Tables, game: Game) -> int:
 
 
 @inline_kernel
-def _key(tables: Tables, game: Game, salt: int) -> np.uint64:
+def danger_key(tables: Tables, game: Game, salt: int) -> np.uint64:
     """Tells apart the games that differ in danger, and no others."""
     facing = game.facing if tables.rules.arcade else 0
     food = game.capsules_left * 4 + min(game.pellets_left, 3)

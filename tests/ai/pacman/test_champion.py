@@ -6,6 +6,7 @@ from ai.pacman.champion import Champion
 from ai.pacman.kernels.escape import longest_escape
 from ai.pacman.kernels.game import pack
 from ai.pacman.kernels.hunt import hunt_gain
+from ai.pacman.kernels.lookahead import learnt_risk
 from ai.pacman.kernels.safety import new_scratch, risk_of
 from ai.pacman.kernels.tables import tables_of
 from ai.pacman.kernels.tour import odds_blocked, tour_length
@@ -158,7 +159,8 @@ def test_he_takes_a_hopeless_risk_rather_than_dither():
 
 
 @pytest.mark.parametrize(
-    "settings", [{"layout": "small", "ghost_policy": "directional"}, {"rules": "arcade"}]
+    "settings",
+    [*({"layout": each, "ghost_policy": "directional"} for each in ("small", "large")), {"rules": "arcade"}],
 )
 def test_insight_weighs_every_move_and_agrees_with_the_choice(settings):
     for state in random_states(RULES, 3, 120, **settings)[:-1:3]:
@@ -231,4 +233,5 @@ def test_any_position_that_parses_can_be_played_without_compiling():
         ).history():
             assert RULES.parse(RULES.position(state)) == state
             assert action is None or thought(state, nodes=200).insight.why
-    assert [len(kernel.signatures) for kernel in (risk_of, hunt_gain, tour_length, odds_blocked)] == [1] * 4
+    kernels = (risk_of, learnt_risk, hunt_gain, tour_length, odds_blocked)
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * len(kernels)
