@@ -1,55 +1,30 @@
 """The champion's search of one position: iterative deepening, and reading back what it found."""
 
 import math
-from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
-
-import numpy as np
 
 from ai.insight import Tree
 from ai.search.trace import BRANCHES_SHOWN
 from ai.tictactoe.verdict import Verdict
-from ai.training.weights import Weights, load_weights
-from ai.ultimate.geometry import Symmetry
-from ai.ultimate.kernels.network import SCORE_SCALE, SHAPES, Network
+from ai.ultimate.kernels.network import SCORE_SCALE, Evaluator
 from ai.ultimate.kernels.position import Position, count_free, pack
 from ai.ultimate.kernels.search import (
-    BEST_MOVE,
-    BEST_SCORE,
-    NODE_LIMIT,
-    NODES,
     PROVEN,
     UNSETTLED,
     WIN,
     new_search,
+    recall,
     search_root,
     settled_score,
     shifted_proof,
 )
-from ai.ultimate.kernels.table import Entry, key_of, look_up
+from ai.ultimate.kernels.table import Entry, Table, key_of
 from games.ultimate import Ultimate, UltimateState
 
-_SHIPPED = Path(__file__).with_name("weights")
 _RULES = Ultimate()
 _MAX_UNPROVEN_VALUE = 0.95
 """An estimate stays clear of the values of proofs."""
-
-
-def network_from(weights: Weights) -> Network:
-    return Network(**{name: weights.array(name, np.int16, shape) for name, shape in SHAPES.items()})
-
-
-def load_network(path: Path) -> Network:
-    return network_from(load_weights(path, "ultimate", "champion"))
-
-
-@cache
-def shipped_network(rules: str) -> Network:
-    # Self-play under `stay` learns that nearly everything is a draw, and then gives boards away for nothing.
-    # The standard network draws the same games, and wins more of those in which the opponent slips.
-    return load_network(_SHIPPED / ("most-boards.npz" if rules == "most-boards" else "standard.npz"))
 
 
 def proof_in(score: int) -> Verdict | None:
@@ -69,12 +44,20 @@ def _is_final(position: Position, depth: int, score: int) -> bool:
 
 
 class Analysis:
-    """Searches a state's image under a symmetry. What it offers is in terms of the state itself."""
+    """`earlier` is the `table` of the search for the last move. `noise` is added to each move's scores."""
 
-    def __init__(self, network: Network, state: UltimateState, nodes: int, symmetry: Symmetry) -> None:
-        self._search = new_search(network, nodes)
-        self._root, self._originals = symmetry.image(state), symmetry.originals
-        position, status = pack(self._root), self._search.status
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        state: UltimateState,
+        nodes: int,
+        earlier: Table | None,
+        noise: Sequence[int],
+    ) -> None:
+        self._search, self._root = new_search(evaluator, nodes, earlier), state
+        self.table = self._search.table
+        position, found = pack(state), self._search.state
+        found["noise"] = noise
         self.depth = self.score = 0
         self.is_exact = False
         while not (self.is_exact or (self.depth and self._is_spent)):
@@ -82,15 +65,14 @@ class Analysis:
             finished = self.depth == 0 or not self._is_spent
             # An unfinished pass counts for the moves that it got through. Only a proof replaces a proof.
             if (finished and proof_in(score)) or not proof_in(self.score):
-                self._move, self.score = int(status[BEST_MOVE]), int(status[BEST_SCORE])
+                self.action, self.score = int(found["best_move"]), int(found["best_score"])
             if finished:
                 self.depth += 1
                 self.is_exact = _is_final(position, self.depth, self.score)
-        self.action = self._originals[self._move]
 
     @property
     def nodes(self) -> int:
-        return int(self._search.status[NODES])
+        return int(self._search.state["nodes"])
 
     @property
     def verdict(self) -> Verdict | None:
@@ -98,12 +80,12 @@ class Analysis:
 
     def score_every_move(self, nodes: int) -> dict[int, int]:
         """Returns a score for each move, spending `nodes` on those that alpha-beta only showed no better."""
-        self._search.status[NODE_LIMIT] = self.nodes + nodes
-        # On a copy of the table, since the line and the replies are to show the search that chose the move.
-        search = self._search._replace(table=self._search.table.copy())
+        self._search.state["node_limit"], self._search.state["noise"] = self.nodes + nodes, 0
+        # On a copy of the table, so that watching changes neither the line that is shown nor the next move.
+        search = self._search._replace(table=self.table.copy())
         after = {move: pack(_RULES.play(self._root, move)) for move in _RULES.actions(self._root)}
         scores = {move: -settled_score(position, 1) for move, position in after.items()}
-        scores[self._move] = self.score
+        scores[self.action] = self.score
         unsure = [move for move, score in scores.items() if score == -UNSETTLED]
         depth = 1
         while unsure:
@@ -113,25 +95,25 @@ class Analysis:
             scores |= deeper
             unsure = [move for move in unsure if not _is_final(after[move], depth, scores[move])]
             depth += 1
-        return {self._originals[move]: min(score, self.score) for move, score in scores.items()}
+        return {move: min(score, self.score) for move, score in scores.items()}
 
     def line(self) -> Iterator[int]:
         """Yields the chosen move and the best replies, for as long as the table remembers them."""
-        state, move = self._root, self._move
+        state, move = self._root, self.action
         while move in _RULES.actions(state):
-            yield self._originals[move]
+            yield move
             state = _RULES.play(state, move)
             move = self._entry(state).move
 
     def replies(self, action: int) -> list[Tree]:
         """Returns the answers to a move, valued for the root's mover. Unsearched ones are marked pruned."""
-        state = _RULES.play(self._root, self._originals.index(action))
+        state = _RULES.play(self._root, action)
         best = self._entry(state).move
         nodes: list[Tree] = []
         for move in sorted(_RULES.actions(state), key=lambda move: move != best):
             after = _RULES.play(state, move)
             score, entry = settled_score(pack(after), 2), self._entry(after)
-            node: dict[str, Any] = {"action": self._originals[move]}
+            node: dict[str, Any] = {"action": move}
             if score == UNSETTLED and entry.depth:
                 score = shifted_proof(entry.score, 2)
             nodes.append(node | ({"pruned": True} if score == UNSETTLED else {"value": value_of(score)}))
@@ -139,7 +121,7 @@ class Analysis:
 
     @property
     def _is_spent(self) -> bool:
-        return bool(self.nodes > self._search.status[NODE_LIMIT])
+        return bool(self.nodes > self._search.state["node_limit"])
 
     def _entry(self, state: UltimateState) -> Entry:
-        return look_up(self._search.table, key_of(pack(state)))
+        return recall(self._search, key_of(pack(state)), 1)

@@ -69,7 +69,8 @@ def step(games: Games, episodes: Episodes, observations: Observations, masks: Ma
 
 @inline_kernel
 def _position(game: Game) -> Position:
-    return Position(game[0], game[1], game[2], game[3], game[4], game[5], game[6], game[7], game[8])
+    words = game[0], game[1], game[2], game[3]
+    return Position(*words, game[4], game[5], game[6], game[7], game[8], game[9], game[10])
 
 
 @kernel

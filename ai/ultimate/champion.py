@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, get_args
 
 from ai.agent import Agent, Decision, Turn
 from ai.insight import Candidate, Insight
@@ -10,16 +10,30 @@ from ai.parameters import param
 from ai.search.trace import BRANCHES_SHOWN
 from ai.tictactoe import shapes
 from ai.tictactoe.verdict import UNIT
-from ai.ultimate.geometry import SYMMETRIES, locate
+from ai.ultimate.geometry import locate
 from ai.ultimate.words import effect_of
 from games.chance import Chance
-from games.tictactoe import OTHER
-from games.ultimate import GAME, RuleSet, UltimateState
+from games.tictactoe import EMPTY, OTHER
+from games.ultimate import GAME, RuleSet, Ultimate, UltimateState
 
 if TYPE_CHECKING:
     from ai.ultimate.analysis import Analysis
+    from ai.ultimate.kernels.table import Table
 
+_RULES = Ultimate()
 _CLEAR_LEAD = 0.15
+_OPENING_MARKS = 12
+_NOISE = 5
+"""In the opening each move's score is shifted by lot, by up to this (a value of 0.02), so that games vary."""
+
+
+class _Memory(NamedTuple):
+    state: UltimateState
+    """After the move that was chosen."""
+    table: "Table"
+
+    def leads_to(self, state: UltimateState) -> bool:
+        return any(_RULES.play(self.state, reply) == state for reply in _RULES.actions(self.state))
 
 
 class Champion(Agent):
@@ -29,34 +43,47 @@ class Champion(Agent):
     """
 
     game = "ultimate"
+    keeps_table: ClassVar[bool] = True
 
     nodes: int = param(800_000, low=100, high=30_000_000, help="Positions to judge for each move")
     weights: str = param("", help="Trained weights; empty for the shipped ones")
 
     def prepare(self) -> None:
-        from ai.ultimate.analysis import load_network, shipped_network
+        from ai.ultimate.evaluators import Evaluators, shipped_evaluators
+        from ai.ultimate.weights_file import load_network
 
-        own = load_network(Path(self.weights)) if self.weights else None
-        self._networks = {rules: own or shipped_network(rules) for rules in get_args(RuleSet)}
+        own = Evaluators(load_network(Path(self.weights))) if self.weights else None
+        self._evaluators = {rules: own or shipped_evaluators(rules) for rules in get_args(RuleSet)}
+        self._memory: _Memory | None = None
         _warm_up()
 
     def decide(self, turn: Turn[UltimateState, int]) -> Decision:
         from ai.ultimate.analysis import Analysis
 
-        # The network is not quite symmetric, so a view chosen by lot varies the game at no cost in strength.
-        symmetry = turn.rng.choice(SYMMETRIES)
-        if len(turn.actions) == 1 and not turn.explain:
+        state, is_forced = turn.state, len(turn.actions) == 1
+        is_opening = len(state.cells) - state.cells.count(EMPTY) < _OPENING_MARKS
+        noise = [turn.rng.randint(-_NOISE, _NOISE) if is_opening else 0 for _ in state.cells]
+        memory, self._memory = self._memory, None
+        if is_forced and not turn.explain:
             return Decision(turn.actions[0])
-        analysis = Analysis(self._networks[turn.state.rules], turn.state, self.nodes, symmetry)
-        return Decision(analysis.action, _insight(turn.state, analysis, self.nodes) if turn.explain else None)
+        earlier = memory.table if memory and memory.leads_to(state) else None
+        with self._evaluators[state.rules].borrowed() as evaluator:
+            analysis = Analysis(evaluator, state, self.nodes, earlier, noise)
+            insight = _insight(state, analysis, self.nodes) if turn.explain else None
+        # A forced move is searched only for a watcher, who must change nothing.
+        if self.keeps_table and not is_forced:
+            self._memory = _Memory(_RULES.play(state, analysis.action), analysis.table)
+        return Decision(analysis.action, insight)
 
 
 @cache
 def _warm_up() -> None:
-    from ai.ultimate.analysis import Analysis, shipped_network
+    from ai.ultimate.analysis import Analysis
+    from ai.ultimate.evaluators import shipped_evaluators
 
     state = GAME.rules.start(Chance(0))
-    _insight(state, Analysis(shipped_network(state.rules), state, 1000, SYMMETRIES[0]), 1000)
+    with shipped_evaluators(state.rules).borrowed() as evaluator:
+        _insight(state, Analysis(evaluator, state, 1000, None, [0] * len(state.cells)), 1000)
 
 
 def _insight(state: UltimateState, analysis: "Analysis", nodes: int) -> Insight:

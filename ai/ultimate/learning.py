@@ -1,87 +1,90 @@
-"""The network in floating point, and the gradient steps that fit it to self-play's targets."""
+"""Fits the network to self-play's targets, with weights that are shared between the board's symmetries.
 
-from collections.abc import Mapping
+The hidden units come in eight blocks. Each block sees what the first would see on a turned or mirrored board,
+so one game teaches as much as its eight images.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ai.ultimate.kernels.network import BOARD_FEATURES, HEADS, HIDDEN_SCALE, OUTPUT_SCALE, SHAPES, Network
-from ai.ultimate.kernels.self_play import Samples
-
-Floats = NDArray[np.float32]
+from ai.ultimate.geometry import SYMMETRIES
+from ai.ultimate.kernels.features import GROUP_FEATURES, GROUPS, LARGE_BOARD, TARGET_BOARD
+from ai.ultimate.kernels.fitting import (
+    BIASES,
+    MOMENTUM,
+    OUTPUTS,
+    ROWS,
+    SQUARE_MOMENTUM,
+    Floats,
+    Moments,
+    Samples,
+    add_gradients,
+    descend,
+)
+from ai.ultimate.kernels.network import HEADS, HIDDEN, HIDDEN_SCALE, OUTPUT_SCALE
+from ai.ultimate.kernels.vectors import new_record
 
 SCALES = {"inputs": HIDDEN_SCALE, "biases": HIDDEN_SCALE, "outputs": OUTPUT_SCALE}
-_LIMITS = {"inputs": 2.0, "biases": 4.0, "outputs": (OUTPUT_SCALE - 1) / OUTPUT_SCALE}
-"""Weights stay within what the kernel's 16-bit arithmetic can hold."""
-
-_BATCH = 512
-_MOMENTUM, _SQUARE_MOMENTUM, _EPSILON = 0.9, 0.995, 1e-8
-_FIRST_SPREAD, _FIRST_BIAS = 0.05, 0.3
+_FIRST_SPREAD, _FIRST_BIAS = 0.03, 0.3
 
 
-def first_weights(rng: np.random.Generator) -> dict[str, Floats]:
-    weights = {name: rng.normal(0, _FIRST_SPREAD, shape).astype(np.float32) for name, shape in SHAPES.items()}
-    weights["biases"][:] = _FIRST_BIAS
-    weights["outputs"][:] = weights["outputs"][0]  # Alike at first, so that the heads share hidden units.
-    return weights
+def _row_images(symmetry: list[int]) -> NDArray[np.int64]:
+    """Returns for each row of the weights the one that the symmetry turns it into."""
+    cells = np.array(symmetry)
+    boards = np.append(cells, LARGE_BOARD)
+    groups = np.arange(GROUPS)
+    for first in (0, *range(TARGET_BOARD, GROUPS, HEADS)):
+        groups[first : first + HEADS] = first + boards
+    half = np.concatenate([cells, 9 + cells, [18, 19]])
+    features = GROUP_FEATURES * groups[:, None] + np.concatenate([half, len(half) + half])
+    return np.concatenate([features.ravel(), BIASES + boards, OUTPUTS + boards])
 
 
-def quantised(weights: Mapping[str, Floats]) -> Network:
-    return Network(
-        **{name: np.rint(weights[name] * scale).astype(np.int16) for name, scale in SCALES.items()}
-    )
+_IMAGES = np.stack([_row_images(symmetry) for symmetry in SYMMETRIES], axis=1)
+_BLOCK = HIDDEN // len(SYMMETRIES)
 
 
-def unpacked(features: NDArray[np.int64]) -> Floats:
-    """Returns a row of zeros and ones for each position."""
-    octets = features.astype("<i8").view(np.uint8).reshape(*features.shape, -1)[..., : BOARD_FEATURES // 8]
-    return np.unpackbits(octets.reshape(len(features), -1), axis=1, bitorder="little").astype(np.float32)
+def first_weights(rng: np.random.Generator) -> Floats:
+    block = rng.normal(0, _FIRST_SPREAD, (ROWS, _BLOCK)).astype(np.float32)
+    block[BIASES:OUTPUTS] = _FIRST_BIAS
+    block[OUTPUTS:] = block[OUTPUTS]  # Alike at first, so that the heads share hidden units.
+    return block[_IMAGES].reshape(ROWS, HIDDEN)
 
 
-def forward(
-    weights: Mapping[str, Floats], inputs: Floats, boards: NDArray[np.int64]
-) -> tuple[Floats, Floats]:
-    """Returns the hidden levels and the expected results."""
-    levels = np.clip(inputs @ weights["inputs"] + weights["biases"][boards], 0, 1)
-    return levels, np.tanh(np.einsum("nh,nh->n", levels * levels, weights["outputs"][boards]))
+def layers_of(weights: Floats) -> dict[str, Floats]:
+    return dict(zip(SCALES, np.split(weights, [BIASES, OUTPUTS]), strict=True))
 
 
-def gradients(
-    weights: Mapping[str, Floats], inputs: Floats, boards: NDArray[np.int64], targets: Floats
-) -> dict[str, Floats]:
-    """Returns the gradients of the cross-entropy between the expected results and the targets."""
-    levels, predictions = forward(weights, inputs, boards)
-    weighted_levels = levels * ((predictions - targets) / len(targets))[:, None]
-    by_sum = 2 * weighted_levels * weights["outputs"][boards] * (levels < 1)
-    heads = np.eye(HEADS, dtype=np.float32)[boards].T
+def rounded(weights: Floats) -> dict[str, NDArray[np.int16]]:
     return {
-        "inputs": inputs.T @ by_sum,
-        "biases": heads @ by_sum,
-        "outputs": heads @ (weighted_levels * levels),
+        name: np.rint(layer * SCALES[name]).astype(np.int16) for name, layer in layers_of(weights).items()
     }
 
 
 class Learner:
-    """Adam (Kingma and Ba, 2015) over shuffled batches."""
+    """Adam over shared weights. Those that are not symmetric to begin with are each fitted on their own."""
 
-    def __init__(self, weights: dict[str, Floats]) -> None:
-        self.weights = weights
-        self._means = {name: np.zeros_like(array) for name, array in weights.items()}
-        self._squares = {name: np.zeros_like(array) for name, array in weights.items()}
+    def __init__(self, weights: Floats) -> None:
+        is_symmetric = (weights[:, :_BLOCK][_IMAGES].reshape(weights.shape) == weights).all()
+        self._images = _IMAGES if is_symmetric else _IMAGES[:, :1]
+        blocks = self._images.shape[1]
+        self._copies = (np.argsort(self._images, axis=0) * blocks + np.arange(blocks)).T
+        """By block: where it holds each row of the shared weights."""
+        self._shared = weights[:, : HIDDEN // blocks].copy()
+        self._moments = Moments(np.zeros_like(self._shared), np.zeros_like(self._shared))
         self._updates = 0
+        aligned = new_record(np.dtype([("matrices", np.float32, (2, ROWS, HIDDEN))]))
+        self.weights, self._gradients = aligned["matrices"]
+        self.weights[:] = weights
 
-    def fit(self, samples: Samples, count: int, rate: float, rng: np.random.Generator) -> None:
-        """Makes one pass over the first `count` samples."""
-        for batch in np.array_split(rng.permutation(count), max(1, count // _BATCH)):
-            inputs = unpacked(samples.features[batch])
-            self._step(gradients(self.weights, inputs, samples.boards[batch], samples.targets[batch]), rate)
-
-    def _step(self, slopes: Mapping[str, Floats], rate: float) -> None:
+    def fit(self, samples: Samples, rate: float) -> float:
+        """Takes one step, and returns the mean squared error before it."""
+        self._gradients[:] = 0
+        error = add_gradients(self.weights, self._gradients, samples)
+        width = self._shared.shape[1]
+        slopes = self._gradients.reshape(-1, width).take(self._copies, axis=0).sum(axis=0)
         self._updates += 1
-        rate *= (1 - _SQUARE_MOMENTUM**self._updates) ** 0.5 / (1 - _MOMENTUM**self._updates)
-        for name, slope in slopes.items():
-            mean, square, array = self._means[name], self._squares[name], self.weights[name]
-            mean += (1 - _MOMENTUM) * (slope - mean)
-            square += (1 - _SQUARE_MOMENTUM) * (slope * slope + _EPSILON**2 - square)
-            array -= rate * mean / np.sqrt(square)
-            np.clip(array, -_LIMITS[name], _LIMITS[name], out=array)
+        rate *= (1 - SQUARE_MOMENTUM**self._updates) ** 0.5 / (1 - MOMENTUM**self._updates)
+        descend(self._shared, slopes, self._moments, rate)
+        self._shared.take(self._images, axis=0, out=self.weights.reshape(ROWS, -1, width), mode="clip")
+        return error

@@ -17,12 +17,18 @@ class Easy(_Level):
     level = "easy"
 
 
+class _OccasionalChampion(Champion):
+    """It searches a guessed move only for a watcher, who would change the game if the table were kept."""
+
+    keeps_table = False
+
+
 class Medium(_Level):
     """Throws the dice before each move. Half of the time it plays the champion's move, and otherwise
     a random one.
     """
 
-    level = "medium"
+    level, champion = "medium", _OccasionalChampion
 
 
 class Hard(_Level):

@@ -25,14 +25,14 @@ class ChampionTrainer(Trainer):
 
     step_unit = "games"
     score_unit = "% against MCTS"
-    default_steps = 400_000
+    default_steps = 409_600
     slowest_pace = 2 * GAMES_PER_ROUND
 
     learning_rate: float = param(0.002, low=1e-6, high=0.1, help="The size of a step at first")
-    half_life: int = param(70_000, low=100, high=10**9, help="Games after which the learning rate has halved")
+    half_life: int = param(90_000, low=100, high=10**9, help="Games after which the learning rate has halved")
     depth: int = param(3, low=1, high=6, help="Moves that self-play looks ahead")
     exploration: float = param(0.08, low=0, high=1, help="The share of moves played at random")
-    trace: float = param(0.7, low=0, high=1, help="Lambda: how much later moves count in a position's target")
+    trace: float = param(0.4, low=0, high=1, help="Lambda: how much later moves count in a position's target")
 
     def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
         from ai.ultimate.kernels.self_play import SelfPlay
@@ -55,7 +55,7 @@ class ChampionTrainer(Trainer):
         return Progress(rounds * GAMES_PER_ROUND, 100 * fmean(self._scores))
 
     def weights(self) -> "Arrays":
-        return self._training.network._asdict()
+        return self._training.layers
 
     def checkpoint(self) -> "Arrays":
         return self._training.checkpoint()

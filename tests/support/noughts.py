@@ -25,6 +25,15 @@ def ultimate(results="_________", boards=None, **fields):
     return ULTIMATE.parse({"cells": cells, "player": "X", **fields})
 
 
+def image(state, symmetry):
+    """An ultimate position, turned or mirrored."""
+    return state._replace(
+        cells="".join(state.cells[9 * board + cell] for board in symmetry for cell in symmetry),
+        results="".join(state.results[board] for board in symmetry),
+        board=None if state.board is None else symmetry.index(state.board),
+    )
+
+
 @cache
 def classic_states(first="X"):
     """Every position that can be reached."""

@@ -1,7 +1,6 @@
-"""The evaluator: one hidden layer in integers, whose sums are updated move by move, as in NNUE.
+"""The evaluator: one hidden layer in integers, as in NNUE, with caches in place of most of its arithmetic.
 
-Each of the nine small boards, and the large one, gives 40 yes-or-no features. The board that the mover
-has been sent to picks the hidden biases and the output weights.
+The board that the mover has been sent to picks the hidden biases and the output weights.
 """
 
 from typing import NamedTuple
@@ -12,12 +11,33 @@ from numpy.typing import NDArray
 from ai.kernels.compiler import inline_kernel, kernel
 from ai.kernels.intrinsics import trailing_zeros
 from ai.tictactoe.bitboard import ALL_CELLS
-from ai.ultimate.kernels.position import ANY_BOARD, FINISHERS, HAS_LINE, Position, my_cells, their_cells
+from ai.ultimate.kernels.features import (
+    GROUP_BITS,
+    GROUP_FEATURES,
+    GROUP_MASK,
+    GROUPS,
+    board_pattern,
+    overall_patterns,
+)
+from ai.ultimate.kernels.position import ANY_BOARD, Position
+from ai.ultimate.kernels.vectors import (
+    LANES,
+    Record,
+    Row,
+    Vector,
+    add,
+    dot,
+    load,
+    maximum,
+    minimum,
+    multiply,
+    new_record,
+    repeat,
+    store,
+)
 
-LARGE_BOARD = 9
-BOARDS = 10
-BOARD_FEATURES = 40
-HIDDEN = 128
+FEATURES = GROUPS * GROUP_FEATURES
+HIDDEN = LANES
 HEADS = ANY_BOARD + 1
 
 HIDDEN_SCALE = 256
@@ -27,79 +47,81 @@ SCORE_SCALE = 256
 MAX_SCORE = 8 * SCORE_SCALE
 _TOTAL_PER_SCORE = HIDDEN_SCALE**2 * OUTPUT_SCALE // SCORE_SCALE
 
-Shorts = NDArray[np.int16]
+SHAPES = {"inputs": (FEATURES, HIDDEN), "biases": (HEADS, HIDDEN), "outputs": (HEADS, HIDDEN)}
+NETWORK = np.dtype([(name, np.int16, shape) for name, shape in SHAPES.items()])
+Network = Record
+
+_PATTERN_BITS = 11
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_PATTERNS = np.dtype([("sums", np.int16, (2**_PATTERN_BITS, HIDDEN)), ("keys", np.int64, 2**_PATTERN_BITS)])
+_BOARD_SLOTS = 2**16
+_BOARD = np.dtype([("key", np.int64), ("known", np.int16), ("scores", np.int16, 9)], align=True)
+"""A position's moves in one small board: a bit for each that has been scored, and those scores."""
 
 
-class Network(NamedTuple):
-    inputs: Shorts
-    biases: Shorts
-    outputs: Shorts
+class Evaluator(NamedTuple):
+    """A network and its caches. They save time and change no score, but serve one search at a time."""
+
+    network: Network
+    patterns: Record
+    """The summed weights of the patterns met lately. A search meets the same few again and again."""
+    boards: NDArray[np.void]
+    """The scores of the moves met lately. Each deeper pass of a search goes through the last one's."""
 
 
-SHAPES = {"inputs": (BOARDS * BOARD_FEATURES, HIDDEN), "biases": (HEADS, HIDDEN), "outputs": (HEADS, HIDDEN)}
-
-
-@inline_kernel
-def _side_features(marks: int, free: int) -> int:
-    """Returns 20 bits: the marks, the cells that finish a line, whether any do, and whether any can."""
-    threats = int(FINISHERS[marks] & free)
-    return marks | threats << 9 | int(threats != 0) << 18 | int(HAS_LINE[marks | free]) << 19
-
-
-@inline_kernel
-def features(position: Position, board: int, for_mover: bool) -> int:
-    """Returns one board as the mover or the opponent sees it. A closed one shows only on the large one."""
-    if board == LARGE_BOARD:
-        mine, theirs, free = position.won, position.lost, ALL_CELLS ^ position.closed
-    elif position.closed >> board & 1:
-        return 0
-    else:
-        mine, theirs = my_cells(position, board), their_cells(position, board)
-        free = ALL_CELLS ^ (mine | theirs)
-    near, far = (mine, theirs) if for_mover else (theirs, mine)
-    return _side_features(near, free) | _side_features(far, free) << BOARD_FEATURES // 2
+def new_evaluator(network: Network) -> Evaluator:
+    boards = new_record(np.dtype([("slots", _BOARD, _BOARD_SLOTS)]))["slots"]
+    return Evaluator(network, new_record(_PATTERNS), boards)
 
 
 @inline_kernel
-def _change_features(inputs: Shorts, sums: Shorts, board: int, old: int, new: int) -> None:
-    changed = old ^ new
-    while changed:
-        feature = trailing_zeros(changed)
-        changed &= changed - 1
-        weights = inputs[board * BOARD_FEATURES + feature]
-        sign = np.int16(2 * (new >> feature & 1) - 1)
-        for unit in range(HIDDEN):
-            sums[unit] += sign * weights[unit]
+def cached_board(evaluator: Evaluator, key: int) -> Record:
+    entry = evaluator.boards[key & _BOARD_SLOTS - 1]
+    if entry.key != key:
+        entry.key, entry.known = key, 0
+    return entry
+
+
+@inline_kernel
+def add_weights(sums: Vector, inputs: Row, pattern: int) -> Vector:
+    first, bits = (pattern & GROUP_MASK) * GROUP_FEATURES, pattern >> GROUP_BITS
+    while bits:
+        sums = add(sums, load(inputs[first + trailing_zeros(bits)]))
+        bits &= bits - 1
+    return sums
 
 
 @kernel
-def sum_afresh(inputs: Shorts, sums: Shorts, position: Position, for_mover: bool) -> None:
-    sums[:] = 0
-    for board in range(BOARDS):
-        _change_features(inputs, sums, board, 0, features(position, board, for_mover))
+def _cache_pattern(network: Network, patterns: Record, slot: np.uint64, pattern: int) -> None:
+    store(patterns.sums[slot], add_weights(repeat(np.int16(0)), network.inputs, pattern))
+    patterns.keys[slot] = pattern
 
 
 @inline_kernel
-def sum_after_move(
-    inputs: Shorts, old: Shorts, new: Shorts, before: Position, after: Position, board: int, for_mover: bool
-) -> None:
-    """Carries one side's sums over a move in `board`. `for_mover` says whether that side moves next."""
-    for unit in range(HIDDEN):
-        new[unit] = old[unit]
-    for changed in (board, LARGE_BOARD):
-        was, now = features(before, changed, not for_mover), features(after, changed, for_mover)
-        _change_features(inputs, new, changed, was, now)
-        if after.closed == before.closed:
-            break
+def _pattern_sums(evaluator: Evaluator, pattern: int) -> Vector:
+    slot = np.uint64(pattern) * _HASH_MULTIPLIER >> np.uint64(64 - _PATTERN_BITS)
+    if evaluator.patterns.keys[slot] != pattern:
+        _cache_pattern(evaluator.network, evaluator.patterns, slot, pattern)
+    return load(evaluator.patterns.sums[slot])
+
+
+@kernel
+def sum_other_boards(evaluator: Evaluator, position: Position, board: int, sums: Row) -> None:
+    """Writes what all small boards but one add to the hidden layer. A move in that one leaves it so."""
+    total, boards = repeat(np.int16(0)), ALL_CELLS & ~(position.closed | 1 << board)
+    while boards:
+        total = add(total, _pattern_sums(evaluator, board_pattern(position, trailing_zeros(boards))))
+        boards &= boards - 1
+    store(sums, total)
 
 
 @inline_kernel
-def evaluate(network: Network, sums: Shorts, board: int) -> int:
-    """Returns the mover's score, from the mover's sums. A unit's activation is its clipped sum, squared."""
-    biases, outputs = network.biases[board], network.outputs[board]
-    total = np.int32(0)
-    for unit in range(HIDDEN):
-        # The casts keep the lanes narrow when this loop is vectorised.
-        level = min(max(np.int16(sums[unit] + biases[unit]), np.int16(0)), np.int16(HIDDEN_SCALE))
-        total = np.int32(total + np.int32(np.int16(level * outputs[unit])) * np.int32(level))
-    return max(-MAX_SCORE, min(int(total) // _TOTAL_PER_SCORE, MAX_SCORE))
+def evaluate(evaluator: Evaluator, position: Position, board: int, other_boards: Row) -> int:
+    """Returns the mover's score. A unit's activation is its clipped sum, squared."""
+    sums = add(_pattern_sums(evaluator, board_pattern(position, board)), load(other_boards))
+    for pattern in overall_patterns(position):
+        sums = add(sums, _pattern_sums(evaluator, pattern))
+    sums = add(sums, load(evaluator.network.biases[position.board]))
+    levels = minimum(maximum(sums, repeat(np.int16(0))), repeat(np.int16(HIDDEN_SCALE)))
+    total = int(dot(multiply(levels, load(evaluator.network.outputs[position.board])), levels))
+    return max(-MAX_SCORE, min(total // _TOTAL_PER_SCORE, MAX_SCORE))

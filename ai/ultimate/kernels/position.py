@@ -23,6 +23,8 @@ _LOW_BOARDS = 7
 """81 cells need two words: the low one holds this many boards, and the high one the rest."""
 _LOW_CELLS = 9 * _LOW_BOARDS
 _LOW_MASK = 2**_LOW_CELLS - 1
+_FIRST_CELLS = sum(1 << 9 * board for board in range(_LOW_BOARDS))
+_GATHER = sum(1 << 8 * board for board in range(_LOW_BOARDS))
 
 
 class Position(NamedTuple):
@@ -37,6 +39,9 @@ class Position(NamedTuple):
     closed: int
     board: int
     rules: int
+    my_threats: int
+    """The boards that one more mark would win."""
+    their_threats: int
 
 
 def pack(state: UltimateState) -> Position:
@@ -47,7 +52,13 @@ def pack(state: UltimateState) -> Position:
     won, lost = (bits_of(state.results, mark) for mark in marks)
     words = mine & _LOW_MASK, mine >> _LOW_CELLS, theirs & _LOW_MASK, theirs >> _LOW_CELLS
     board = ANY_BOARD if state.board is None else state.board
-    return Position(*words, won, lost, closed, board, get_args(RuleSet).index(state.rules))
+    threats = _threats(mine, mine | theirs), _threats(theirs, mine | theirs)
+    return Position(*words, won, lost, closed, board, get_args(RuleSet).index(state.rules), *threats)
+
+
+def _threats(marks: int, taken: int) -> int:
+    finishers = (bitboard.FINISHERS[marks >> 9 * board & ALL_CELLS] for board in range(9))
+    return sum(1 << board for board, cells in enumerate(finishers) if cells & ~taken >> 9 * board)
 
 
 @inline_kernel
@@ -86,6 +97,25 @@ def count_free(position: Position) -> int:
 
 
 @inline_kernel
+def _boards_with_any(cells: int) -> int:
+    """Returns a bit for each board of a word that holds any of these cells."""
+    last_cells = _FIRST_CELLS << 8
+    others = _LOW_MASK ^ last_cells
+    # Adding carries any other cell into the last, and multiplying gathers the last cells side by side.
+    occupied = ((cells & others) + others | cells) & last_cells
+    return (occupied >> 8) * _GATHER >> 48 & 127
+
+
+@inline_kernel
+def boards_confined_to(position: Position, cells: int) -> int:
+    """Returns the open boards that have no free cell but these."""
+    others = (ALL_CELLS ^ cells) * _FIRST_CELLS
+    low = _boards_with_any(others & ~(position.mine_low | position.theirs_low))
+    high = _boards_with_any(others & ~(position.mine_high | position.theirs_high))
+    return ALL_CELLS & ~(low | high << _LOW_BOARDS | position.closed)
+
+
+@inline_kernel
 def playable_boards(position: Position) -> int:
     return ALL_CELLS ^ position.closed if position.board == ANY_BOARD else 1 << position.board
 
@@ -109,14 +139,15 @@ def list_moves(position: Position, moves: NDArray[np.int64]) -> int:
 @inline_kernel
 def play_cell(position: Position, board: int, cell: int) -> Position:
     """Returns the position after a legal move, as the opponent sees it."""
-    mine = my_cells(position, board) | 1 << cell
+    mine, theirs = my_cells(position, board) | 1 << cell, their_cells(position, board)
     won, closed, filling = position.won, position.closed, 0
-    if HAS_LINE[mine] or mine | their_cells(position, board) == ALL_CELLS:
+    if HAS_LINE[mine] or mine | theirs == ALL_CELLS:
         won |= int(HAS_LINE[mine]) << board
         closed |= 1 << board
         filling = ALL_CELLS
     my_low, my_high = _as_words(mine | filling, board)
     their_low, their_high = _as_words(filling, board)
+    free, other_boards = ~(mine | theirs | filling), ~(1 << board)
     sent_to = board if position.rules == STAY else cell
     return Position(
         mine_low=position.theirs_low | their_low,
@@ -128,6 +159,8 @@ def play_cell(position: Position, board: int, cell: int) -> Position:
         closed=closed,
         board=ANY_BOARD if closed >> sent_to & 1 else sent_to,
         rules=position.rules,
+        my_threats=position.their_threats & other_boards | int(FINISHERS[theirs] & free != 0) << board,
+        their_threats=position.my_threats & other_boards | int(FINISHERS[mine] & free != 0) << board,
     )
 
 
@@ -154,13 +187,7 @@ def final_result(position: Position) -> int:
 @inline_kernel
 def can_win_now(position: Position) -> bool:
     """Returns whether one move takes a board that makes a line."""
-    boards = FINISHERS[position.won] & playable_boards(position)
-    while boards:
-        board = trailing_zeros(boards)
-        boards &= boards - 1
-        if FINISHERS[my_cells(position, board)] & free_cells(position, board):
-            return True
-    return False
+    return bool(FINISHERS[position.won] & position.my_threats & playable_boards(position))
 
 
 @inline_kernel

@@ -10,25 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ai.kernels.compiler import inline_kernel, kernel
-from ai.ultimate.kernels.network import (
-    HIDDEN,
-    MAX_SCORE,
-    Network,
-    Shorts,
-    evaluate,
-    sum_afresh,
-    sum_after_move,
-)
+from ai.kernels.intrinsics import trailing_zeros
+from ai.ultimate.kernels.network import HIDDEN, MAX_SCORE, Evaluator, cached_board, evaluate, sum_other_boards
 from ai.ultimate.kernels.position import (
     MOVES,
     Position,
     can_win_now,
     count_free,
     final_result,
+    free_cells,
     is_dead_draw,
     is_over,
-    list_moves,
     play,
+    play_cell,
+    playable_boards,
 )
 from ai.ultimate.kernels.table import (
     AT_LEAST,
@@ -39,8 +34,9 @@ from ai.ultimate.kernels.table import (
     key_of,
     look_up,
     new_table,
-    store,
+    remember,
 )
+from ai.ultimate.kernels.vectors import Record, new_record
 
 WIN = 30_000
 """Less the plies from the root to the end of the game."""
@@ -48,29 +44,40 @@ PROVEN = WIN - 2 * MOVES
 INFINITY = WIN + 1
 UNSETTLED = WIN + 2
 
-NODES, NODE_LIMIT, BEST_MOVE, BEST_SCORE = range(4)
-_MOVER, _OPPONENT = range(2)
 _MOVE_BITS = 7
 _MOVE_MASK = 2**_MOVE_BITS - 1
 
 _FUTILITY_PER_PLY = 50
-_GAP_PER_REDUCTION = 60
-_LATE_RANK = 3
+_FIRST_LEAD, _LEAD_PER_PLY = 40, 30
+"""A move that looks this much better than is needed ends a null-window search."""
+_GAP_PER_REDUCTION = 28
+_LOGS = np.log(np.maximum(1, np.arange(MOVES + 1)))
+_LATENESS = np.rint(_GAP_PER_REDUCTION * (1 + 0.3 * np.outer(_LOGS, _LOGS[1:]))).astype(np.int16)
+"""By depth and rank: what being late adds to a move's gap from the best."""
+
+_STATE = np.dtype(
+    [
+        ("other_boards", np.int16, HIDDEN),
+        ("moves", np.int64, (MOVES, MOVES)),  # By ply: each move, with its static score in the higher bits.
+        ("killers", np.int64, (2, 9)),  # By side and board: the cell that last was enough, as a bit.
+        ("noise", np.int64, MOVES),  # By first move: what is added to the network's scores after it.
+        *((name, np.int64) for name in ("nodes", "node_limit", "first_move", "best_move", "best_score")),
+    ]
+)
 
 
 class Search(NamedTuple):
-    network: Network
+    evaluator: Evaluator
+    state: Record
     table: Table
-    sums: Shorts
-    """By ply: the hidden sums as the mover sees them, and as the opponent does."""
-    moves: NDArray[np.int64]
-    """By ply: each move, with its static score in the higher bits."""
-    status: NDArray[np.int64]
+    earlier: Table
+    """The table of the search for the last move, which is only read."""
 
 
-def new_search(network: Network, node_limit: int) -> Search:
-    sums, moves = np.zeros((MOVES + 1, 2, HIDDEN), np.int16), np.zeros((MOVES, MOVES), np.int64)
-    return Search(network, new_table(node_limit), sums, moves, np.array([0, node_limit, 0, 0], np.int64))
+def new_search(evaluator: Evaluator, node_limit: int, earlier: Table | None = None) -> Search:
+    state = new_record(_STATE)
+    state["node_limit"] = node_limit
+    return Search(evaluator, state, new_table(node_limit), new_table(0) if earlier is None else earlier)
 
 
 @inline_kernel
@@ -85,33 +92,46 @@ def settled_score(position: Position, ply: int) -> int:
 
 @inline_kernel
 def _out_of_nodes(search: Search) -> bool:
-    return bool(search.status[NODES] > search.status[NODE_LIMIT])
+    return bool(search.state.nodes > search.state.node_limit)
 
 
 @inline_kernel
-def _carry_sums(search: Search, before: Position, after: Position, move: int, ply: int, side: int) -> None:
-    old, new = search.sums[ply, 1 - side], search.sums[ply + 1, side]
-    sum_after_move(search.network.inputs, old, new, before, after, move // 9, side == _MOVER)
+def shifted_proof(score: int, plies: int) -> int:
+    """Returns a proof as seen from so many plies further up. Table and cache count from the position."""
+    return score - plies if score >= PROVEN else score + plies if score <= -PROVEN else score
 
 
 @kernel
-def _static_score(search: Search, position: Position, ply: int, enough: int) -> tuple[int, int]:
+def _static_score(search: Search, position: Position, key: int, ply: int, enough: int) -> tuple[int, int]:
     """Scores moves by the network alone until one is `enough`. Returns how many, and the best score."""
-    moves, best = search.moves[ply], -INFINITY
-    count = list_moves(position, moves)
-    for index in range(count):
-        move = moves[index]
-        after = play(position, move)
-        reply = settled_score(after, ply + 1)
-        if reply == UNSETTLED:
-            _carry_sums(search, position, after, move, ply, _MOVER)
-            reply = evaluate(search.network, search.sums[ply + 1, _MOVER], after.board)
-        moves[index] = -reply << _MOVE_BITS | move
-        best = max(best, -reply)
-        if best >= enough:
-            count = index + 1
-            break
-    search.status[NODES] += count
+    evaluator, state = search.evaluator, search.state
+    boards, count, best = playable_boards(position), 0, -INFINITY
+    quiet = ~(position.closed | position.their_threats)
+    while boards and best < enough:
+        board = trailing_zeros(boards)
+        boards &= boards - 1
+        cells, cached, is_summed = free_cells(position, board), cached_board(evaluator, key ^ board), False
+        while cells and best < enough:
+            cell = trailing_zeros(cells & state.killers[ply & 1, board] or cells & quiet or cells)
+            cells ^= 1 << cell
+            if not cached.known >> cell & 1:
+                after = play_cell(position, board, cell)
+                reply = settled_score(after, 1)
+                if reply == UNSETTLED:
+                    if not is_summed:
+                        sum_other_boards(evaluator, after, board, state.other_boards)
+                        is_summed = True
+                    reply = evaluate(evaluator, after, board, state.other_boards)
+                cached.scores[cell] = -reply
+                cached.known |= 1 << cell
+            move, score = 9 * board + cell, shifted_proof(int(cached.scores[cell]), ply)
+            if 0 < abs(score) < PROVEN:
+                score += state.noise[state.first_move if ply else move] * (-1 if ply & 1 else 1)
+            if score >= enough:
+                state.killers[ply & 1, board] = 1 << cell
+            state.moves[ply, count] = score << _MOVE_BITS | move
+            best, count = max(best, score), count + 1
+    state.nodes += count
     return count, best
 
 
@@ -130,9 +150,14 @@ def _take_next(moves: NDArray[np.int64], rank: int, count: int, favourite: int) 
 
 
 @inline_kernel
-def shifted_proof(score: int, plies: int) -> int:
-    """Returns a proof as seen from so many plies further up. The table counts from the position."""
-    return score - plies if score >= PROVEN else score + plies if score <= -PROVEN else score
+def recall(search: Search, key: int, depth: int) -> Entry:
+    """Returns the table's entry. If that falls short of `depth`, a deeper one from the last move will do."""
+    entry = look_up(search.table, key)
+    if entry.depth < depth:
+        earlier = look_up(search.earlier, key)
+        if earlier.depth > entry.depth:
+            return earlier
+    return entry
 
 
 @inline_kernel
@@ -143,32 +168,39 @@ def _answers(entry: Entry, score: int, alpha: int, beta: int) -> bool:
 @inline_kernel
 def _reduction(depth: int, rank: int, gap: int) -> int:
     """Returns the plies to take off a first try: more for a late move that looks far from the best."""
-    return max(0, min(1 + int(rank >= _LATE_RANK) + gap // _GAP_PER_REDUCTION, depth // 2, depth - 2))
+    return min(int(_LATENESS[depth, rank] + gap) // _GAP_PER_REDUCTION, depth * 4 // 5, depth - 2)
 
 
 @kernel
 def _alphabeta(search: Search, position: Position, depth: int, alpha: int, beta: int, ply: int) -> int:
+    state, key = search.state, key_of(position)
     if depth == 1 and ply > 0:
-        return _static_score(search, position, ply, beta)[1]
-    key = key_of(position)
-    entry = look_up(search.table, key)
+        return _static_score(search, position, key, ply, beta)[1]
+    entry = recall(search, key, depth)
     if ply > 0 and entry.depth >= depth and _answers(entry, shifted_proof(entry.score, ply), alpha, beta):
+        remember(search.table, key, entry)
         return shifted_proof(entry.score, ply)
 
-    count, best_glance = _static_score(search, position, ply, max(beta, PROVEN))
     selective = depth < count_free(position)
-    margin = _FUTILITY_PER_PLY * (depth - 1)
+    may_stop_early = selective and beta == alpha + 1 and abs(beta) < MAX_SCORE
+    lead, margin = _FIRST_LEAD + _LEAD_PER_PLY * (depth - 1), _FUTILITY_PER_PLY * (depth - 1)
+    enough = beta + lead if may_stop_early else max(beta, PROVEN)
+    count, best_glance = _static_score(search, position, key, ply, enough)
+    if may_stop_early and best_glance >= enough:
+        return best_glance if best_glance >= PROVEN else best_glance - lead
+
     best, best_move, bound = -INFINITY, entry.move, AT_MOST
     for rank in range(count):
-        move, static = _take_next(search.moves[ply], rank, count, entry.move)
-        after = play(position, move)
-        if depth == 1 or settled_score(after, ply + 1) != UNSETTLED:
-            score = static
-        elif selective and static + margin <= alpha <= MAX_SCORE:
-            score = static + margin
-        else:
-            for side in (_MOVER, _OPPONENT):
-                _carry_sums(search, position, after, move, ply, side)
+        move, static = _take_next(state.moves[ply], rank, count, entry.move)
+        if selective and static > -PROVEN and static + margin <= alpha <= MAX_SCORE:
+            best = max(best, static + margin)
+            if move == entry.move:
+                continue
+            break  # The moves that are left look no better.
+        after, score = play(position, move), static
+        if depth > 1 and settled_score(after, ply + 1) == UNSETTLED:
+            if ply == 0:
+                state.first_move = move
             reduction = _reduction(depth, rank, best_glance - static) if selective else 0
             # A later move has to beat the best in a null window, first at a reduced depth, to earn more.
             if rank > 0:
@@ -177,26 +209,24 @@ def _alphabeta(search: Search, position: Position, depth: int, alpha: int, beta:
                 score = -_alphabeta(search, after, depth - 1, -beta, -alpha, ply + 1)
             if _out_of_nodes(search):
                 if ply == 0 and rank > 0 and best <= -PROVEN:  # Unlike those before, this move may not lose.
-                    search.status[BEST_MOVE], search.status[BEST_SCORE] = move, static
+                    state.best_move, state.best_score = move, static
                 return 0
 
         best = max(best, score)
         if score > alpha:
             alpha, best_move, bound = score, move, EXACT
             if ply == 0:
-                search.status[BEST_MOVE], search.status[BEST_SCORE] = move, score
+                state.best_move, state.best_score = move, score
             if score >= beta:
                 bound = AT_LEAST
                 break
-    store(search.table, key, Entry(shifted_proof(best, -ply), depth, bound, best_move))
+    remember(search.table, key, Entry(shifted_proof(best, -ply), depth, bound, best_move))
     return best
 
 
 @kernel
 def search_root(search: Search, root: Position, depth: int) -> int:
-    """Returns the mover's score in an unfinished game. It means nothing once NODES passes NODE_LIMIT."""
-    for side in (_MOVER, _OPPONENT):
-        sum_afresh(search.network.inputs, search.sums[0, side], root, side == _MOVER)
+    """Returns the mover's score in an unfinished game. It means nothing once the nodes pass their limit."""
     # Numba would compile a variant for literal arguments, and cannot cache recursion between variants.
     alpha, beta, ply = int(np.int64(-INFINITY)), int(np.int64(INFINITY)), int(np.int64(0))
     return _alphabeta(search, root, depth, alpha, beta, ply)

@@ -35,7 +35,7 @@ def new_table(nodes: int) -> Table:
 @inline_kernel
 def key_of(position: Position) -> int:
     """Returns a hash whose low bits pick the slot, and whose high 32 tell whose entry it holds."""
-    boards = position.won | position.lost << 9 | position.board << 18
+    boards = position.won | position.lost << 9 | position.board << 18 | position.rules << 22
     rest = position.mine_high | position.theirs_high << 18 | boards << 36
     mixed = mix(mix(mix(np.uint64(rest)) ^ np.uint64(position.mine_low)) ^ np.uint64(position.theirs_low))
     return int(np.int64(mixed))
@@ -57,7 +57,7 @@ def look_up(table: Table, key: int) -> Entry:
 
 
 @inline_kernel
-def store(table: Table, key: int, entry: Entry) -> None:
+def remember(table: Table, key: int, entry: Entry) -> None:
     """Slots come in pairs: one keeps the deepest search, and the other takes the latest."""
     slot = key & len(table) - 2
     if (table[slot] ^ key) >> 32 and entry.depth < _depth_in(table[slot]):

@@ -93,6 +93,34 @@ def test_through_a_game_watching_changes_nothing_and_plans_are_legal(rules, spec
         state = ULTIMATE.play(state, action)
 
 
+def test_watching_medium_changes_nothing_though_it_then_searches_on_every_move():
+    def game(seed, explain):
+        medium, state = player(ULTIMATE, "medium", seed), random_states(ULTIMATE, seed)[12]
+        medium.agent.adviser.nodes = 2000
+        while ULTIMATE.actions(state):
+            state = ULTIMATE.play(state, medium.move(state, explain=explain).action)
+            if replies := ULTIMATE.actions(state):
+                state = ULTIMATE.play(state, replies[0])
+        return state
+
+    assert all(game(seed, explain=True) == game(seed, explain=False) for seed in range(10))
+
+
+def test_the_champion_builds_on_its_last_search_only_where_the_game_went_on():
+    def depth(champion, state):
+        return champion.move(state, explain=True).insight.work["depth"]
+
+    gained = 0
+    for state in random_states(ULTIMATE, 3)[14:30]:
+        champion = player(ULTIMATE, "champion:nodes=5000")
+        move, reply = champion.move(state, explain=True).insight.plan[:2]
+        later = ULTIMATE.play(ULTIMATE.play(state, move), reply)
+        fresh = player(ULTIMATE, "champion:nodes=5000").move(later, explain=True)
+        gained += depth(champion, later) - fresh.insight.work["depth"]
+        assert values_in(champion.move(later, explain=True)) == values_in(fresh)
+    assert gained >= 4
+
+
 def test_the_champion_keeps_to_its_budget_and_shows_its_search():
     state = random_states(ULTIMATE, 3)[20]
     insight = player(ULTIMATE, "champion:nodes=50000").move(state, explain=True).insight

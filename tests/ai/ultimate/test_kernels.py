@@ -8,16 +8,17 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from ai.kernels.chance import new_stream
-from ai.ultimate.analysis import shipped_network
 from ai.ultimate.geometry import SYMMETRIES, locate
 from ai.ultimate.kernels import position as kernel
 from ai.ultimate.kernels.mcts import random_cell
-from ai.ultimate.kernels.network import HIDDEN, sum_afresh, sum_after_move
+from ai.ultimate.kernels.network import new_evaluator
 from ai.ultimate.kernels.position import list_moves, pack, play
-from ai.ultimate.kernels.table import EXACT, NO_MOVE, Entry, key_of, look_up, new_table, store
+from ai.ultimate.kernels.search import new_search, search_root
+from ai.ultimate.kernels.table import EXACT, NO_MOVE, Entry, key_of, look_up, new_table, remember
+from ai.ultimate.weights_file import shipped_network
 from games.errors import InputError
 from games.match import opening
-from tests.support.noughts import RULE_SETS, ULTIMATE, ultimate
+from tests.support.noughts import RULE_SETS, ULTIMATE, image, ultimate
 from tests.support.variants import random_match, random_states
 
 seeds, rule_sets = st.integers(0, 10**6), st.sampled_from(RULE_SETS)
@@ -82,17 +83,26 @@ def test_a_playout_draws_every_legal_move_equally_often(board):
     assert all(880 < count < 1120 for count in drawn.values())
 
 
-@given(seeds, rule_sets, st.booleans())
-def test_sums_carried_through_a_game_equal_fresh_ones(seed, rules, for_mover):
-    inputs, match = shipped_network(rules).inputs, random_match(ULTIMATE, seed, rules=rules)
-    position, (old, new, fresh) = pack(match.start), np.zeros((3, HIDDEN), np.int16)
-    sum_afresh(inputs, old, position, for_mover)
-    for action in match.actions:
-        after, for_mover = play(position, action), not for_mover
-        sum_after_move(inputs, old, new, position, after, action // 9, for_mover)
-        sum_afresh(inputs, fresh, after, for_mover)
-        assert (new == fresh).all()
-        position, old, new = after, new, old
+@given(seeds, st.integers(0, 511))
+def test_the_boards_that_are_confined_to_some_cells(seed, cells):
+    for state in random_states(ULTIMATE, seed)[-20:-1]:
+        moves = ULTIMATE.actions(state._replace(board=None))
+        confined = {move // 9 for move in moves} - {move // 9 for move in moves if not cells >> move % 9 & 1}
+        assert kernel.boards_confined_to(pack(state), cells) == sum(1 << board for board in confined)
+
+
+def test_what_the_caches_hold_changes_no_search():
+    def result(evaluator, position):
+        search = new_search(evaluator, 10**5)
+        return search_root(search, position, 5), search.state["best_move"], search.state["nodes"]
+
+    network = shipped_network("standard")
+    used = new_evaluator(network)
+    # The position with no marks and the first board to play in has the key 0, as an unused slot does.
+    for state in [ultimate(board=0), *random_states(ULTIMATE, 2)[-30:-2:2]]:
+        for rules in RULE_SETS:
+            position = pack(state._replace(rules=rules))
+            assert result(used, position) == result(new_evaluator(network), position)
 
 
 def test_the_table_keeps_the_deepest_and_the_latest_of_rival_entries():
@@ -104,7 +114,7 @@ def test_the_table_keeps_the_deepest_and_the_latest_of_rival_entries():
         latest: Entry(29_990, 2, 2, NO_MOVE),
     }
     for key, entry in entries.items():
-        store(table, key, entry)
+        remember(table, key, entry)
     assert [look_up(table, key) for key in entries] == [
         entries[deep],
         Entry(0, 0, 0, NO_MOVE),
@@ -118,11 +128,12 @@ def test_different_positions_have_different_keys():
 
 
 def test_the_eight_symmetries_preserve_the_rules():
-    assert len({tuple(symmetry.originals) for symmetry in SYMMETRIES}) == 8
+    assert len(set(map(tuple, SYMMETRIES))) == 8
     for symmetry in SYMMETRIES:
         for state, action in list(random_match(ULTIMATE, 5).history())[:-1]:
-            moved = ULTIMATE.step(symmetry.image(state), symmetry.originals.index(action), None)
-            assert moved == symmetry.image(ULTIMATE.play(state, action))
+            turned = 9 * symmetry.index(action // 9) + symmetry.index(action % 9)
+            moved = ULTIMATE.step(image(state, symmetry), turned, None)
+            assert moved == image(ULTIMATE.play(state, action), symmetry)
 
 
 def test_actions_count_board_by_board():
