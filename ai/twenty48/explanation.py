@@ -1,10 +1,11 @@
 """Turns what the champion's search found into insight."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ai.insight import Candidate, Insight, Tree
-from ai.twenty48.shapes import move_arrows, spawn_heat
+from ai.twenty48.shapes import move_arrows, points_gap, spawn_heat
 from games.grid import DIRECTIONS, Cell, Direction
 from games.twenty48 import SIZE, SPAWNS, Board, State, empty_cells, largest_tile, slide
 
@@ -15,7 +16,7 @@ _SPAWNS_SHOWN = 6
 
 
 class MoveResult(NamedTuple):
-    """The kernel's findings for one move. Values count the points still to come."""
+    """The kernel's findings for one move."""
 
     value: float
     risk: float
@@ -26,7 +27,7 @@ class MoveResult(NamedTuple):
 
 class _Spawn(NamedTuple):
     value: float
-    """The final score to expect after it."""
+    """What the game is worth after it."""
     cell: Cell
     tile: int
     odds: float
@@ -34,22 +35,40 @@ class _Spawn(NamedTuple):
 
 
 def explain(state: State, results: Mapping[Direction, MoveResult], action: Direction, nodes: int) -> Insight:
+    """Takes results that count the points still to come."""
+    totals = {
+        move: result._replace(
+            value=state.score + result.value,
+            spawn_values=state.score + slide(state.board, move)[1] + result.spawn_values,
+        )
+        for move, result in results.items()
+    }
+    insight = insight_from(state.board, totals, action, nodes, points_gap)
+    return replace(insight, unit="points", why=_why(state, results, action))
+
+
+def insight_from(
+    board: Board,
+    results: Mapping[Direction, MoveResult],
+    action: Direction,
+    nodes: int,
+    gap: Callable[[float], str],
+) -> Insight:
+    """Returns all but the unit and the reason. `gap` words how far a move falls short of the best."""
     candidates = [
-        Candidate(move, state.score + result.value, risk=result.risk if result.depth > 1 else None)
+        Candidate(move, result.value, risk=result.risk if result.depth > 1 else None)
         for move, result in results.items()
     ]
-    spawns = {move: sorted(_spawns(state, move, result)) for move, result in results.items()}
+    spawns = {move: sorted(_spawns(board, move, result)) for move, result in results.items()}
     by_cell: dict[Cell, float] = {}
     for spawn in spawns[action]:
         by_cell[spawn.cell] = by_cell.get(spawn.cell, 0) + spawn.odds * spawn.value
     return Insight(
         candidates=candidates,
-        unit="points",
         plan=[action, *_likeliest_reply(spawns[action])],
-        why=_why(state, results, action),
-        shapes=[*(spawn_heat(by_cell) if by_cell else ()), *move_arrows(candidates, action)],
+        shapes=[*(spawn_heat(by_cell) if by_cell else ()), *move_arrows(candidates, action, gap)],
         tree={
-            "value": state.score + results[action].value,
+            "value": results[action].value,
             "children": [
                 {
                     "action": candidate.action,
@@ -63,12 +82,12 @@ def explain(state: State, results: Mapping[Direction, MoveResult], action: Direc
     )
 
 
-def _spawns(state: State, move: Direction, result: MoveResult) -> Iterator[_Spawn]:
-    moved, points = slide(state.board, move)
+def _spawns(board: Board, move: Direction, result: MoveResult) -> Iterator[_Spawn]:
+    moved, _ = slide(board, move)
     for row, column in empty_cells(moved) if result.depth > 1 else ():
         for kind, (tile, odds) in enumerate(SPAWNS):
             place = row * SIZE + column, kind
-            value = state.score + points + float(result.spawn_values[place])
+            value = float(result.spawn_values[place])
             reply = result.replies[place]
             yield _Spawn(value, (row, column), tile, odds, DIRECTIONS[reply] if reply >= 0 else None)
 
@@ -99,13 +118,11 @@ def _why(state: State, results: Mapping[Direction, MoveResult], action: Directio
         return f"Plays safe: going {rival} would lose {horizon} {other.risk:.0%} of the time."
     lead = chosen.value - other.value
     if lead <= _CLOSE_SHARE * chosen.value:
-        return f"{_description(state.board, action, rival)}; {rival} would do about as well."
-    return (
-        f"{_description(state.board, action, rival)}, and expects {lead:,.0f} more points than from {rival}."
-    )
+        return f"{describe(state.board, action, rival)}; {rival} would do about as well."
+    return f"{describe(state.board, action, rival)}, and expects {lead:,.0f} more points than from {rival}."
 
 
-def _description(board: Board, action: Direction, rival: Direction) -> str:
+def describe(board: Board, action: Direction, rival: Direction) -> str:
     """Returns what there is to see in the chosen move."""
     moved, rival_moved = slide(board, action)[0], slide(board, rival)[0]
     before, after = sum(board, ()), sum(moved, ())

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from ai.insight import Shape
 from ai.review.scale import FittedScale, InsightJson, Option
+from ai.twenty48.block.explanation import ESTIMATED_UNIT, EXACT_UNIT
 from ai.twenty48.shapes import arrow
 from games.grid import Direction
 from games.twenty48 import State, empty_cells, largest_tile, slide
@@ -29,8 +30,13 @@ class NextTile(FittedScale[State]):
         return f"Chance of reaching {goal_of(state)}"
 
     def features(self, state: State, options: Sequence[Option], insight: InsightJson) -> list[list[float]]:
-        goal, best = goal_of(state), max(options[0].value - state.score, 1)
-        shares = [min(option.gap / best, _MAX_SHARE) for option in options]
+        if insight.get("unit") in (EXACT_UNIT, ESTIMATED_UNIT):
+            # Beside a block the values are percentages, which stand for that share of a tidy board's worth.
+            unit, banked = _HEALTHY_POINTS / 100, 0
+        else:
+            unit, banked = 1, state.score
+        goal, best = goal_of(state), max(unit * options[0].value - banked, 1)
+        shares = [min(unit * option.gap / best, _MAX_SHARE) for option in options]
         position = [
             1,
             log(goal / FIRST_GOAL),

@@ -1,6 +1,6 @@
 """What the agents draw on the board."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ai.insight import Candidate, Shape
 from games.grid import OFFSETS, Cell, Direction
@@ -12,7 +12,15 @@ _ARROW_START, _ARROW_END, _LABEL = 0.2, 1.25, 1.65
 _DANGEROUS_RISK = 0.05
 
 
-def move_arrows(candidates: Sequence[Candidate], chosen: Direction) -> list[Shape]:
+def points_gap(points: float) -> str:
+    if points < 0.5:
+        return "="
+    return f"−{points:,.0f}" if points < 10_000 else f"−{points / 1000:,.0f}k"
+
+
+def move_arrows(
+    candidates: Sequence[Candidate], chosen: Direction, gap: Callable[[float], str] = points_gap
+) -> list[Shape]:
     """Returns an arrow for each move, with how far it falls short of the best."""
     values = {candidate.action: candidate.value or 0.0 for candidate in candidates}
     best = values[chosen]
@@ -25,7 +33,7 @@ def move_arrows(candidates: Sequence[Candidate], chosen: Direction) -> list[Shap
             arrow(action, "best") if action == chosen else arrow(action, tone, 0.5 / (1 + better_moves))
         )
         if action != chosen:
-            text = _gap(best - values[action])
+            text = gap(best - values[action])
             shapes.append({"kind": "label", "at": _along(action, _LABEL), "text": text, "tone": tone})
     return shapes
 
@@ -46,9 +54,3 @@ def spawn_heat(values: Mapping[Cell, float]) -> list[Shape]:
 
 def _along(direction: Direction, distance: float) -> list[float]:
     return [round(_CENTRE + step * distance, 2) for step in OFFSETS[direction]]
-
-
-def _gap(points: float) -> str:
-    if points < 0.5:
-        return "="
-    return f"−{points:,.0f}" if points < 10_000 else f"−{points / 1000:,.0f}k"

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ai.kernels.chance import mix
 from ai.kernels.compiler import inline_kernel, kernel
+from ai.twenty48.kernels.block import Steering, best_known_odds, no_steering
 from ai.twenty48.kernels.board import (
     MOVES,
     ODDS_OF_TWO,
@@ -39,6 +40,11 @@ DEPTH_COST_RATIO = 3.0
 MAX_EVALUATIONS = 300_000
 """Past this, no deeper look begins."""
 
+STEERING = -1
+"""In place of a network's number: the search values boards by the steering network's odds."""
+CERTAIN_POINTS = 100_000.0
+"""What odds of 1 count as, so that the limits above serve for both kinds of value."""
+
 MEMORY = np.dtype([("board", np.int64), ("depth", np.int32), ("value", np.float32), ("risk", np.float32)])
 MEMORY_SIZE = 2**16
 MOVE_RESULT = np.dtype(
@@ -57,17 +63,22 @@ class Search(NamedTuple):
     slides: Slides
     tables: Tables
     network: int
+    steering: Steering
     memory: NDArray[np.void]
     """Boards already valued. It serves one move after another, and changes the work but never a value."""
     results: NDArray[np.void]
     evaluations: NDArray[np.int64]
 
 
-def new_search(tables: Tables, network: int) -> Search:
+def new_search(tables: Tables, network: int, steering: Steering | None = None) -> Search:
+    slides = make_slides()
+    if network == STEERING:
+        slides &= 0xFFFF  # Points do not add to odds.
     return Search(
-        make_slides(),
+        slides,
         tables,
         network,
+        steering or no_steering(),
         np.zeros(MEMORY_SIZE, MEMORY),
         np.zeros(MOVES, MOVE_RESULT),
         np.zeros(1, np.int64),
@@ -89,7 +100,10 @@ def _static_value(search: Search, board: int, move: int) -> float:
     if slot["board"] != moved or slot["depth"] != 0:
         search.evaluations[0] += 1
         slot["board"], slot["depth"] = moved, 0
-        slot["value"] = max(1.0, UNIT * value_of(search.tables, search.network, moved))
+        if search.network == STEERING:
+            slot["value"] = max(1.0, CERTAIN_POINTS * best_known_odds(search.steering, moved))
+        else:
+            slot["value"] = max(1.0, UNIT * value_of(search.tables, search.network, moved))
     return points + float(slot["value"])
 
 

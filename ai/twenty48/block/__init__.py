@@ -1,0 +1,1 @@
+"""Late play beside a block of six large tiles in a corner."""
