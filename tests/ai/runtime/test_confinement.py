@@ -133,7 +133,8 @@ def faults(tmp_path, **decides):
         write_agent(
             tmp_path / "class" / f"{name}.py", f"{decide}\n{FIRST_MOVE}", "import tempfile, threading"
         )
-    results = bench(tmp_path / "r.json", "2048", [tmp_path / "class"], *ONE_MOVE)
+    # On a busy machine an agent may need longer than a move's usual limit to break another.
+    results = bench(tmp_path / "r.json", "2048", [tmp_path / "class"], *ONE_MOVE, "--move-timeout", 120)
     return {Path(each["agent"]).stem: each["games"][0].get("fault") for each in results["agents"]}
 
 
@@ -143,10 +144,10 @@ def test_a_denied_agents_fault_names_trust_and_no_other_does(tmp_path):
         tmp_path,
         writes="open(__file__ + '.log', 'w')",
         imports="import writes",
-        fills="[open(tempfile.mktemp(), 'wb').write(bytes(2**26)) for _ in range(5)]\ntime.sleep(5)",
+        fills="[open(tempfile.mktemp(), 'wb').write(bytes(2**26)) for _ in range(5)]\ntime.sleep(600)",
         threads="threading.stack_size(2**16)\n"
-        "[threading.Thread(target=time.sleep, args=[9]).start() for _ in range(300)]\ntime.sleep(5)",
-        hoards="for _ in range(2): os.fork()\nkept = b'x' * 600 * 2**20\ntime.sleep(9)",
+        "[threading.Thread(target=time.sleep, args=[600]).start() for _ in range(300)]\ntime.sleep(600)",
+        hoards="for _ in range(2): os.fork()\nkept = b'x' * 600 * 2**20\ntime.sleep(600)",
         divides="1 / 0",
     )
     assert {name for name, fault in found.items() if "--trust" not in fault["message"]} == {"divides"}
