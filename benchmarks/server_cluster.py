@@ -23,6 +23,7 @@ from scripts.postgresql import PostgreSQL
 GAMES = 600
 SECONDS = 15
 _SETTLING_SECONDS = 3
+_FAILOVER_SECONDS = 60
 _RETRY_SECONDS = (0.5, 1, 2)
 """A page's waits between its tries, each varied by half and at most the last."""
 
@@ -109,11 +110,10 @@ def measure_failover(loop: Loop, site: Served, players: Sequence[Person], victim
 
     notice()
     loop.run(1)
-    loop.wait(lambda: len(returned) == len(stranded), 60)
+    loop.run(_FAILOVER_SECONDS, lambda: len(returned) == len(stranded))
     times = sorted(moment - began for moment in returned.values())
-    print(
-        f"  a server is killed: its {len(times)} players are back after {times[0]:.1f} to {times[-1]:.1f} s"
-    )
+    when = f"after {times[0]:.1f} to {times[-1]:.1f} s" if times else f"within {_FAILOVER_SECONDS} s"
+    print(f"  a server is killed: {len(times)} of its {len(stranded)} players are back {when}")
 
 
 def main(games: int = GAMES, seconds: float = SECONDS) -> None:
