@@ -54,6 +54,9 @@ def trainers_of(game: str) -> Mapping[str, type[Trainer]]:
 
 
 def showcase_of(game: str) -> Path | None:
-    """Returns the replay of the champion's best game, if one is shipped."""
+    """Returns the replay of a champion's best game, if one is shipped.
+
+    Stored rooms refer to it in place of a copy, so replacing the file needs a migration.
+    """
     path = folder_of(game) / "best-game.json"
     return path if path.is_file() else None

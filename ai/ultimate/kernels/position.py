@@ -103,7 +103,8 @@ def _boards_with_any(cells: int) -> int:
     others = _LOW_MASK ^ last_cells
     # Adding carries any other cell into the last, and multiplying gathers the last cells side by side.
     occupied = ((cells & others) + others | cells) & last_cells
-    return (occupied >> 8) * _GATHER >> 48 & 127
+    boards: int = (occupied >> 8) * _GATHER >> 48 & 127
+    return boards
 
 
 @inline_kernel
