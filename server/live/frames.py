@@ -58,6 +58,10 @@ class FrameStream:
         self._fields, self._large = fields, large
         self._send(_CAUGHT_UP if self._waiting else MAX_UNACKNOWLEDGED)
 
+    def start_over(self) -> None:
+        """Makes the next frame whole, for a page that will discard what it knows."""
+        self._known, self._waiting = {}, False
+
     def acknowledge(self, number: int) -> None:
         self._acknowledged = max(self._acknowledged, min(number, self._sent))
         if self._waiting:

@@ -39,6 +39,7 @@ class Race:
         self._agents = [lane for lane in self._lanes if lane is not self._person]
         if self._person:
             self._person.allow(self._budget)
+        client.frames.start_over()
         runtime.spawn(self._run)
 
     @property

@@ -49,6 +49,15 @@ def over(race):
     return race.until(lambda frame: frame["status"] == "over")
 
 
+def test_a_new_race_opens_with_every_lane_though_one_looks_as_it_did(race):
+    for _ in range(2):
+        race.frames.clear()
+        race.do("start", game="snake", lanes=["person", "hamiltonian"], seed=5)
+        race.wait(lambda: race.frames and race.frame["status"] == "ready")
+        (opening,) = (frame for frame in race.frames if "card" in frame)
+        assert {"lane0", "lane1"} <= set(opening)
+
+
 def test_agents_advance_move_for_move_and_play_the_arenas_game(race):
     specs = ["hamiltonian", "hamiltonian:shortcuts=true", "hamiltonian"]
     race.do("start", game="snake", lanes=specs, seed=5)

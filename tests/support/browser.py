@@ -145,7 +145,8 @@ class Console:
         return self
 
     def __exit__(self, *_):
-        assert not [text for text in self._errors if not any(re.search(each, text) for each in self._allowed)]
+        errors = [text for text in self._errors if not any(re.search(each, text) for each in self._allowed)]
+        assert not errors, errors
 
 
 class Play:
