@@ -16,11 +16,12 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from ai.insight import InsightJson
 from ai.player import Player, play_match
 from ai.review.accuracy import accuracy_of
 from ai.review.judgement import judge, listed_json
 from ai.review.report import moves_of, sample_of
-from ai.review.scale import FittedScale, InsightJson, options_in, scale_of
+from ai.review.scale import FittedScale, options_in, scale_of
 from ai.spec import choose
 from benchmarks.review_games import TRIALS, Trial, play, player_of
 from games.match import opening

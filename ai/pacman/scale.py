@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import sqrt
 
-from ai.insight import Shape
+from ai.insight import InsightJson, Shape
 from ai.pacman.shapes import cell_after
-from ai.review.scale import FittedScale, InsightJson, Option
+from ai.review.scale import FittedScale, Option
 from games.grid import neighbour
 from games.pacman.state import Action, State
 

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from msgspec import Struct, json
 
-from ai.insight import Shape
-from ai.review.scale import InsightJson, scale_of
+from ai.insight import InsightJson, Shape
+from ai.review.scale import scale_of
 from games.rules import A, Rules, S
 
 Label = Literal["inaccuracy", "mistake", "blunder"]

@@ -14,8 +14,7 @@ from operator import mul
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple
 
-from ai.insight import InsightJson as InsightJson
-from ai.insight import Shape
+from ai.insight import InsightJson, Shape
 from ai.registry import folder_of, package_of
 from games.rules import S
 

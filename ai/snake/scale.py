@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import log1p, sqrt
 
-from ai.insight import Shape
-from ai.review.scale import FittedScale, InsightJson, Option
+from ai.insight import InsightJson, Shape
+from ai.review.scale import FittedScale, Option
 from ai.snake.space import room_after
 from games.grid import Direction, neighbour
 from games.snake.state import SnakeState

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import Any
 
-from ai.insight import Shape
-from ai.review.scale import FittedScale, InsightJson, Option
+from ai.insight import InsightJson, Shape
+from ai.review.scale import FittedScale, Option
 from ai.tetris.endings import may_end, result_of
 from ai.tetris.features import greedy_features
 from games.tetris.board import ROW, clear_rows, mask_of

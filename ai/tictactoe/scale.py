@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ai.insight import Shape
-from ai.review.scale import InsightJson, Option, Scale
+from ai.insight import InsightJson, Shape
+from ai.review.scale import Option, Scale
 from ai.tictactoe.shapes import locate
 from games.tictactoe import TicTacToeState
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import log, log1p, sqrt
 from statistics import fmean
 
-from ai.insight import Shape
-from ai.review.scale import FittedScale, InsightJson, Option
+from ai.insight import InsightJson, Shape
+from ai.review.scale import FittedScale, Option
 from ai.twenty48.block.explanation import ESTIMATED_UNIT, EXACT_UNIT
 from ai.twenty48.shapes import arrow
 from games.grid import Direction

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import atanh
 
-from ai.insight import Shape
-from ai.review.scale import FittedScale, InsightJson, Option
+from ai.insight import InsightJson, Shape
+from ai.review.scale import FittedScale, Option
 from ai.tictactoe.scale import TITLE
 from ai.ultimate.geometry import locate
 from games.ultimate import UltimateState

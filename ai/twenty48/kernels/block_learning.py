@@ -133,9 +133,8 @@ def _play(learner: Learner, stage: int) -> tuple[int, float]:
 def practise(learner: Learner, moves: int) -> None:
     """Plays attempts for at least `moves`, and learns from each backwards."""
     while moves > 0:
-        stage = (
-            pick_index(learner.stream, 2 * STAGES - 1) // 2
-        )  # The last is mostly a table's, so it gets half.
+        # The last stage is mostly a table's, so it gets half a share.
+        stage = pick_index(learner.stream, 2 * STAGES - 1) // 2
         played, target = _play(learner, stage)
         moves -= played
         learner.tally[stage, 0] += 1
