@@ -7,6 +7,9 @@ import pytest
 
 from tests.support.server import Refused, Server, wait_for
 
+POLL_SECONDS = 0.25
+"""These routes allow five requests a second."""
+
 # The server's clock starts at noon, and is as many days ahead as the file says.
 _CALENDAR = """
 import time
@@ -80,7 +83,9 @@ def test_a_daily_game_is_one_try_by_hand_on_a_seed_that_is_secret_until_the_day_
     assert eve.post("/app/rooms", json={"game": "snake", "replay": game}).status_code == 403
     assert ada.post("/app/challenges", json={"replay": game, "line": 0}).status_code == 403
     assert bob.get(f"/app/replays/{other.room['record']}").status_code == 403
-    standings = wait_for(lambda: (now := eve.get(f"/app/contests/{today}").json()).get("champion") and now)
+    standings = wait_for(
+        lambda: (now := eve.get(f"/app/contests/{today}").json()).get("champion") and now, pause=POLL_SECONDS
+    )
     assert [(each["place"], each["moves"], each["replay"]) for each in standings["leaders"]] == [
         (1, 11, None)
     ]
@@ -144,7 +149,7 @@ def test_a_blunder_becomes_a_puzzle_which_returns_after_a_miss(arcade, calendar)
         seat.do("act", action=cell)
     seat.wait(lambda: seat.room["replay"])
     assert subject_of(ada, "/puzzles?game=tictactoe") == starter
-    wait_for(lambda: ada.get("/app/progress").json()["results"][0]["reviewed"])
+    wait_for(lambda: ada.get("/app/progress").json()["results"][0]["reviewed"], pause=POLL_SECONDS)
 
     def answer(puzzle, action):
         reply = ada.post(f"/app/puzzles/{puzzle}/answer", json={"action": action}).json()

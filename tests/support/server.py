@@ -37,12 +37,12 @@ launch(Config(Path(sys.argv[1]), port=0, agents={agents}, limits=Limits(**{limit
 """
 
 
-def wait_for(condition, what="the condition"):
+def wait_for(condition, what="the condition", pause=0.02):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.02)
+        time.sleep(pause)
     return value
 
 
