@@ -144,13 +144,8 @@ def mount_private_folders(*folders: Path) -> bool:
     )
 
 
-def restrict_files(
-    readable: Iterable[str | Path], writable: Iterable[str | Path], unlisted: Iterable[Path] = ()
-) -> None:
-    """Limits this process to these paths, and keeps it from signalling or tracing any but its own.
-
-    It can write in the `unlisted` folders too, but not learn the names of what others keep there.
-    """
+def restrict_files(readable: Iterable[str | Path], writable: Iterable[str | Path]) -> None:
+    """Limits this process to these paths, and keeps it from signalling or tracing any but its own."""
     read = AccessFS.READ_FILE | AccessFS.EXECUTE
     write = read | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
     write_in_folder = ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK | AccessFS.IOCTL_DEV)
@@ -158,7 +153,6 @@ def restrict_files(
         for paths, in_file, in_folder in (
             (readable, read, read | AccessFS.READ_DIR),
             ([*writable, os.devnull], write, write_in_folder),
-            (unlisted, write, write_in_folder & ~AccessFS.READ_DIR),
         ):
             for path in paths:
                 with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
@@ -189,14 +183,18 @@ def forbid_system_calls() -> None:
     calls.load()
 
 
-def process_group_filter() -> "Filter":
+def game_filter(has_own_mounts: bool) -> "Filter":
     """Returns a filter that keeps processes in their group, so that they can be counted and killed together.
 
-    Where Landlock cannot keep signals within the group, the filter refers each one to a listener.
+    It refers signals to a listener where Landlock cannot keep them within the group, and likewise the calls
+    that may be for shared memory where that has no mount of its own.
     """
     scopes_signals = landlockpy.abi_version() >= _SIGNALS_ABI
-    calls = Filter(flags=FilterFlag.NONE if scopes_signals else FilterFlag.NEW_LISTENER)
+    listening = FilterFlag.NEW_LISTENER | FilterFlag.WAIT_KILLABLE_RECV
+    calls = Filter(flags=FilterFlag.NONE if scopes_signals and has_own_mounts else listening)
     _answer(calls, "setsid setpgid", 0)
+    if not has_own_mounts:
+        _refer_shared_memory(calls)
     if not scopes_signals:
         for name in _SIGNAL_CALLS.split():
             calls.notify(name)
@@ -205,6 +203,17 @@ def process_group_filter() -> "Filter":
         for name, request in _SIGNALLING_REQUESTS:
             _answer(calls, name, errno.EPERM, _equals(1, request))
     return calls
+
+
+def _refer_shared_memory(calls: "Filter") -> None:
+    """Refers what libc's `sem_open` and `shm_open` call. They open to read and write, or follow no link."""
+    for name in ("link", "linkat", "unlink", "unlinkat"):
+        with suppress(ValueError):  # This architecture lacks the call.
+            calls.notify(name)
+    for name, flags_index in (("open", 1), ("openat", 2)):
+        for flag in (os.O_RDWR, os.O_NOFOLLOW):
+            with suppress(ValueError):
+                calls.notify(name, args=[_equals(flags_index, flag, flag)])
 
 
 def _answer(calls: "Filter", names: str, error: int, *conditions: "ArgCmp") -> None:

@@ -5,7 +5,6 @@ Its standard input is a socket, on which each order to start a game gets one `En
 """
 
 import ctypes
-import errno
 import gc
 import json
 import multiprocessing
@@ -26,7 +25,7 @@ from time import monotonic
 from typing import NoReturn
 
 import psutil
-from seccompy.notify import Listener, RespFlag
+from seccompy.notify import Listener
 
 from ai.folders import IMPORT_FOLDER
 from ai.runtime import confinement
@@ -34,6 +33,7 @@ from ai.runtime.faults import Kind
 from ai.runtime.launcher import IDLE_SECONDS, Ending, Setup
 from ai.runtime.limits import DISK_BYTES, MAX_THREADS, MEMORY_BYTES, in_mebibytes
 from ai.runtime.process import kill_group
+from ai.runtime.referred_calls import answer_call
 from games.match import opening
 from games.registry import rules
 
@@ -47,7 +47,8 @@ class ForkServer:
         self._setup, self._control = setup, control
         self._disk = Path(setup.scratch, "tmp")
         self._home, self._compiled = self._disk / "home", self._disk / "numba"
-        self._writable = [self._home, self._compiled, confinement.SHARED_MEMORY]
+        self._writable = [self._home, self._compiled]
+        self._shared_memory = self._disk / "shm"
         self._has_own_mounts = False
         if setup.readable is not None:
             self._confine(setup.readable)
@@ -78,17 +79,20 @@ class ForkServer:
             sys.path[sys.path.index(str(IMPORT_FOLDER))] = str(links)
             os.environ["PYTHONPATH"] = os.environ["PYTHONPATH"].replace(str(IMPORT_FOLDER), str(links), 1)
         readable = [*readable, str(links), self._setup.folder]
-        # Each game adds a layer of rules, which need only leave out the other processes in /proc.
+        # Each game adds a layer of rules, which need only leave out others' processes and shared memory.
         self._readable = {
-            path if path.startswith("/proc/") else f"/{Path(path).parts[1]}" for path in readable
+            path if path.startswith(("/proc/", "/dev/")) else f"/{Path(path).parts[1]}" for path in readable
         }
-        self._filter = confinement.process_group_filter()
-        assert self._filter.program  # Compiled here once, rather than in each game.
 
         self._disk.mkdir()
         self._has_own_mounts = confinement.mount_private_folders(self._disk, confinement.SHARED_MEMORY)
-        self._home.mkdir()
-        self._compiled.mkdir()
+        if self._has_own_mounts:
+            self._shared_memory = confinement.SHARED_MEMORY
+            self._writable.append(self._shared_memory)
+        for folder in (self._home, self._compiled, self._shared_memory):
+            folder.mkdir(exist_ok=True)
+        self._filter = confinement.game_filter(self._has_own_mounts)
+        assert self._filter.program  # Compiled here once, rather than in each game.
         os.environ.update(HOME=str(self._home), TMPDIR=str(self._home), NUMBA_CACHE_DIR=str(self._compiled))
         tempfile.tempdir = None
         if (
@@ -96,10 +100,8 @@ class ForkServer:
             and multiprocessing.get_all_start_methods()[0] == "forkserver"
         ):
             multiprocessing.set_start_method("spawn")
-        # A process pool needs shared memory, which without a mount of our own holds other programs' too.
-        shared = [confinement.SHARED_MEMORY]
-        writable = [self._disk, *shared] if self._has_own_mounts else [self._disk]
-        confinement.restrict_files([*readable, "/proc"], writable, unlisted=shared)
+        # Some packages make a semaphore as they are imported, which is before any game.
+        confinement.restrict_files([*readable, "/proc"], [self._disk, confinement.SHARED_MEMORY])
         confinement.forbid_system_calls()
 
     def _run(self, game: str, pipes: list[int]) -> Ending:
@@ -169,7 +171,7 @@ class ForkServer:
             sources: list[socket.socket | Listener] = [self._control, *listeners]
             for ready in select.select(sources, [], [], _POLL_SECONDS)[0]:
                 if isinstance(ready, Listener):
-                    _judge_signal(ready, pid)
+                    answer_call(ready, pid, self._shared_memory)
                 elif self._control.recv(256) == b"interrupt":
                     os.kill(pid, signal.SIGUSR2)
                 else:
@@ -207,8 +209,8 @@ class ForkServer:
         if self._setup.readable is not None:
             shutil.rmtree(self._home)
             self._home.mkdir()
-        if self._has_own_mounts:
-            shutil.rmtree(confinement.SHARED_MEMORY, ignore_errors=True)  # The mount point itself stays.
+            shutil.rmtree(self._shared_memory, ignore_errors=True)  # A mount point itself stays.
+            self._shared_memory.mkdir(exist_ok=True)
 
 
 @cache
@@ -216,19 +218,6 @@ def _warm_up(game: str) -> None:
     """Builds what reads a position, which would otherwise be built again in each game."""
     game_rules = rules(game)
     game_rules.parse(game_rules.position(opening(game_rules, 0)))
-
-
-def _judge_signal(listener: Listener, group: int) -> None:
-    """Lets a signal through only to the agent's own processes."""
-    with suppress(OSError):  # The sender has gone.
-        call = listener.recv()
-        target = ctypes.c_int(call.args[0]).value
-        try:
-            allowed = target in (0, -group) or (target > 0 and os.getpgid(target) == group)
-            error = 0 if allowed else errno.EPERM
-        except ProcessLookupError:
-            error = errno.ESRCH
-        listener.respond(call.id, error=error, flags=RespFlag.NONE if error else RespFlag.CONTINUE)
 
 
 def _own_memory(process: psutil.Process) -> int:

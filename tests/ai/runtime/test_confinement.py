@@ -34,12 +34,23 @@ def attempt(code):
 OLDER_KERNEL = """
 import landlockpy, landlockpy._syscall
 landlockpy.abi_version = landlockpy._syscall.abi_version = lambda: 3
+"""
+NO_NAMESPACES = """
 import seccompy
 no_namespaces = seccompy.Filter()
 no_namespaces.errno("unshare", 1)
 no_namespaces.load()
 """
-"""Runs in each process, to stand for Linux 6.2 with user namespaces forbidden."""
+SYSTEMS = {"this": "", "no namespaces": NO_NAMESPACES, "Linux 6.2": OLDER_KERNEL + NO_NAMESPACES}
+
+
+@pytest.fixture(params=SYSTEMS if sys.platform == "linux" else ["this"])
+def each_system(request, tmp_path_factory, monkeypatch):
+    """Each process that the test starts first runs the lines that stand for that system."""
+    if lines := SYSTEMS[request.param]:
+        site = tmp_path_factory.mktemp("site")
+        (site / "sitecustomize.py").write_text(lines)
+        monkeypatch.setenv("PYTHONPATH", str(site))
 
 
 @pytest.fixture
@@ -90,6 +101,7 @@ def probes(tmp_path):
             f"os.kill({bystander.pid}, 0)",
             f"Path('/proc/{bystander.pid}/cmdline').read_text()",
             f"{Path(shared.name).name!r} in os.listdir({str(confinement.SHARED_MEMORY)!r})",
+            *(f"open({shared.name!r}, {mode!r}).close()" for mode in ("r", "r+")),
             "'TEACHERS_TOKEN' in os.environ",
         ]
         yield dict.fromkeys(allowed, True) | dict.fromkeys(forbidden, False)
@@ -112,13 +124,8 @@ def probe(tmp_path, probes, *options):
 
 
 @linux_only
-@pytest.mark.parametrize("kernel", ["this", "older"])
-def test_an_agent_reaches_its_own_things_and_nothing_else(tmp_path, monkeypatch, probes, kernel):
+def test_an_agent_reaches_its_own_things_and_nothing_else(tmp_path, monkeypatch, probes, each_system):
     monkeypatch.setenv("TEACHERS_TOKEN", "text")
-    if kernel == "older":
-        (tmp_path / "site").mkdir()
-        (tmp_path / "site" / "sitecustomize.py").write_text(OLDER_KERNEL)
-        monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     assert probe(tmp_path, probes) == probes
 
 
@@ -163,6 +170,30 @@ def test_a_link_brings_in_no_file_from_outside_its_folder(tmp_path):
     (tmp_path / "ada" / "link.txt").symlink_to(tmp_path / "private.txt")
     (game,) = bench(tmp_path / "r.json", "2048", [tmp_path / "ada"], *ONE_MOVE)["agents"][0]["games"]
     assert "FileNotFoundError" in game["fault"]["message"]
+
+
+@linux_only
+def test_shared_memory_joins_an_agents_processes_and_ends_with_its_game(tmp_path, each_system):
+    top = """
+        import _posixshmem, multiprocessing
+        def square(number):
+            return number * number
+    """
+    name = f"pentacade-test-{os.getpid()}"
+    decide = f"""
+        _posixshmem.shm_open({name!r}, os.O_CREAT | os.O_EXCL | os.O_RDWR)
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            print(pool.map(square, [3]))
+        {FIRST_MOVE}
+    """
+    agent = write_agent(tmp_path / "a.py", decide, top)
+    options = "--games", 2, "--max-moves", 1, "--move-timeout", 120
+    try:
+        games = bench(tmp_path / "r.json", "2048", [agent], *options)["agents"][0]["games"]
+        assert [(game.get("fault"), game.get("output")) for game in games] == [(None, "[9]\n")] * 2
+        assert not (confinement.SHARED_MEMORY / name).exists()
+    finally:
+        (confinement.SHARED_MEMORY / name).unlink(missing_ok=True)
 
 
 def test_numpy_numba_and_each_kind_of_process_pool_work_inside(tmp_path):
