@@ -26,11 +26,7 @@ def false_alarms(draw: Draw, agents: int, seeds: int, runs: int, rng: np.random.
     """Returns the number of simulated benches in which any pair of agents is said to differ."""
     tables = (draw(rng, (agents, seeds)) for _ in range(runs))
     families = ([(a - b).tolist() for a, b in combinations(table, 2)] for table in tables)
-    gc.freeze()  # statsmodels collects garbage in every correction, which would take nearly all the time.
-    try:
-        return sum(any(test.p_holm < ALPHA for test in significance(family)) for family in families)
-    finally:
-        gc.unfreeze()
+    return sum(any(test.p_holm < ALPHA for test in significance(family)) for family in families)
 
 
 @click.command()
@@ -38,6 +34,7 @@ def false_alarms(draw: Draw, agents: int, seeds: int, runs: int, rng: np.random.
 @click.option("--seeds", type=click.IntRange(2), default=20, help="Games for each agent.")
 @click.option("--seed", type=click.IntRange(0), default=1)
 def main(runs: int, seeds: int, seed: int) -> None:
+    gc.freeze()  # statsmodels collects garbage in every correction, which would take nearly all the time.
     rng = np.random.default_rng(seed)
     for name, draw in SCORES.items():
         for agents in (2, 8):

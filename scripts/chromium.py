@@ -14,7 +14,8 @@ _NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chr
 _UNWANTED = [
     # Chromium builds these parts of its window as web pages, at 0.7 s of CPU for every new visitor.
     "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton",
-    "SpareRendererForSitePerProcess",
+    # These start a process, or build a compositor, for each page that is loaded.
+    "SpareRendererForSitePerProcess,RenderDocument,AudioServiceOutOfProcess",
     # Our list replaces Playwright's, so it repeats those that keep the browser steady and off the network.
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades",
     "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
@@ -28,6 +29,8 @@ _QUIET = [
     "--disable-gpu",
     "--no-first-run",
 ]
+_FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
+"""Messages between Chromium's processes are much of the cost of a page. Pages still have their own."""
 
 
 def installed_chromium() -> str | None:
@@ -37,4 +40,5 @@ def installed_chromium() -> str | None:
 
 def launch(playwright: Playwright, executable: str | None = None) -> Browser:
     """Starts that executable, or the installed Chromium, or else Playwright's own."""
-    return playwright.chromium.launch(executable_path=executable or installed_chromium(), args=_QUIET)
+    path = executable or installed_chromium()
+    return playwright.chromium.launch(executable_path=path, args=[*_QUIET, *_FEWER_PROCESSES])

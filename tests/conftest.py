@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from unittest.mock import patch
@@ -7,6 +8,7 @@ import pytest
 from tests.support.examples import register_profiles
 
 register_profiles()
+gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):
@@ -20,6 +22,13 @@ def _own_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as environment:
         environment.setenv("PENTACADE_DATA", str(tmp_path_factory.mktemp("data")))
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _small_heap():
+    """Or each full collection, as statsmodels makes in every correction, would walk all earlier imports."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

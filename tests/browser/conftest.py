@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from scripts.chromium import launch
 from tests.support.browser import KEEP_STATIC_FILES, PHONE, WITH_MOTION, Console, Play, new_visitor
-from tests.support.jobs import prompt
+from tests.support.jobs import PROMPT_WORKERS
 from tests.support.server import PATIENCE, Server
 from tests.support.tabs import Tabs
 
@@ -36,7 +36,7 @@ def browser(playwright):
 
 @pytest.fixture(scope="session")
 def arcade(tmp_path_factory):
-    prelude = "\n".join([_PATIENT_CLOCK, KEEP_STATIC_FILES, prompt("arena")])
+    prelude = "\n".join([_PATIENT_CLOCK, KEEP_STATIC_FILES, PROMPT_WORKERS])
     with Server(tmp_path_factory.mktemp("arcade"), prelude=prelude) as server:
         yield server
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.support.arena import write_agent
 from tests.support.browser import KEEP_STATIC_FILES, PHONE, Play, expect_on_screen
-from tests.support.jobs import prompt
+from tests.support.jobs import PROMPT_WORKERS
 from tests.support.server import Server
 
 
@@ -12,7 +12,7 @@ def server(tmp_path_factory):
     agents = tmp_path_factory.mktemp("agents")
     write_agent(agents / "ada.py", game="tictactoe")
     write_agent(agents / "bob.py", "raise KeyError('my secret')", game="tictactoe")
-    prelude = KEEP_STATIC_FILES + prompt("ladder")
+    prelude = KEEP_STATIC_FILES + PROMPT_WORKERS
     with Server(tmp_path_factory.mktemp("server"), agents=agents, prelude=prelude) as started:
         yield started
 

@@ -7,7 +7,7 @@ from games.replay import read_replay
 from server.storage import arena_runs
 from server.storage.arena_runs import Run, run_to_forget
 from tests.support.arena import bench, untimed, write_agent
-from tests.support.jobs import NO_LADDER, prompt, workers_running
+from tests.support.jobs import NO_LADDER, PROMPT_WORKERS, workers_running
 from tests.support.server import Server, is_running, wait_for
 
 RUNS = "/app/arena/runs"
@@ -24,7 +24,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, folder):
-    prelude = NO_LADDER + prompt("arena")
+    prelude = NO_LADDER + PROMPT_WORKERS
     with Server(tmp_path_factory.mktemp("server"), agents=folder, prelude=prelude) as started:
         yield started
 

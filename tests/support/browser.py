@@ -63,6 +63,24 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
+# Without a GPU, sixty frames a second take most of a core. A test of motion gets them all.
+_SLOW_DISPLAY = """
+if (matchMedia("(prefers-reduced-motion)").matches) {
+  const request = requestAnimationFrame, waiting = new Map();
+  let count = 0, isDue = false;
+  const draw = (now) => {
+    isDue = false;
+    for (const [id, callback] of [...waiting]) if (waiting.delete(id)) callback(now);
+  };
+  window.requestAnimationFrame = (callback) => {
+    if (!isDue) setTimeout(request, 100 - (performance.now() % 100), draw);
+    isDue = true;
+    waiting.set(++count, callback);
+    return count;
+  };
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
+}
+"""
 _FRAMES_SINCE = """([page, count]) =>
   JSON.stringify([heard.page, heard.frames.length, heard.frames.slice(page === heard.page ? count : -1)])"""
 _KEYS_AT_ONCE = """(events) => events.forEach(([type, code]) =>
@@ -99,7 +117,7 @@ def new_visitor(browser, url, **options):
     context = browser.new_context(**{"base_url": url, "reduced_motion": "reduce", **LAPTOP, **options})
     context.set_default_timeout(PATIENCE * 1000)
     expect.set_options(timeout=PATIENCE * 1000)
-    context.add_init_script(_TAP)
+    context.add_init_script(_TAP + _SLOW_DISPLAY)
     return context
 
 

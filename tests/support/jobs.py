@@ -7,11 +7,11 @@ import psutil
 JOB_NICENESS = 1
 NO_LADDER = "import server.jobs.ladder; server.jobs.ladder.Ladders._run = lambda self: None\n"
 """A `prelude` for a Server whose folder's agents would otherwise play each other throughout a test."""
-
-
-def prompt(job):
-    """A `prelude` for a Server, without which other tests would starve its "arena" or its "ladder"."""
-    return f"import server.factory; server.jobs.{job}.LOWEST_NICENESS = {JOB_NICENESS}"
+PROMPT_WORKERS = f"""
+from server.agents import pool
+pool.Worker = lambda module, _, start=pool.Worker: start(module, {JOB_NICENESS})
+"""
+"""A `prelude` for a Server, without which other tests would starve its workers of low priority."""
 
 
 def workers_running(module, server):
