@@ -54,7 +54,7 @@ def trainers_of(game: str) -> Mapping[str, type[Trainer]]:
 
 
 def showcase_of(game: str) -> Path | None:
-    """Returns the replay of a champion's best game, if one is shipped.
+    """Returns the replay of a great game by its champion, if one is shipped.
 
     Stored rooms refer to it in place of a copy, so replacing the file needs a migration.
     """

@@ -1,4 +1,4 @@
-"""What the long-running commands share in a terminal."""
+"""What the commands share in a terminal."""
 
 import signal
 import sys
@@ -16,6 +16,11 @@ def plain_console(stderr: bool = False) -> Console:
     """Returns a console that takes users' text as it is, and is wide when it goes to a file."""
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else _FILE_COLUMNS
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def command_text(*arguments: object) -> str:
+    """Returns a `pentacade` command to paste. Every system's shell takes double quotes around a space."""
+    return " ".join(f'"{each}"' if " " in str(each) else str(each) for each in ("pentacade", *arguments))
 
 
 @contextmanager

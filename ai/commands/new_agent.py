@@ -16,6 +16,7 @@ def new_agent(game: str, file: Path) -> None:
     """Write a working agent to start from."""
     from ai.commands.starter import starter_source
     from ai.runtime.folder import is_python
+    from ai.terminal import command_text
 
     source = starter_source(find_game(game))
     if not is_python(file):
@@ -27,8 +28,7 @@ def new_agent(game: str, file: Path) -> None:
         with file.open("x", encoding="utf-8") as opened:
             opened.write(source)
 
-    quoted_file, quoted_folder = (f'"{path}"' if " " in str(path) else path for path in (file, file.parent))
     click.echo(f"Wrote {file}. Edit it, and then:")
-    click.echo(f"  pentacade check {quoted_file}")
-    click.echo(f"  pentacade bench {game} --agent {quoted_file} --agent random")
-    click.echo(f"  pentacade serve --agents {quoted_folder}")
+    click.echo(f"  {command_text('check', file)}")
+    click.echo(f"  {command_text('bench', game, '--agent', file, '--agent', 'random')}")
+    click.echo(f"  {command_text('serve', '--agents', file.parent)}")

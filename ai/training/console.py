@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from ai.saving import HeldError, check_writable, keep_earlier, write_or_divert, writing
-from ai.terminal import plain_console, stop_requests
+from ai.terminal import command_text, plain_console, stop_requests
 from ai.training.run import Run, checkpoint_path
 from ai.training.weights import Header, Weights
 
@@ -57,7 +57,9 @@ def train_in_terminal(
     console.print(
         f"{ending} after {run.steps:,} {run.trainer.step_unit} in {run.seconds:,.1f} s. Wrote {out}"
     )
-    console.print(f"Try it: pentacade bench {header.game} --agent {header.agent}:weights={out}")
+    settings = [part for name, value in header.settings.items() for part in ("--set", f"{name}={value}")]
+    spec = f"{header.agent}:weights={out}"
+    console.print(f"Try it: {command_text('bench', header.game, '--agent', spec, *settings)}")
 
 
 def _train(

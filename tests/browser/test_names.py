@@ -39,6 +39,15 @@ def test_a_loss_as_o_is_reopened_and_reviewed_as_one(play, page):
     expect(page.locator("#review")).not_to_contain_text("null")
 
 
+def test_the_review_of_a_shared_seat_names_only_the_person_whose_moves_it_judged(play, page):
+    game = play("tictactoe", A_FORK_FOR_X, agent="hard", opponent="champion")
+    game.mark(6)
+    game.switch.click()
+    expect(game.banner).to_contain_text("You + hard")
+    game.banner.get_by_role("button", name="Review").click()
+    expect(page.get_by_test_id("accuracy").locator("bdi")).to_have_text(["You", "champion"])
+
+
 def test_a_hint_says_whose_it_is_and_why_the_game_is_assisted_and_the_best_stays(play, page):
     game = play("tetris", height=12)
     wait_until(page, lambda: game.press("Space") or game.frame["status"] == "over")

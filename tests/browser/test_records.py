@@ -125,7 +125,8 @@ def test_a_nickname_stays_text_and_scores_go_to_their_own_lists(page, nickname, 
     page.goto("/history")
     expect(page.locator("bdi")).to_have_text(["You"] * 2)
 
-    page.goto("/scores?game=snake")
+    page.get_by_role("link", name="High scores").click()
+    expect(page).to_have_url("/scores?game=snake")
     page.get_by_role("main").get_by_role("button", name="Clear").click()
     expect(table.locator("bdi")).to_have_text(["Anonymous"] * 2)
 

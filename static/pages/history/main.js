@@ -47,6 +47,11 @@ function showFault(error) {
   Object.assign(byId("fault"), { hidden: false, textContent: messageOf(error) });
 }
 
+/** Has High scores open on the game that was played last. @param {string} game */
+function linkToScores(game) {
+  document.querySelector(".paired-heading a")?.setAttribute("href", withQuery("/scores", { game }));
+}
+
 /** @param {unknown} before The cursor that the last page gave. */
 async function loadPage(before) {
   const address = withQuery("/app/history", { game: byId("history").dataset.game || null, before });
@@ -56,6 +61,7 @@ async function loadPage(before) {
     for (const entry of /** @type {Entry[]} */ (page.games)) {
       rows.append(...games.filter(({ name }) => name === entry.game).map((game) => rowOf(entry, game)));
     }
+    if (!before && page.games.length > 0) linkToScores(page.games[0].game);
     more.hidden = page.next === null;
     more.onclick = () => loadPage(page.next);
     showEmpty();

@@ -16,7 +16,7 @@ async function createCabinet({ game, showcase }) {
   const part = (/** @type {string} */ name) => /** @type {HTMLElement} */ (element.querySelector(`.${name}`));
   const [live, figure, blurb] = ["live", "figure", "blurb"].map(part);
   const about = blurb.textContent;
-  if (showcase) part("extras").append(h("a", { href: `/replay/${showcase}` }, "The AI’s best game"));
+  if (showcase) part("extras").append(h("a", { href: `/replay/${showcase}` }, "A great game by the AI"));
   const board = new Board(part("picture"), await loadModule(game), { label: "An agent plays" });
 
   return {

@@ -24,7 +24,9 @@ const lossOf = ({ judgement }) => judgement.best - judgement.played;
  */
 export function showReport(body, session, report) {
   const { players = [], seat = 0, origin } = session.now?.room ?? {};
-  const names = playerNames(players, session.game.seats);
+  // Where a person and an agent shared a seat, only the person's moves are judged.
+  const judged = players.map((each) => (each.you || each.people.length > 0 ? { ...each, agents: [] } : each));
+  const names = playerNames(judged, session.game.seats);
   const items = new Map(report.faults.map((fault) => [fault.index, faultItem(session, fault, names)]));
   const lesser = report.faults.toSorted((one, other) => lossOf(other) - lossOf(one)).slice(FAULTS_AT_FIRST);
   for (const { index } of lesser) items.get(index)?.classList.add("lesser");

@@ -1,4 +1,5 @@
 import os
+import shlex
 import signal
 import subprocess
 
@@ -12,6 +13,7 @@ from ai.training.weights import load_weights
 from games.errors import InputError
 from games.match import opening
 from games.registry import rules
+from tests.support.arena import bench
 from tests.support.command import command_line, invoke, pentacade
 
 LEARNER = ("snake", "q-learning:sensors=basic")
@@ -37,6 +39,16 @@ def test_what_it_writes_plays_and_a_seed_repeats(tmp_path):
         for seed in range(9)
     ]
     assert sum(snake.score(game.state) for game in games) / len(games) > 10
+
+
+def test_the_command_that_it_suggests_plays_the_weights_under_their_own_settings(tmp_path):
+    settings, out = ("--set", "rules=research", "--set", "height=10"), tmp_path / "my weights.npz"
+    said = train("tetris", "champion", *settings, "--steps", 2, "--out", out).output
+    *start, game, _, spec = (words := shlex.split(said.split("Try it: ")[1]))[:5]
+    assert start == ["pentacade", "bench"]
+    results = bench(tmp_path / "r.json", game, [spec], *words[5:], "--games", 1, "--max-moves", 1)
+    assert (results["settings"]["rules"], results["settings"]["height"]) == ("research", 10)
+    assert results["agents"][0]["games"][0]["outcome"] == "cutoff"
 
 
 def test_resuming_adds_steps_and_keeps_what_was_not_given_again(tmp_path):
