@@ -54,6 +54,15 @@ def test_a_phone_enters_a_board_follows_its_game_and_shares_the_lines(phone, pag
     expect(page.locator("#beside")).to_contain_text("It plays")
 
 
+def test_a_sprint_shows_its_score_since_no_clock_runs(page):
+    game = Play.visit(page, "/analysis/tetris?mode=sprint")
+    game.press("Space")
+    frame = game.until(lambda frame: frame["index"] == 1)
+    assert game.room["by_time"]
+    expect(page.locator("#score-name")).to_have_text("Score")
+    expect(game.score).to_have_text(str(frame["score"]))
+
+
 def test_a_pasted_well_is_mended_steered_and_played_on(page):
     game = Play.open(page, "tetris")
     analyse(game)

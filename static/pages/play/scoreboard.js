@@ -31,8 +31,9 @@ export function mountScoreboard(session) {
 
   session.watch((now) => {
     const { room, frame } = now;
-    setText(byId("score-name"), room.by_time ? "Time" : "Score");
-    if (!room.by_time) setText(score, frame.score);
+    const hasClock = room.by_time && room.origin !== "analysis";
+    setText(byId("score-name"), hasClock ? "Time" : "Score");
+    if (!hasClock) setText(score, frame.score);
     setText(moves, frame.moves);
     if (seats.length > 1) {
       const sides = tallyOf(room, seats);
