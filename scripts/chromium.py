@@ -14,14 +14,12 @@ _NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chr
 _UNWANTED = [
     # Chromium builds these parts of its window as web pages, at 0.7 s of CPU for every new visitor.
     "InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton",
-    # These start a process, or build a compositor, for each page that is loaded.
-    "SpareRendererForSitePerProcess,RenderDocument,AudioServiceOutOfProcess",
+    "SpareRendererForSitePerProcess",
     # Our list replaces Playwright's, so it repeats those that keep the browser steady and off the network.
     "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,HttpsUpgrades",
     "AimEnabled,LensOverlay,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch",
 ]
 _QUIET = [
-    f"--disable-features={','.join(_UNWANTED)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -29,8 +27,8 @@ _QUIET = [
     "--disable-gpu",
     "--no-first-run",
 ]
-_FEWER_PROCESSES = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
-"""Messages between Chromium's processes are much of the cost of a page. Pages still have their own."""
+_LEAN = ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
+_UNWANTED_WHEN_LEAN = ["RenderDocument", "AudioServiceOutOfProcess"]
 
 
 def installed_chromium() -> str | None:
@@ -38,7 +36,11 @@ def installed_chromium() -> str | None:
     return os.environ.get("PENTACADE_CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
 
 
-def launch(playwright: Playwright, executable: str | None = None) -> Browser:
-    """Starts that executable, or the installed Chromium, or else Playwright's own."""
-    path = executable or installed_chromium()
-    return playwright.chromium.launch(executable_path=path, args=[*_QUIET, *_FEWER_PROCESSES])
+def launch(playwright: Playwright, executable: str | None = None, *, lean: bool = False) -> Browser:
+    """Starts that executable, or the installed Chromium, or else Playwright's own.
+
+    A `lean` one has fewer processes and reuses its compositor. That saves CPU, but no player's is like it.
+    """
+    unwanted = _UNWANTED + _UNWANTED_WHEN_LEAN * lean
+    flags = [f"--disable-features={','.join(unwanted)}", *_QUIET, *(_LEAN * lean)]
+    return playwright.chromium.launch(executable_path=executable or installed_chromium(), args=flags)

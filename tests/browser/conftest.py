@@ -30,7 +30,7 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    with launch(playwright) as chromium:
+    with launch(playwright, lean=True) as chromium:
         yield chromium
 
 
