@@ -1,9 +1,9 @@
 """The conformance checks: what the arcade relies on in any agent, built in or not."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ai.player import Move
 from ai.runtime.faults import AgentFault, Fault
@@ -11,7 +11,7 @@ from ai.runtime.seat import Seat
 from ai.runtime.text import shortened
 from games.errors import IllegalAction, quoted
 from games.match import AnyMatch, Match, Mover, opening
-from games.rules import AnyRules, State
+from games.rules import AnyRules, Settings, State
 
 SEED = 1
 _MAX_RANDOM_MOVES = 300
@@ -47,7 +47,7 @@ def finding_of(claim: str, fault: Fault, position: str = "") -> Finding:
 
 
 def run_checks(
-    rules: AnyRules, seat: Seat, settings: Sequence[Mapping[str, Any]] = ({},), moves: int = 30
+    rules: AnyRules, seat: Seat, settings: Sequence[Settings] = ({},), moves: int = 30
 ) -> Iterator[Finding]:
     """Yields one finding for each check, over games of `moves` moves under each of `settings`.
 

@@ -1,11 +1,11 @@
 """What `q-learning` and `neuroevolution` share: choosing weights, sensing the board and showing a choice."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from ai.agent import Agent, Decision
 from ai.insight import Candidate, Insight, Shape
@@ -15,6 +15,7 @@ from ai.snake.sensors import SENSOR_SETS, SensorSet
 from ai.training.trainer import Trainer
 from games.errors import InputError
 from games.grid import OFFSETS, Direction
+from games.rules import Settings
 from games.snake.state import SnakeState
 
 if TYPE_CHECKING:
@@ -117,7 +118,7 @@ class LearnerTrainer(Trainer):
                 )
 
 
-def best_score(resumed: "Weights", settings: Mapping[str, Any]) -> float:
+def best_score(resumed: "Weights", settings: Settings) -> float:
     """Returns the exam score of a checkpoint's best weights, unless that was on another board."""
     if "best_score" not in resumed.arrays or resumed.header.settings != settings:
         return -1.0

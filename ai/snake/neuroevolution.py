@@ -1,14 +1,15 @@
 """The snake steered by an evolved network, and its trainer."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ai.insight import Insight
 from ai.parameters import param
 from ai.snake.learner import AUTO, Learner, LearnerTrainer, best_score
 from ai.snake.sensors import BASIC, MAX_HIDDEN, SENSOR_SETS, SensorSet
 from ai.training.trainer import Progress
+from games.rules import Settings
 
 if TYPE_CHECKING:
     from ai.snake.genetics import Breeder, Genomes
@@ -76,7 +77,7 @@ class EvolutionTrainer(LearnerTrainer):
     mutation_rate: float = param(0.1, low=0, high=1, help="The chance that a weight is changed")
     mutation_size: float = param(0.3, low=0, high=5, help="The standard deviation of that change")
 
-    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+    def begin(self, settings: Settings, seed: int, resumed: "Weights | None") -> None:
         import numpy as np
 
         from ai.snake.genetics import Topology
@@ -93,7 +94,7 @@ class EvolutionTrainer(LearnerTrainer):
         self._begin_round(self._genomes, GAMES_EACH)
         self._play(0)
 
-    def _resume(self, resumed: "Weights", settings: Mapping[str, Any]) -> None:
+    def _resume(self, resumed: "Weights", settings: Settings) -> None:
         import numpy as np
 
         from ai.snake.genetics import read_genome

@@ -1,13 +1,14 @@
 """The snake that learns a table of action values, and its trainer."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from ai.insight import Insight
 from ai.parameters import param
 from ai.snake.learner import Learner, LearnerTrainer, best_score
 from ai.snake.sensors import SENSOR_SETS, TURNS, SensorSet
 from ai.training.trainer import Progress
+from games.rules import Settings
 
 if TYPE_CHECKING:
     from ai.snake.kernels.q_learning import Rates
@@ -56,7 +57,7 @@ class QTrainer(LearnerTrainer):
     discount: float = param(0.8, low=0, high=0.999, help="What an apple one move later is worth")
     exploration: float = param(0.2, low=0, high=1, help="The share of random moves, at first")
 
-    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+    def begin(self, settings: Settings, seed: int, resumed: "Weights | None") -> None:
         import numpy as np
 
         from ai.kernels.chance import new_stream
@@ -74,7 +75,7 @@ class QTrainer(LearnerTrainer):
         self._began_at = self._moves
         self._practise(0)
 
-    def _resume(self, resumed: "Weights", settings: Mapping[str, Any]) -> None:
+    def _resume(self, resumed: "Weights", settings: Settings) -> None:
         sensors, best = read_table(resumed)
         self.check_resumed(resumed, sensors=sensors.name)
         learning = resumed.array("learning", "float32", best.shape) if "learning" in resumed.arrays else best

@@ -1,10 +1,10 @@
 """What `pentacade train 2048 champion` runs."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ai.parameters import param
 from ai.training.trainer import Progress, Trainer
+from games.rules import Settings
 
 if TYPE_CHECKING:
     from ai.training.weights import Arrays, Weights
@@ -24,7 +24,7 @@ class ChampionTrainer(Trainer):
     rehearsals: int = param(8, low=0, high=100, help="Times that the run-up to a loss is played again")
     finales: int = param(0, low=0, high=1000, help="Late games after each whole one, for a second network")
 
-    def begin(self, settings: Mapping[str, Any], seed: int, resumed: "Weights | None") -> None:
+    def begin(self, settings: Settings, seed: int, resumed: "Weights | None") -> None:
         from ai.twenty48.training import GpuTraining, Training
 
         training = GpuTraining if self.device == "cuda" else Training
