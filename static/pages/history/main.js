@@ -47,9 +47,10 @@ function showFault(error) {
   Object.assign(byId("fault"), { hidden: false, textContent: messageOf(error) });
 }
 
-/** Has High scores open on the game that was played last. @param {string} game */
-function linkToScores(game) {
-  document.querySelector(".paired-heading a")?.setAttribute("href", withQuery("/scores", { game }));
+/** Has High scores open on the game that was finished last. @param {Entry[]} entries */
+function linkToScores(entries) {
+  const game = entries.find(({ outcome }) => outcome)?.game;
+  if (game) document.querySelector(".paired-heading a")?.setAttribute("href", withQuery("/scores", { game }));
 }
 
 /** @param {unknown} before The cursor that the last page gave. */
@@ -61,7 +62,7 @@ async function loadPage(before) {
     for (const entry of /** @type {Entry[]} */ (page.games)) {
       rows.append(...games.filter(({ name }) => name === entry.game).map((game) => rowOf(entry, game)));
     }
-    if (!before && page.games.length > 0) linkToScores(page.games[0].game);
+    if (!before) linkToScores(page.games);
     more.hidden = page.next === null;
     more.onclick = () => loadPage(page.next);
     showEmpty();
