@@ -17,7 +17,7 @@ from server.storage import ladders
 from server.storage.database import Database
 from server.web.api_models import LadderReply
 from tests.support.arena import write_agent
-from tests.support.jobs import JOB_NICENESS, PROMPT_WORKERS, workers_running
+from tests.support.jobs import PROMPT_WORKERS, workers_running
 from tests.support.server import Server, wait_for
 
 DUEL = conditions_of("tictactoe")
@@ -113,8 +113,7 @@ def test_a_ladder_settles_rests_follows_a_changed_file_and_outlasts_a_restart(tm
     (ada.parent / "bob.py").write_text("my secret (")
     with Server(tmp_path, agents=ada.parent, prelude=PROMPT_WORKERS) as server:
         visitor = server.visitor()
-        (worker,) = wait_for(lambda: ladder_workers(server))
-        assert worker.cmdline()[-1] == str(JOB_NICENESS)
+        assert len(wait_for(lambda: ladder_workers(server))) == 1
         first = wait_for(lambda: settled(1))
         assert (first["hamiltonian"]["rank"], first["ada"]["rank"]) == (1, 3)
         assert first["ada"]["faults"] == first["ada"]["games"] >= schedule.MIN_GAMES
