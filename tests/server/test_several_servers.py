@@ -13,14 +13,14 @@ from ai.ladder.session import Session
 from ai.runtime.entrant import Entrant
 from server.storage import ladders, lease_rows, schema
 from server.storage.database import Database
-from tests.support.jobs import JOB_NICENESS
+from tests.support.jobs import PROMPT_WORKERS
 from tests.support.playing import match_of, move, play_out
 from tests.support.postgresql import new_database
 from tests.support.server import PATIENCE, Server, wait_for
 
 _PRELUDE = f"""
 import server.factory
-server.jobs.arena.LOWEST_NICENESS = {JOB_NICENESS}
+{PROMPT_WORKERS}
 server.web.relay._ANSWER_SECONDS = server.web.relay._SILENT_SECONDS = {PATIENCE}
 server.web.sockets._FAILOVER_PING_SECONDS = 25
 """

@@ -4,12 +4,11 @@ from contextlib import suppress
 
 import psutil
 
-JOB_NICENESS = 1
 NO_LADDER = "import server.jobs.ladder; server.jobs.ladder.Ladders._run = lambda self: None\n"
 """A `prelude` for a Server whose folder's agents would otherwise play each other throughout a test."""
-PROMPT_WORKERS = f"""
+PROMPT_WORKERS = """
 from server.agents import pool
-pool.Worker = lambda module, _, start=pool.Worker: start(module, {JOB_NICENESS})
+pool.Worker = lambda module, _, start=pool.Worker: start(module, 1)
 """
 """A `prelude` for a Server, without which other tests would starve its workers of low priority."""
 
